@@ -1,0 +1,119 @@
+package dev.runnerprobe.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * A program to run to its end.
+ *
+ * @param environment the child's whole environment; its {@code PATH} also finds the program
+ */
+public record Subprocess(List<String> command, Path folder, Map<String, String> environment) {
+  private static final int OUTPUT_LIMIT = 16 << 20;
+
+  /** Time for a process to clean up after TERM, and for its pipes to drain after it ends. */
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  /** What a program left. Each stream is cut at 16 MiB. */
+  public record Result(int exitCode, boolean timedOut, String out, String err) {
+    public boolean succeeded() {
+      return exitCode == 0 && !timedOut;
+    }
+  }
+
+  /**
+   * Blocks until the program ends. At the time-out, or on an interrupt, its whole tree is ended. A
+   * child that outlives it and holds a pipe does not hold up the caller.
+   *
+   * @throws IOException if the program cannot be started
+   */
+  public Result run(String input, Duration timeout) throws IOException, InterruptedException {
+    List<String> line = new ArrayList<>(command);
+    line.set(0, locate(command.get(0)));
+    ProcessBuilder builder = new ProcessBuilder(line).directory(folder.toFile());
+    builder.environment().keySet().retainAll(environment.keySet());
+    builder.environment().putAll(environment);
+    Process process = builder.start();
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    background(() -> feed(process, input));
+    Thread outReader = background(() -> drain(process.getInputStream(), out));
+    Thread errReader = background(() -> drain(process.getErrorStream(), err));
+    boolean ended = false;
+    try {
+      ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    } finally {
+      if (!ended) {
+        endTree(process);
+      }
+    }
+    outReader.join(GRACE.toMillis());
+    errReader.join(GRACE.toMillis());
+    int exitCode = ended ? process.exitValue() : -1;
+    return new Result(exitCode, !ended, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** The JDK would search its own PATH, not the child's. */
+  private String locate(String program) {
+    for (String entry : environment.getOrDefault("PATH", "").split(File.pathSeparator)) {
+      File candidate = new File(entry, program);
+      if (candidate.isAbsolute()
+          && !entry.isEmpty()
+          && candidate.isFile()
+          && candidate.canExecute()) {
+        return candidate.getPath();
+      }
+    }
+    return program;
+  }
+
+  private static void endTree(Process process) throws InterruptedException {
+    List<ProcessHandle> tree =
+        Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+    tree.forEach(ProcessHandle::destroy);
+    try {
+      process.waitFor(GRACE.toMillis(), TimeUnit.MILLISECONDS);
+    } finally {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      tree.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  private static Thread background(Runnable work) {
+    Thread thread = new Thread(work, "subprocess-pipe");
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  private static void feed(Process process, String input) {
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(input.getBytes(UTF_8));
+    } catch (IOException closedEarly) {
+      // The program stopped reading; its exit code tells the rest.
+    }
+  }
+
+  private static void drain(InputStream pipe, ByteArrayOutputStream kept) {
+    byte[] buffer = new byte[8192];
+    try (pipe) {
+      for (int count = pipe.read(buffer); count >= 0; count = pipe.read(buffer)) {
+        kept.write(buffer, 0, Math.min(count, OUTPUT_LIMIT - kept.size()));
+      }
+    } catch (IOException closed) {
+      // The tree was ended; what came before is kept.
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.runnerprobe.text;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+
+/**
+ * Bad usage or an unreadable input. The message names the cause and, where there is one, the fix.
+ */
+public final class InputException extends RuntimeException {
+  public InputException(String message) {
+    super(message);
+  }
+
+  public InputException(String message, Throwable cause) {
+    super(message, cause);
+  }
+
+  public InputException(Position position, String message) {
+    super(position + ": " + message);
+  }
+
+  /** Explains a failed file operation, such as {@code cannot read a.log: no such file}. */
+  public static InputException cannot(String verb, Object file, IOException cause) {
+    return new InputException("cannot " + verb + " " + file + ": " + reason(cause), cause);
+  }
+
+  private static String reason(IOException cause) {
+    if (cause instanceof NoSuchFileException) {
+      return "no such file or folder";
+    }
+    if (cause instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (cause instanceof java.nio.file.FileSystemException failure && failure.getReason() != null) {
+      return failure.getReason();
+    }
+    return requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+  }
+}
