@@ -1,0 +1,51 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Version;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an input shows of one machine. Null means that it does not show it.
+ *
+ * @param vendor lower case, such as {@code nvidia}, {@code amd} or {@code ascend}
+ * @param driver as printed
+ * @param driverCuda the CUDA version that the tool displays; only ever set for NVIDIA
+ * @param gpus empty only where our probe looked and saw no accelerator
+ * @param gpusComplete false if the list is cut short
+ * @param inspection what only our own probe shows
+ */
+public record Machine(
+    @Nullable String vendor,
+    @Nullable String driver,
+    @Nullable Version driverCuda,
+    @Nullable List<Gpu> gpus,
+    boolean gpusComplete,
+    Host host,
+    Software software,
+    List<Symptom> symptoms,
+    @Nullable Inspection inspection) {
+
+  public static final String NVIDIA = "nvidia";
+  public static final String AMD = "amd";
+
+  /** A machine of which nothing is known. */
+  public static final Machine UNKNOWN =
+      new Machine(null, null, null, null, true, Host.UNKNOWN, Software.UNKNOWN, List.of(), null);
+
+  public boolean isNvidia() {
+    return NVIDIA.equals(vendor);
+  }
+
+  /** The GPUs seen; empty also where the list is unknown. */
+  public List<Gpu> gpusSeen() {
+    return gpus == null ? List.of() : gpus;
+  }
+
+  public boolean shows(Symptom.Kind kind) {
+    return symptoms.stream().anyMatch(symptom -> symptom.kind() == kind);
+  }
+
+  public @Nullable CanaryRun canary() {
+    return inspection == null ? null : inspection.canary();
+  }
+}

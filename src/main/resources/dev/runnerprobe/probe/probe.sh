@@ -1,0 +1,436 @@
+#!/usr/bin/env bash
+# The runnerprobe probe. It prints what tools say and judges nothing.
+# It needs bash 3.2, changes no setting, leaves no file, and always reaches its end.
+#
+#   RUNNERPROBE_CANARY=false   launch no kernel
+#   RUNNERPROBE_DEADLINE=30    seconds that one tool may take
+#   RUNNERPROBE_ROOT=/host     where /proc, /sys, /dev, /etc, /opt and /usr are
+# shellcheck disable=SC2317,SC2329 # Most functions are called through "section".
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+# Runs a command with its output in $work/out, and sets $status to its exit code,
+# "missing" or "timeout". Nothing waits for the command itself: one stuck in the
+# driver survives even KILL, and its children could hold a pipe open.
+capture() {
+  local limit=$1
+  shift
+  rm -f "$work/out"
+  status=missing
+  have "$1" || return 0
+  {
+    read -r -t "$limit" running
+    read -r -t "$limit" status || status=timeout
+  } < <(
+    exec 2>/dev/null
+    ulimit -c 0 -f 65536
+    set -m
+    "$@" >"$work/out" 2>&1 </dev/null &
+    echo "$!"
+    wait "$!"
+    echo "$?"
+  )
+  abandon
+}
+
+abandon() {
+  [ -z "$running" ] || kill -KILL -- "-$running" "$running" 2>/dev/null
+  running=
+}
+
+# Prints $work/out behind a bar, so that no line can pass for a marker or a workflow
+# command. Process tables, serial numbers and UUIDs are left out.
+relay() {
+  local line count=0 hidden=
+  local table='Processes|Process:|Process [Ii][Dd]|Process [Nn]ame|(^|[^A-Za-z])PID([^A-Za-z]|$)'
+  local secret='[Ss]erial|SERIAL|[Uu]nique [Ii][Dd]|(^|[^A-Za-z(])(SN|U[Uu][Ii][Dd])([^A-Za-z]|$)'
+  local uuid='[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}'
+  [ -f "$work/out" ] || return 0
+  while IFS= read -r line || [ -n "$line" ]; do
+    count=$((count + 1))
+    [ "$count" -le 2000 ] || { status='cut'; break; }
+    line=${line:0:2000}
+    case $line in *[Pp]rocess* | *PID*) [[ $line =~ $table ]] && hidden=yes ;; esac
+    case $line in WARNING:* | 'Unable to determine'*) ;; *) [ -z "$hidden" ] || continue ;; esac
+    line=${line%% (UUID:*}
+    case $line in *[Ss][Ee][Rr][Ii]* | *[Uu]nique* | *SN* | *U[Uu][Ii][Dd]*) [[ $line =~ $secret ]] && continue ;; esac
+    case $line in *-*-*-*-*) while [[ $line =~ $uuid ]]; do line=${line/"${BASH_REMATCH[0]}"/hidden}; done ;; esac
+    line=${line//[[:cntrl:]]/ }
+    printf '| %s\n' "${line//\#\#\[/## [}"
+  done <"$work/out"
+}
+
+show() {
+  echo "== section $1"
+  relay
+  echo "== status $status"
+}
+
+# section TITLE COMMAND...
+section() {
+  capture "$deadline" "${@:2}"
+  show "$1"
+}
+
+# Like capture, but once one call to a GPU has hung, the rest are skipped.
+gpu_capture() {
+  if [ -n "$hung" ]; then
+    rm -f "$work/out"
+    status=skipped
+    return 0
+  fi
+  capture "$@"
+  [ "$status" != timeout ] || hung=yes
+}
+
+gpu_section() {
+  gpu_capture "$deadline" "${@:2}"
+  show "$1"
+}
+
+# first_line LABEL FILE
+first_line() {
+  local value=
+  [ -r "$2" ] || return 0
+  read -r value <"$2"
+  echo "$1: $value"
+}
+
+system() {
+  local libc
+  echo "uname: $(uname -a)"
+  echo "os: $(uname -s)"
+  echo "kernel: $(uname -r)"
+  echo "arch: $(uname -m)"
+  libc=$(getconf GNU_LIBC_VERSION 2>/dev/null) || libc=$(ldd --version 2>&1)
+  echo "libc: ${libc%%$'\n'*}"
+  first_line tegra "$root/etc/nv_tegra_release"
+  first_line board "$root/proc/device-tree/model"
+}
+
+container() {
+  local pid1=
+  if [ -f "$root/.dockerenv" ] || [ -f "$root/run/.containerenv" ] || [ -n "$KUBERNETES_SERVICE_HOST" ] ||
+    grep -qaE 'docker|containerd|kubepods|lxc' "$root/proc/1/cgroup" 2>/dev/null; then
+    echo 'container: yes'
+  else
+    echo 'container: no'
+  fi
+  ! have systemd-detect-virt || echo "virtualization: $(systemd-detect-virt 2>/dev/null)"
+  [ ! -r "$root/proc/1/comm" ] || read -r pid1 <"$root/proc/1/comm"
+  case $pid1 in
+    systemd | init | tini | docker-init | dumb-init | s6-svscan | bash | sh | tail | sleep) echo "pid1: $pid1" ;;
+    *) echo 'pid1: other' ;;
+  esac
+}
+
+memory() {
+  local key value
+  [ ! -r "$root/proc/meminfo" ] || while read -r key value; do
+    case $key in MemTotal: | MemAvailable: | SwapTotal:) echo "$key $value" ;; esac
+  done <"$root/proc/meminfo"
+  first_line cgroup-limit "$root/sys/fs/cgroup/memory.max"
+  first_line cgroup-limit "$root/sys/fs/cgroup/memory/memory.limit_in_bytes"
+  echo "memlock-kib: $(ulimit -l)"
+}
+
+# disk ROLE FOLDER: sizes in KiB, without the device's or the mount's name.
+disk() {
+  local space inodes row='([0-9]+) +([0-9]+) +([0-9]+) +([0-9]+)% '
+  space=$(df -Pk "$2" 2>/dev/null)
+  [[ $space =~ $row ]] || return 0
+  space="size=${BASH_REMATCH[1]} free=${BASH_REMATCH[3]} used-percent=${BASH_REMATCH[4]}"
+  inodes=$(df -Pi "$2" 2>/dev/null)
+  [[ $inodes == *IFree* && $inodes =~ $row ]] && space="$space inode-percent=${BASH_REMATCH[4]}"
+  echo "$1: $space"
+}
+
+disks() {
+  disk workspace "${GITHUB_WORKSPACE:-.}"
+  disk temp "${TMPDIR:-/tmp}"
+  disk shm "$root/dev/shm"
+  disk docker "$root/var/lib/docker"
+}
+
+# Display adapters, accelerators, co-processors, and NVIDIA's bridges.
+pci() {
+  local folder class vendor device
+  for folder in "$root"/sys/bus/pci/devices/*; do
+    [ -r "$folder/class" ] || continue
+    read -r class <"$folder/class"
+    read -r vendor <"$folder/vendor"
+    case $class:$vendor in 0x03* | 0x12* | 0x0b40* | 0x0680*:0x10de) ;; *) continue ;; esac
+    read -r device <"$folder/device"
+    echo "${folder##*/} vendor=${vendor#0x} device=${device#0x} class=${class#0x}"
+  done
+}
+
+devices() {
+  local node
+  for node in "$root"/dev/{nvidiactl,nvidia-uvm,nvidia[0-9]*,nvidia-nvswitch[0-9]*,nvhost-gpu,nvgpu,dxg,kfd} \
+    "$root"/dev/{accel/*,accel[0-9]*,davinci[0-9]*,cambricon_dev*,mxcd,mtgpu*,iluvatar*,xpu[0-9]*,gcu[0-9]*,neuron[0-9]*}; do
+    [ -e "$node" ] || continue
+    if [ -r "$node" ] && [ -w "$node" ]; then echo "${node#"$root"}: usable"; else echo "${node#"$root"}: denied"; fi
+  done
+}
+
+# The libcuda.so.1 that the loader would take.
+libcuda() {
+  local folder name rest IFS=:
+  for folder in $LD_LIBRARY_PATH; do
+    [ ! -e "${folder:-.}/libcuda.so.1" ] || { echo "${folder:-.}/libcuda.so.1"; return 0; }
+  done
+  IFS=$' \t'
+  PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null | while read -r name rest; do
+    case "$name $rest" in libcuda.so.1\ \(*64*\)*) echo "${rest##*=> }" ;; esac
+  done
+  for folder in "$root"/usr/lib/*64-linux-gnu "$root"/usr/lib64; do
+    [ ! -e "$folder/libcuda.so.1" ] || echo "$folder/libcuda.so.1"
+  done
+}
+
+nvidia_driver() {
+  local library file version='' number='[0-9]{3}\.[0-9]+(\.[0-9]+)?'
+  [ ! -r "$root/proc/driver/nvidia/version" ] || read -r version <"$root/proc/driver/nvidia/version"
+  [[ $version =~ $number ]] && echo "kernel-module: ${BASH_REMATCH[0]}"
+  library=$(libcuda)
+  library=${library%%$'\n'*}
+  [ -z "$library" ] || library=$(readlink -f "$library" 2>/dev/null || echo "$library")
+  library=${library#"$root"}
+  echo "libcuda: ${library:-none}"
+  for file in "$root"/usr/local/cuda*/compat/{,lib*/}libcuda.so.*.*; do
+    [ ! -e "$file" ] || echo "compat: ${file#"$root"}"
+  done
+  case ${CUDA_VISIBLE_DEVICES-unset} in
+    unset) echo 'visible-devices: all' ;;
+    '' | -1) echo 'visible-devices: none' ;;
+    *) echo 'visible-devices: some' ;;
+  esac
+}
+
+cuda_folders() {
+  local folder
+  for folder in "$root"/usr/local/cuda*; do
+    [ ! -e "$folder" ] || echo "${folder#"$root"}"
+  done
+}
+
+# query FIELDS. One field that this nvidia-smi does not know fails the whole query,
+# so the field that it names is dropped and the rest are asked again.
+query() {
+  local fields=$1 first refused='^Field "([^"]+)" is not a valid field'
+  while :; do
+    gpu_capture "$deadline" nvidia-smi "--query-gpu=$fields" --format=csv,noheader
+    first=
+    [ ! -f "$work/out" ] || read -r first <"$work/out"
+    [[ $first =~ $refused ]] || break
+    [[ ,$fields, == *,"${BASH_REMATCH[1]}",* && $fields == *,*,* ]] || break
+    fields=,$fields,
+    fields=${fields/,"${BASH_REMATCH[1]}",/,}
+    fields=${fields:1:${#fields}-2}
+  done
+  answered=$fields
+  show "nvidia-query $fields"
+}
+
+# Leaves out the counters that are zero: there are hundreds.
+nvlink_errors() {
+  local line
+  nvidia-smi nvlink -e | while IFS= read -r line; do
+    case $line in GPU*) echo "$line" ;; *[Ee]rrors:\ [1-9]*) echo "$line" ;; esac
+  done
+  return "${PIPESTATUS[0]}"
+}
+
+# Only the device and the number of each Xid: the log itself may hold anything.
+xids() {
+  local line event='(S?Xid) \((PCI:)?([0-9a-fA-F:.]+)\): ([0-9]+)'
+  { dmesg || journalctl -k -b -q --no-pager; } >"$work/kernel" 2>/dev/null
+  [ -s "$work/kernel" ] || return 1
+  grep -a Xid "$work/kernel" | while IFS= read -r line; do
+    [[ $line =~ $event ]] && echo "${BASH_REMATCH[1]} ${BASH_REMATCH[3]} ${BASH_REMATCH[4]}"
+  done | sort | uniq -c
+}
+
+container_runtime() {
+  local tool spec
+  for tool in nvidia-ctk nvidia-container-runtime-hook nvidia-container-cli; do
+    ! have "$tool" || echo "tool: $tool"
+  done
+  for spec in "$root"/{etc,var/run}/cdi/*nvidia*; do
+    [ ! -e "$spec" ] || echo "cdi: ${spec##*/}"
+  done
+  have docker || return 0
+  # Only the daemon of this machine, whatever DOCKER_HOST says.
+  # shellcheck disable=SC2016
+  docker -H "unix://$root/var/run/docker.sock" info \
+    --format 'runtimes:{{range $name, $_ := .Runtimes}} {{$name}}{{end}}' 2>/dev/null
+  return 0
+}
+
+# Notes the GPUs that the canary must leave alone, as BUS-ID=REASON words in $spared.
+spare_busy_gpus() {
+  local name bus used mode
+  [ "$status" = 0 ] || { spared='all=use-unknown'; return 0; }
+  while IFS=, read -r _ name _ bus _ used _ mode; do
+    used=${used//[!0-9]/}
+    case $name$mode in
+      *ERR!* | *[Ee]rror* | *reset*) spared="$spared ${bus// /}=unhealthy" ;;
+      *Exclusive* | *Prohibited*) spared="$spared ${bus// /}=exclusive" ;;
+      *) [ "${used:-0}" -le 500 ] || spared="$spared ${bus// /}=in-use" ;;
+    esac
+  done <"$work/out"
+}
+
+nvidia() {
+  local bus health=index,persistence_mode,mig.mode.current,mig.mode.pending,ecc.mode.current,ecc.mode.pending
+  health=$health,ecc.errors.uncorrected.volatile.total,ecc.errors.uncorrected.aggregate.total
+  health=$health,ecc.errors.corrected.volatile.total,ecc.errors.uncorrected.aggregate.sram.thresholdExceeded
+  health=$health,retired_pages.pending,retired_pages.sbe,retired_pages.dbe
+  health=$health,remapped_rows.pending,remapped_rows.failure,gpu_recovery_action,reset_status.reset_required
+  health=$health,clocks_throttle_reasons.hw_slowdown,clocks_throttle_reasons.hw_thermal_slowdown
+  health=$health,clocks_throttle_reasons.hw_power_brake_slowdown,clocks_throttle_reasons.sw_thermal_slowdown
+  health=$health,temperature.gpu,temperature.memory,temperature.gpu.tlimit,enforced.power.limit,power.default_limit
+  health=$health,pcie.link.width.current,pcie.link.width.max,pcie.link.gen.max,pcie.link.gen.gpumax
+  health=$health,fabric.state,fabric.status
+
+  section nvidia-driver nvidia_driver
+  gpu_section nvidia-smi nvidia-smi
+  smi=$status
+  case $smi in missing) spared='all=use-unknown'; return 0 ;; esac
+  query index,name,driver_version,pci.bus_id,memory.total,memory.used,memory.free,compute_mode
+  [ "$status" != 14 ] || status=0 # A corrupt infoROM: the rows are sound.
+  spare_busy_gpus
+  query index,compute_cap
+  query "$health"
+  [[ $answered == *remapped_rows* ]] ||
+    gpu_section 'nvidia-query pci.bus_id,remapped_rows.pending,remapped_rows.failure' \
+      nvidia-smi --query-remapped-rows=gpu_bus_id,remapped_rows.pending,remapped_rows.failure --format=csv,noheader
+  gpu_section nvidia-list nvidia-smi -L
+  gpu_section nvidia-apps nvidia-smi --query-compute-apps=gpu_bus_id,used_memory --format=csv,noheader
+  [ "$status" != 0 ] || while IFS=, read -r bus _; do
+    case $bus in *:*:*.*) spared="$spared $bus=in-use" ;; esac
+  done <"$work/out"
+  gpu_section nvlink-status nvidia-smi nvlink -s
+  [ "$status" != 0 ] || ! grep -q Link "$work/out" || gpu_section nvlink-errors nvlink_errors
+  section xid xids
+  [ ! -e "$root/dev/nvidia-nvswitch0" ] || section fabric-manager systemctl is-active nvidia-fabricmanager
+  section container-runtime container_runtime
+}
+
+rocm_agents() {
+  rocminfo | grep -E '^(Agent |\*+$|ROCk|HSA)|^ *(Name|Marketing Name|Vendor Name|Device Type|Segment|Size|Pool [0-9]+):? '
+  return "${PIPESTATUS[0]}"
+}
+
+# vendor_tool COMMAND...: a section only where the tool is installed.
+vendor_tool() {
+  ! have "$1" || gpu_section "tool $1" "$@"
+}
+
+vendors() {
+  local tool
+  vendor_tool amd-smi static --asic --vram --driver
+  vendor_tool rocm-smi --showproductname --showmeminfo vram --showdriverversion
+  ! have rocminfo || gpu_section 'tool rocminfo' rocm_agents
+  vendor_tool npu-smi info
+  for tool in mx-smi mthreads-gmi ixsmi hy-smi cnmon efsmi ppu-smi pt_smi tsm_smi spacemit-tcm-smi xpu-smi hl-smi; do
+    vendor_tool "$tool"
+  done
+  section sdk sdks
+}
+
+# Each SDK's real folder, and the lines of its version file that name a version.
+sdks() {
+  local folder file
+  for folder in "$root"/opt/{rocm,maca,dtk,dtk-*,tops} "$root"/usr/local/Ascend/{cann,cann-*,ascend-toolkit/latest} \
+    "$root"/usr/local/{musa,corex,neuware,xpu,PPU_SDK,tangrt,kuiper}; do
+    [ -d "$folder" ] || continue
+    file=$(cd "$folder" && pwd -P)
+    echo "folder: ${folder#"$root"} -> ${file#"$root"}"
+    for file in "$folder"/{.info/version,[Vv]ersion.txt,VERSION,VERSION.txt,version.json,version.cfg} \
+      "$folder"/{release.yaml,release-corex.txt,*-linux/ascend_toolkit_install.info}; do
+      [ -f "$file" ] || continue
+      echo "file: ${file#"$folder"/}"
+      grep -aiE -m 12 'version|toolkit|^v?[0-9]+\.[0-9]' "$file"
+    done
+  done
+  return 0
+}
+
+canary_with_nvcc() {
+  printf '%s' "$canary_c" >"$work/canary.c"
+  TMPDIR=$work "$nvcc" -cudart none -o "$work/canary" "$work/canary.c" -ldl >/dev/null 2>&1 && [ -x "$work/canary" ] ||
+    { echo 'not-run reason=build-failed'; return 0; }
+  "$work/canary" "$@"
+}
+
+not_run() { echo "not-run reason=$1"; }
+
+# Runs last, so that it cannot disturb a health reading.
+canary() {
+  local kernel='@kernel.ptx@'
+  local canary_py='@canary.py@'
+  local canary_c='@canary.c@'
+  local versions='6.0 6.1 6.2 6.3 6.4 6.5 7.0 7.1 7.2 7.3 7.4 7.5 7.6 7.7 7.8 8.0 8.1 8.2 8.3 8.4 8.5 8.6 8.7 8.8'
+  local -a run
+  versions="$versions 9.0 9.1 9.2 9.3 9.4 9.5 9.6 9.7 9.8 9.9"
+  if [ "$RUNNERPROBE_CANARY" = false ]; then
+    run=(not_run switched-off)
+  elif [[ $smi != 0 && $smi != 14 && $smi != missing ]]; then
+    run=(not_run driver-unhealthy)
+  elif [ "$python" = 0 ]; then
+    run=(python3 -I -B -S -u -c "$canary_py")
+  elif have "$nvcc"; then
+    run=(canary_with_nvcc)
+  else
+    run=(not_run no-python-or-nvcc)
+  fi
+  export CUDA_CACHE_DISABLE=1 CUDA_MODULE_LOADING=LAZY CUDA_DEVICE_MAX_CONNECTIONS=1
+  gpu_capture $((deadline * 3)) "${run[@]}" "$kernel" "$versions" "$spared"
+  show canary
+}
+
+# Sets $work to a new private folder on a disk that has room.
+make_work_folder() {
+  local parent
+  for parent in "${TMPDIR:-/tmp}" /tmp /dev/shm "$PWD"; do
+    work=$parent/runnerprobe.$$.$RANDOM
+    mkdir -m 700 "$work" 2>/dev/null || continue
+    { printf '%65536s' '' >"$work/out"; } 2>/dev/null && return 0
+    rm -rf "$work"
+  done
+  return 1
+}
+
+runnerprobe() (
+  set +e +u +x +o pipefail
+  export LC_ALL=C
+  root=$RUNNERPROBE_ROOT deadline=$RUNNERPROBE_DEADLINE running='' hung='' spared=''
+  case $deadline in '' | 0* | *[!0-9]*) deadline=30 ;; esac
+  PATH=$PATH:$root/usr/lib/wsl/lib:$root/usr/local/nvidia/bin:$root/opt/rocm/bin:$root/usr/local/corex/bin:$root/opt/hyhal/bin
+  nvcc=nvcc
+  have nvcc || nvcc=$root/usr/local/cuda/bin/nvcc
+
+  echo 'runnerprobe-transcript 1'
+  if make_work_folder; then
+    trap 'abandon; rm -rf "$work"' EXIT
+    trap 'exit 130' INT TERM HUP PIPE
+    section system system
+    section python3 python3 -I -B -S -c 'import ctypes, sys; print("Python " + sys.version.split()[0])'
+    python=$status
+    section container container
+    section memory memory
+    section disks disks
+    section pci pci
+    section devices devices
+    nvidia
+    section nvcc "$nvcc" --version
+    section cuda-folders cuda_folders
+    vendors
+    canary
+  else
+    printf '%s\n' '== section temporary-folder' '== status missing'
+  fi
+  echo 'runnerprobe-end'
+)
