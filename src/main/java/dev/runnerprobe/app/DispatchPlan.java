@@ -1,0 +1,142 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Order;
+import dev.runnerprobe.workflow.Dispatchable;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to send for a request, given what the workflow declares.
+ *
+ * @param read false where the workflow's file could not be read, and its inputs are assumed
+ */
+record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
+  /** Means nothing to a shell, quoted or not. */
+  private static final Pattern PLAIN = Pattern.compile("\\w[\\w.:+/@=-]{0,255}");
+
+  /** For a workflow that hands the label to no step. */
+  private static final Pattern WIDE =
+      Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N} _.:+/@=()-]{0,255}");
+
+  private static final int INPUT_CHARACTERS = 65_535;
+
+  private static final Dispatchable CONVENTIONAL =
+      new Dispatchable(
+          List.of("runner"), List.of(), "runner", true, true, List.of(), null, false, false);
+
+  /** Throws {@link InputException} for what is wrong whatever the server says. */
+  static void check(RunnerRequest request) {
+    checkLabels(request, !fileName(request).equals(ProbeWorkflow.FILE_NAME));
+    String ref = request.ref();
+    if (ref != null && ref.matches("\\s*|\\p{XDigit}{40}|refs/pull/.*")) {
+      throw new InputException("--ref '" + ref + "' cannot be dispatched: name a branch or a tag");
+    }
+    int size =
+        request.inputs().entrySet().stream()
+            .mapToInt(input -> input.getKey().length() + input.getValue().length())
+            .sum();
+    if (size > INPUT_CHARACTERS) {
+      throw new InputException("the --input values are over the limit of 65,535 characters");
+    }
+  }
+
+  /** The API names a workflow by its file alone, though people type its path. */
+  static String fileName(RunnerRequest request) {
+    String name = request.workflow().replaceFirst("^.*[/\\\\]", "");
+    if (!name.matches("(?i).+\\.ya?ml|\\d+")) {
+      throw new InputException(
+          "--workflow '%s' is not a workflow's file name, like %s"
+              .formatted(request.workflow(), ProbeWorkflow.FILE_NAME));
+    }
+    return name;
+  }
+
+  /** The source is null where the workflow's file could not be read. */
+  static DispatchPlan of(RunnerRequest request, String ref, @Nullable String source) {
+    String file = fileName(request);
+    boolean ours = file.equals(ProbeWorkflow.FILE_NAME);
+    String text = source == null && ours ? ProbeWorkflow.text() : source;
+    Dispatchable workflow = text == null ? CONVENTIONAL : Dispatchable.parse(file, text);
+    if (workflow == null) {
+      throw new ForgeException(
+          "not-dispatchable",
+          file + " has no workflow_dispatch trigger at " + ref + ".",
+          null,
+          "Add workflow_dispatch under \"on:\" and push, or choose another --workflow or --ref.");
+    }
+    checkLabels(request, workflow.labelInSteps());
+    checkInputs(request, workflow, text != null);
+    List<Order> orders =
+        request.labels().stream()
+            .distinct()
+            .map(label -> order(request, workflow, ref, label))
+            .toList();
+    return new DispatchPlan(orders, workflow, source != null);
+  }
+
+  private static void checkLabels(RunnerRequest request, boolean plain) {
+    for (String label : request.labels()) {
+      if (!(plain ? PLAIN : WIDE).matcher(label).matches()) {
+        throw new InputException(
+            "'%s' is not a plain runner label: use letters, digits and . _ - : + / @ =%s"
+                .formatted(
+                    label,
+                    label.contains(",")
+                        ? ", and repeat --runner for several labels"
+                        : ", since a workflow may paste it into a shell"));
+      }
+    }
+  }
+
+  private static void checkInputs(RunnerRequest request, Dispatchable workflow, boolean known) {
+    for (String name : request.inputs().keySet()) {
+      boolean targets = name.equals("targets") && fileName(request).equals(ProbeWorkflow.FILE_NAME);
+      if (targets || name.equalsIgnoreCase(workflow.labelInput())) {
+        throw new InputException("--input " + name + " would choose the machine: use --runner");
+      }
+      if (known && !workflow.inputs().contains(name)) {
+        throw new InputException(
+            "%s declares no input '%s'; it declares %s"
+                .formatted(fileName(request), name, workflow.inputs()));
+      }
+    }
+  }
+
+  private static Order order(
+      RunnerRequest request, Dispatchable workflow, String ref, String label) {
+    String file = fileName(request);
+    Map<String, String> inputs = new LinkedHashMap<>();
+    if (workflow.labelInput() != null) {
+      inputs.put(workflow.labelInput(), label);
+    } else if (workflow.fixedLabels().stream().noneMatch(label::equalsIgnoreCase)) {
+      throw new InputException(
+          "%s cannot be sent to '%s': none of its inputs feeds runs-on".formatted(file, label));
+    }
+    String id = null;
+    if (workflow.idInput() != null && !request.inputs().containsKey(workflow.idInput())) {
+      id = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
+      inputs.put(workflow.idInput(), id);
+    }
+    // In another's workflow "canary" may mean something else, so it is only ever switched off.
+    if (workflow.inputs().contains("canary")
+        && (!request.canary() || workflow.inputs().contains("targets"))) {
+      inputs.put("canary", String.valueOf(request.canary()));
+    }
+    inputs.putAll(request.inputs());
+    for (String name : workflow.required()) {
+      if (!inputs.containsKey(name)) {
+        throw new InputException(
+            "%s requires the input '%s': pass --input %s=VALUE".formatted(file, name, name));
+      }
+    }
+    return new Order(label, file, ref, inputs, workflow.labelVerbatim(), id);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.runnerprobe.app;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.github.Client;
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Repository;
+import dev.runnerprobe.github.Sleeper;
+import dev.runnerprobe.github.Timing;
+import dev.runnerprobe.github.Token;
+import dev.runnerprobe.github.Workflows;
+import dev.runnerprobe.publish.StickyComment;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.transport.ActionsTransport;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.Capture.Remark;
+import dev.runnerprobe.transport.Order;
+import dev.runnerprobe.transport.Patience;
+import dev.runnerprobe.transport.Progress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A repository on GitHub or Gitea, as the use cases see it. */
+final class Forge {
+  /** How long a comment or a dry run waits out faults and rate limits. */
+  private static final Duration ERRAND = Duration.ofMinutes(5);
+
+  private static final Remark SUMMARY_ONLY =
+      new Remark(
+          "summary-only",
+          "The workflow writes to the step summary, which no API returns, and not to the log.",
+          null,
+          "Write with | tee -a \"$GITHUB_STEP_SUMMARY\", or upload the text and pass --artifact.");
+
+  private final Repository repository;
+  private final boolean serverGiven;
+  private final Surroundings surroundings;
+  private final Timing timing;
+  private final Progress progress;
+  private @Nullable Client connected;
+
+  private Forge(
+      Repository repository, boolean serverGiven, Surroundings surroundings, Sleeper sleeper) {
+    this.repository = repository;
+    this.serverGiven = serverGiven;
+    this.surroundings = surroundings;
+    this.timing = new Timing(surroundings.clock(), sleeper);
+    this.progress =
+        new Progress(surroundings.err(), surroundings.errIsTerminal(), surroundings.clock());
+  }
+
+  /** Throws {@link InputException} for a bad option or no repository. No token is needed yet. */
+  static Forge connect(ForgeOptions options, Surroundings surroundings) {
+    return connect(options, surroundings, Sleeper.REAL);
+  }
+
+  static Forge connect(ForgeOptions options, Surroundings surroundings, Sleeper sleeper) {
+    RepositoryFinder finder = new RepositoryFinder(options, surroundings);
+    try {
+      Repository repository = finder.find();
+      return new Forge(repository, finder.wasGiven(repository.server()), surroundings, sleeper);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  /**
+   * One capture for each label, in order. A failure of the forge is a capture too; bad usage is an
+   * {@link InputException}, before any dispatch. An interrupt first cancels our runs.
+   */
+  List<Capture> probe(RunnerRequest request) throws InterruptedException {
+    DispatchPlan.check(request);
+    DispatchPlan plan;
+    try {
+      plan = plan(request, request.timeout());
+    } catch (ForgeException e) {
+      return request.labels().stream().map(each -> ActionsTransport.unreachable(each, e)).toList();
+    }
+    boolean unseen = plan.workflow().summaryOnly() && request.artifact() == null;
+    if (unseen) {
+      progress.note("Warning: " + SUMMARY_ONLY.message());
+    }
+    Patience patience = new Patience(request.queueTimeout(), request.timeout());
+    Map<String, Capture> captures =
+        new ActionsTransport(client(), timing, patience, progress, request.artifact())
+            .probe(plan.orders(), repository.server().isGitea() || plan.workflow().exclusive());
+    return request.labels().stream()
+        .map(label -> requireNonNull(captures.get(label)))
+        .map(capture -> unseen ? with(capture, SUMMARY_ONLY) : capture)
+        .toList();
+  }
+
+  /** What {@link #probe} would send. It only reads, and says so where even that fails. */
+  String describe(RunnerRequest request) {
+    DispatchPlan.check(request);
+    DispatchPlan plan;
+    String doubt = "The workflow's file could not be read; it may not be pushed yet.";
+    try {
+      plan = plan(request, ERRAND);
+    } catch (ForgeException e) {
+      plan =
+          DispatchPlan.of(request, requireNonNullElse(request.ref(), "its default branch"), null);
+      doubt = e.explanation();
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+    List<String> lines = new ArrayList<>();
+    for (Order order : plan.orders()) {
+      lines.add(
+          "Would dispatch %s in %s at %s, through %s"
+              .formatted(order.workflow(), repository, order.ref(), repository.server()));
+      order.inputs().forEach((name, value) -> lines.add("  " + name + "=" + value));
+    }
+    if (!plan.read()) {
+      lines.add("These inputs are assumed. " + doubt);
+    }
+    if (plan.workflow().summaryOnly() && request.artifact() == null) {
+      lines.add(SUMMARY_ONLY.message() + " " + SUMMARY_ONLY.fix());
+    }
+    return lines.stream().map(Escape::terminal).collect(joining("\n", "", "\n"));
+  }
+
+  /**
+   * Keeps one comment for each key up to date, and returns its address.
+   *
+   * @throws NoAnswerException if it cannot be posted
+   */
+  String comment(int number, String key, String markdown) {
+    try {
+      client().waitNoLongerThan(timing.after(ERRAND));
+      return new StickyComment(client(), timing).post(number, key, markdown);
+    } catch (ForgeException e) {
+      throw new NoAnswerException(
+          "cannot comment on %s#%d: %s".formatted(repository, number, e.explanation()), e);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  private DispatchPlan plan(RunnerRequest request, Duration patience) throws InterruptedException {
+    client().waitNoLongerThan(timing.after(patience));
+    Workflows workflows = new Workflows(client());
+    String ref = request.ref() != null ? request.ref() : workflows.defaultBranch();
+    return DispatchPlan.of(request, ref, workflows.source(DispatchPlan.fileName(request), ref));
+  }
+
+  private Client client() throws InterruptedException {
+    if (connected == null) {
+      Token token = TokenFinder.find(repository.server(), serverGiven, surroundings);
+      connected = new Client(repository, token, timing, progress::note);
+    }
+    return connected;
+  }
+
+  private static Capture with(Capture capture, Remark remark) {
+    return new Capture(
+        capture.target(),
+        capture.transport(),
+        capture.outcome(),
+        capture.text(),
+        capture.runnerName(),
+        capture.runUrl(),
+        Stream.concat(capture.remarks().stream(), Stream.of(remark)).toList());
+  }
+
+  private static NoAnswerException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new NoAnswerException("interrupted", cause);
+  }
+}

@@ -1,0 +1,6 @@
+package dev.runnerprobe.app;
+
+import org.jspecify.annotations.Nullable;
+
+/** The flags that name a repository and its server; null where not given. */
+public record ForgeOptions(@Nullable String repo, @Nullable String apiUrl) {}

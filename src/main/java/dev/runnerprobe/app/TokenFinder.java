@@ -1,0 +1,60 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Server;
+import dev.runnerprobe.github.Token;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a server's token as gh does. One meant for github.com goes to no server we merely met. */
+final class TokenFinder {
+  private static final List<String> CLOUD = List.of("GH_TOKEN", "GITHUB_TOKEN");
+  private static final List<String> ENTERPRISE =
+      List.of("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN");
+  private static final List<String> GITEA = List.of("GITEA_TOKEN");
+
+  private TokenFinder() {}
+
+  /**
+   * Throws {@link ForgeException} where there is none.
+   *
+   * @param given whether the user gave the server's API address
+   */
+  static Token find(Server server, boolean given, Surroundings surroundings)
+      throws InterruptedException {
+    List<String> own =
+        server.isGitea() ? GITEA : Server.isCloud(server.host()) ? CLOUD : ENTERPRISE;
+    Token token = firstSet(own, surroundings);
+    if (token == null && !server.isGitea()) {
+      String stored =
+          Helper.output(surroundings, "gh", "auth", "token", "--hostname", server.host());
+      token = stored.isEmpty() ? null : new Token(stored, "gh's login");
+    }
+    if (token == null && !own.equals(CLOUD) && (given || server.isLoopback())) {
+      token = firstSet(Stream.concat(ENTERPRISE.stream(), CLOUD.stream()).toList(), surroundings);
+    }
+    if (token == null) {
+      throw new ForgeException(
+          "no-token",
+          "There is no token for " + server.host() + ".",
+          null,
+          server.isGitea()
+              ? "Make one under Settings > Applications, with write:repository, write:issue and"
+                  + " read:user, and set GITEA_TOKEN."
+              : "Run \"gh auth login --hostname %s\", or set %s to a token with actions: write."
+                  .formatted(server.host(), own.get(0)));
+    }
+    return token;
+  }
+
+  private static @Nullable Token firstSet(List<String> names, Surroundings surroundings) {
+    for (String name : names) {
+      String value = surroundings.variable(name);
+      if (value != null && !value.isBlank()) {
+        return new Token(value.strip(), name);
+      }
+    }
+    return null;
+  }
+}

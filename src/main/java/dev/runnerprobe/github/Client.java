@@ -1,0 +1,318 @@
+package dev.runnerprobe.github;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.text.Durations;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries the token, retries, rate limits and ETags for all requests to one repository. For one
+ * thread. Every failure is a {@link ForgeException}.
+ */
+public final class Client {
+  static final String API_VERSION = "2022-11-28";
+
+  /** With waits that double from half a second, this outlasts a fault of 15 s. */
+  private static final int TRIES = 6;
+
+  /** A server that was never reached is more likely mistyped than down. */
+  private static final int FIRST_CONTACT_TRIES = 3;
+
+  private static final int MAX_REDIRECTS = 5;
+  private static final int MAX_PAGES = 100;
+  private static final Duration WRITE_GAP = Duration.ofSeconds(1);
+  private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
+  private static final Duration LEAST_CALL_LIMIT = Duration.ofSeconds(5);
+  private static final Pattern NEXT = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next\\b");
+
+  private final Wire wire = new Wire();
+  private final Map<HttpUrl, Reply> tagged = new HashMap<>();
+  private final Repository repository;
+  private final Token token;
+  private final Timing timing;
+  private final Consumer<String> notes;
+  private final Refusals refusals;
+  private Instant deadline;
+  private Instant nextWrite = Instant.EPOCH;
+  private Instant limitedUntil = Instant.EPOCH;
+  private Duration skew = Duration.ZERO;
+  private boolean contacted;
+  private boolean hurried;
+  private @Nullable String login;
+  private boolean loginAsked;
+
+  /** Waits that a person would wonder at are told to {@code notes}. */
+  public Client(Repository repository, Token token, Timing timing, Consumer<String> notes) {
+    this.repository = repository;
+    this.token = token;
+    this.timing = timing;
+    this.notes = notes;
+    this.refusals = new Refusals(repository, token);
+    this.deadline = timing.after(CALL_LIMIT);
+  }
+
+  public Repository repository() {
+    return repository;
+  }
+
+  /** From now on, a retry or rate limit that would last past this moment is a failure. */
+  public void waitNoLongerThan(Instant moment) {
+    deadline = moment;
+    hurried = false;
+  }
+
+  /** As {@link #waitNoLongerThan}, but calls are cut off then too, and writes are not spaced. */
+  public void hurry(Instant moment) {
+    deadline = moment;
+    hurried = true;
+  }
+
+  /** The time by the server's clock, which ours may be far from. */
+  public Instant serverNow() {
+    return timing.now().plus(skew);
+  }
+
+  /** The token's user; null where the server does not say, as for GITHUB_TOKEN and Apps. */
+  public @Nullable String login() throws InterruptedException {
+    if (!loginAsked) {
+      try {
+        login = get(Purpose.USER, repository.server().url("user")).field("login");
+      } catch (ForgeException e) {
+        if (!e.isDenied() && e.status() != 401) {
+          throw e;
+        }
+      }
+      loginAsked = true;
+    }
+    return login;
+  }
+
+  /** A conditional GET: where nothing changed, the earlier reply comes back at no cost in quota. */
+  Reply get(Purpose purpose, HttpUrl url) throws InterruptedException {
+    Request.Builder request = request(url);
+    Reply earlier = tagged.get(url);
+    if (earlier != null) {
+      request.header("If-None-Match", requireNonNull(earlier.headers().get("ETag")));
+    }
+    Reply reply = send(purpose, request.build(), true);
+    if (reply.status() == 304 && earlier != null) {
+      return earlier;
+    }
+    if (reply.headers().values("ETag").stream().anyMatch(tag -> tag.matches("[ -~]+"))) {
+      tagged.put(url, reply);
+    }
+    return reply;
+  }
+
+  /** The items of all pages: those under {@code key}, or of a bare array where it is empty. */
+  List<JsonNode> list(Purpose purpose, HttpUrl first, String key) throws InterruptedException {
+    List<JsonNode> items = new ArrayList<>();
+    HttpUrl url = first;
+    for (int page = 0; url != null && page < MAX_PAGES; page++) {
+      Reply reply = get(purpose, url);
+      JsonNode found = key.isEmpty() ? reply.json() : reply.json().path(key);
+      if (!found.isArray() && !found.isNull()) {
+        throw unreadable(purpose);
+      }
+      found.forEach(items::add);
+      Matcher link = NEXT.matcher(String.join(",", reply.headers().values("Link")));
+      HttpUrl next = link.find() ? url.resolve(link.group(1)) : null;
+      // Only the query is taken, so that a link cannot lead the token elsewhere.
+      url = next == null ? null : first.newBuilder().encodedQuery(next.encodedQuery()).build();
+    }
+    return items;
+  }
+
+  /** Follows a redirect to storage without the token. Each retry asks for a fresh address. */
+  Reply download(Purpose purpose, HttpUrl url) throws InterruptedException {
+    return send(purpose, request(url).build(), true);
+  }
+
+  /**
+   * Sends a write.
+   *
+   * @param repeatable whether twice is as good as once; if not, it is resent only where the server
+   *     is known not to have acted
+   */
+  Reply write(Purpose purpose, String method, HttpUrl url, JsonNode body, boolean repeatable)
+      throws InterruptedException {
+    awaitWriteTurn();
+    try {
+      return send(purpose, request(url).method(method, Wire.once(body)).build(), repeatable);
+    } finally {
+      nextWrite = timing.after(WRITE_GAP);
+    }
+  }
+
+  /** GitHub asks for a second between writes. */
+  public void awaitWriteTurn() throws InterruptedException {
+    timing.sleepUntil(hurried ? Instant.EPOCH : nextWrite);
+  }
+
+  ForgeException unreadable(Purpose purpose) {
+    return new ForgeException(
+        "bad-reply",
+        "The reply, when asked to " + purpose.action + ", is not what the API describes.",
+        null,
+        "Check that %s is the API's address: Enterprise Server ends in /api/v3, Gitea in /api/v1."
+            .formatted(repository.server()));
+  }
+
+  private Request.Builder request(HttpUrl url) {
+    return new Request.Builder()
+        .url(url)
+        .header("Authorization", "Bearer " + token.value())
+        .header("Accept", "application/vnd.github+json")
+        .header("X-GitHub-Api-Version", API_VERSION);
+  }
+
+  private Reply send(Purpose purpose, Request request, boolean repeatable)
+      throws InterruptedException {
+    for (int tries = 1; ; tries++) {
+      Duration pause = Duration.ofMillis(250L << tries);
+      ForgeException failure;
+      boolean again;
+      try {
+        Reply reply = sendWithinLimits(purpose, request);
+        if (reply.status() < 300 || reply.status() == 304) {
+          return reply;
+        }
+        failure = refusals.explain(purpose, reply);
+        again = repeatable && failure.isTransient();
+        pause = requireNonNullElse(RateLimits.retryAfter(reply, serverNow()), pause);
+      } catch (IOException e) {
+        failure = lost(purpose, e);
+        again = (repeatable || neverSent(e)) && (contacted || tries < FIRST_CONTACT_TRIES);
+      }
+      if (!again || tries == TRIES || timing.after(pause).isAfter(deadline)) {
+        throw failure;
+      }
+      timing.sleep(pause);
+    }
+  }
+
+  private Reply sendWithinLimits(Purpose purpose, Request request)
+      throws IOException, InterruptedException {
+    String evidence = null;
+    for (int tries = 0; tries < TRIES && awaitRateLimit(); tries++) {
+      Reply reply = follow(purpose, request);
+      Duration wait = RateLimits.waitFor(reply, serverNow(), tries);
+      if (wait == null) {
+        return reply;
+      }
+      limitedUntil = timing.after(wait);
+      evidence = refusals.evidence(reply);
+    }
+    throw new ForgeException(
+        "rate-limited",
+        "The token is over a rate limit for the next " + limitLeft() + ".",
+        evidence,
+        "Try again then, or raise --timeout to wait for it. GITHUB_TOKEN has 1,000 requests an"
+            + " hour for each repository; a user's token has 5,000.");
+  }
+
+  /** False where the limit outlasts the deadline. */
+  private boolean awaitRateLimit() throws InterruptedException {
+    if (timing.reached(limitedUntil)) {
+      return true;
+    }
+    if (limitedUntil.isAfter(deadline)) {
+      return false;
+    }
+    notes.accept("Over a rate limit; waiting " + limitLeft());
+    timing.sleepUntil(limitedUntil);
+    return true;
+  }
+
+  private String limitLeft() {
+    return Durations.format(Duration.between(timing.now(), limitedUntil).plusMillis(999));
+  }
+
+  private Reply follow(Purpose purpose, Request first) throws IOException, InterruptedException {
+    Request request = first;
+    for (int hops = 0; ; hops++) {
+      Reply reply = wire.exchange(request, callLimit());
+      boolean fromApi = request.header("Authorization") != null;
+      if (fromApi) {
+        noteContact(reply);
+      } else if (reply.status() >= 400 && reply.status() != 404 && reply.status() != 410) {
+        // An expired signature, say: no fault of the token, and a fresh address may work.
+        throw new IOException("the storage host answered HTTP " + reply.status());
+      }
+      Request next = redirect(purpose, request, reply);
+      if (next == null || hops == MAX_REDIRECTS) {
+        return reply;
+      }
+      request = next;
+    }
+  }
+
+  private @Nullable Request redirect(Purpose purpose, Request request, Reply reply) {
+    String location = reply.headers().get("Location");
+    HttpUrl target = location == null ? null : request.url().resolve(location);
+    if (target == null || reply.status() / 100 != 3 || reply.status() == 304) {
+      return null;
+    }
+    boolean storage = purpose == Purpose.LOG || purpose == Purpose.ARTIFACT;
+    // A renamed repository answers reads with 301 and writes with 307.
+    boolean renamed = reply.status() == (request.body() == null ? 301 : 307);
+    if (repository.server().serves(target) && (renamed || (!storage && request.body() == null))) {
+      return request.newBuilder().url(target).build();
+    }
+    return storage ? new Request.Builder().url(target).build() : null;
+  }
+
+  private void noteContact(Reply reply) {
+    contacted = true;
+    Instant date = reply.headers().getInstant("Date");
+    if (date != null) {
+      skew = Duration.between(timing.now(), date);
+    }
+  }
+
+  private Duration callLimit() {
+    Duration left = Duration.between(timing.now(), deadline);
+    return hurried
+        ? left
+        : Collections.min(List.of(CALL_LIMIT, Collections.max(List.of(left, LEAST_CALL_LIMIT))));
+  }
+
+  private ForgeException lost(Purpose purpose, IOException cause) {
+    String words = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    return new ForgeException(
+        neverSent(cause) ? "forge-unreachable" : ForgeException.UNAVAILABLE,
+        "No answer from %s when asked to %s.".formatted(repository.server(), purpose.action),
+        token.hideIn(words).replaceAll("\\?\\S+", ""),
+        cause instanceof SSLHandshakeException
+            ? "If the server has a private certificate, add its authority to Java's trust store."
+            : "Check the network and --api-url, then try again.");
+  }
+
+  private static boolean neverSent(IOException failure) {
+    return failure instanceof ConnectException
+        || failure instanceof UnknownHostException
+        || failure instanceof NoRouteToHostException
+        || failure instanceof SSLHandshakeException
+        || failure instanceof SSLPeerUnverifiedException;
+  }
+}

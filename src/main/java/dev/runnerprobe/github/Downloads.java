@@ -1,0 +1,86 @@
+package dev.runnerprobe.github;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.text.Decoding;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import okhttp3.HttpUrl;
+
+/** Fetches what a run left behind: job logs and artifacts. */
+public final class Downloads {
+  /** Bounds on an unpacked artifact, which a small zip could otherwise make endless. */
+  private static final int UNPACKED_LIMIT = 16 << 20;
+
+  private static final int ENTRY_LIMIT = 1000;
+
+  private final Client client;
+  private final Repository repository;
+
+  /** Downloaded text, and whether a size limit cut it short. */
+  public record Text(String content, boolean cut) {}
+
+  public Downloads(Client client) {
+    this.client = client;
+    this.repository = client.repository();
+  }
+
+  public Text log(long job) throws InterruptedException {
+    Reply reply = client.download(Purpose.LOG, repository.url("actions", "jobs", job, "logs"));
+    return new Text(reply.text(), reply.body().length == Wire.BODY_LIMIT);
+  }
+
+  /** The text files of a run's artifact, one after another. */
+  public Text artifact(long run, String name) throws InterruptedException {
+    HttpUrl list = Runs.paged(repository.url("actions", "runs", run, "artifacts"));
+    List<String> names = new ArrayList<>();
+    for (JsonNode artifact : client.list(Purpose.ARTIFACT, list, "artifacts")) {
+      if (artifact.path("name").asText("").equals(name)) {
+        HttpUrl url = repository.url("actions", "artifacts", artifact.path("id").asLong(), "zip");
+        return unpack(name, client.download(Purpose.ARTIFACT, url).body());
+      }
+      names.add(artifact.path("name").asText(""));
+    }
+    throw new ForgeException(
+        "artifact-missing",
+        "The run has no artifact named " + name + ".",
+        names.isEmpty() ? "it has none" : "it has " + String.join(", ", names),
+        "Give --artifact the name that the workflow uploads.");
+  }
+
+  private static Text unpack(String name, byte[] zip) {
+    StringBuilder text = new StringBuilder();
+    int room = UNPACKED_LIMIT;
+    String problem = null;
+    // Names are never used, and Latin-1 reads any.
+    try (ZipInputStream in =
+        new ZipInputStream(new ByteArrayInputStream(zip), StandardCharsets.ISO_8859_1)) {
+      int entries = 0;
+      for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
+        byte[] bytes = in.readNBytes(room);
+        room -= bytes.length;
+        String content = Decoding.text(bytes);
+        if (!content.isEmpty() && content.indexOf('\0') < 0) {
+          text.append(content).append('\n');
+        }
+        if (room == 0 || ++entries > ENTRY_LIMIT) {
+          return new Text(text.toString(), true);
+        }
+      }
+    } catch (IOException broken) {
+      problem = String.valueOf(broken.getMessage());
+    }
+    if (text.isEmpty()) {
+      throw new ForgeException(
+          "artifact-unreadable",
+          "The artifact " + name + " holds no text file that can be read.",
+          problem,
+          "Upload the probe's output as a plain text file.");
+    }
+    return new Text(text.toString(), problem != null);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.runnerprobe.github;
+
+/** Why a request is made, which decides what its refusal means. */
+enum Purpose {
+  REPOSITORY("read the repository", "metadata: read"),
+  CONTENTS("read the workflow file", "contents: read"),
+  DISPATCH("dispatch the workflow", "actions: write"),
+  RUNS("read workflow runs", "actions: read"),
+  CANCEL("cancel the run", "actions: write"),
+  LOG("read the job's log", "actions: read"),
+  ARTIFACT("read the artifact", "actions: read"),
+  RUNNERS("list runners", "administration: read"),
+  USER("name the token's user", "read:user"),
+  COMMENT("comment", "issues: write (pull-requests: write for a pull request)");
+
+  final String action;
+  final String permission;
+
+  Purpose(String action, String permission) {
+    this.action = action;
+    this.permission = permission;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.runnerprobe.github;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.runnerprobe.text.Decoding;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import okhttp3.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP reply, read to its end or to the size limit. */
+final class Reply {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final int status;
+  private final Headers headers;
+  private final byte[] body;
+
+  Reply(int status, Headers headers, byte[] body) {
+    this.status = status;
+    this.headers = headers;
+    this.body = body;
+  }
+
+  int status() {
+    return status;
+  }
+
+  Headers headers() {
+    return headers;
+  }
+
+  byte[] body() {
+    return body;
+  }
+
+  String text() {
+    return Decoding.text(body);
+  }
+
+  /** A missing node where the body is not JSON. */
+  JsonNode json() {
+    try {
+      return JSON.readTree(body);
+    } catch (IOException notJson) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  @Nullable String field(String name) {
+    return textOf(json().path(name));
+  }
+
+  /** The server's own words on an error. */
+  String message() {
+    JsonNode json = json();
+    List<String> parts = new ArrayList<>(List.of(json.path("message").asText("")));
+    json.path("errors").forEach(error -> parts.add(error.path("message").asText(error.asText(""))));
+    return parts.stream().filter(part -> !part.isBlank()).collect(joining("; "));
+  }
+
+  /** Null for a value that is missing, null or empty. */
+  static @Nullable String textOf(JsonNode value) {
+    String text = value.asText("");
+    return text.isEmpty() ? null : text;
+  }
+}

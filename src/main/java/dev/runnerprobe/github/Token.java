@@ -1,0 +1,26 @@
+package dev.runnerprobe.github;
+
+import dev.runnerprobe.text.InputException;
+
+/**
+ * A secret, which never shows in {@link #toString}.
+ *
+ * @param source where it came from, for messages
+ */
+public record Token(String value, String source) {
+  public Token {
+    if (!value.matches("[!-~]+")) {
+      throw new InputException("the token in " + source + " has characters that no token has");
+    }
+  }
+
+  String hideIn(String text) {
+    // A stand-in such as "x" would blot out ordinary words.
+    return value.length() < 6 ? text : text.replace(value, "***");
+  }
+
+  @Override
+  public String toString() {
+    return "the token from " + source;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.runnerprobe.publish;
+
+import dev.runnerprobe.github.Client;
+import dev.runnerprobe.github.Comments;
+import dev.runnerprobe.github.Comments.Comment;
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Timing;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** Keeps one comment for each key up to date on an issue or a pull request. */
+public final class StickyComment {
+  /** Who a workflow's own token writes as. Such a token cannot ask the server. */
+  private static final Set<String> WORKFLOW_USERS = Set.of("github-actions[bot]", "gitea-actions");
+
+  private static final int TRIES = 3;
+  private static final Duration SETTLE = Duration.ofSeconds(2);
+
+  private final Client client;
+  private final Comments comments;
+  private final Timing timing;
+
+  public StickyComment(Client client, Timing timing) {
+    this.client = client;
+    this.comments = new Comments(client);
+    this.timing = timing;
+  }
+
+  /** Returns the comment's address, or throws {@link ForgeException}. */
+  public String post(int number, String key, String markdown) throws InterruptedException {
+    String body = CommentBody.of(key, markdown);
+    List<Comment> marked = marked(number, key);
+    for (Comment comment : marked) {
+      if (isOurs(comment) && edited(comment, body)) {
+        return comment.url();
+      }
+    }
+    Comment created = create(number, key, body, marked);
+    return mergeIntoOlder(created, marked, body).url();
+  }
+
+  /** A reply that quotes our comment has the marker further in. */
+  private List<Comment> marked(int number, String key) throws InterruptedException {
+    String marker = CommentBody.marker(key);
+    return comments.list(number).stream().filter(each -> each.body().startsWith(marker)).toList();
+  }
+
+  private boolean isOurs(Comment comment) throws InterruptedException {
+    String login = client.login();
+    return login == null
+        ? WORKFLOW_USERS.contains(comment.author())
+        : login.equalsIgnoreCase(comment.author());
+  }
+
+  /** False where it was deleted meanwhile, or proves not to be ours to edit. */
+  private boolean edited(Comment comment, String body) throws InterruptedException {
+    try {
+      comments.edit(comment.id(), body);
+      return true;
+    } catch (ForgeException e) {
+      if (e.status() == 404 || (e.status() == 403 && client.login() == null)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private Comment create(int number, String key, String body, List<Comment> before)
+      throws InterruptedException {
+    for (int tries = 1; ; tries++) {
+      try {
+        return comments.create(number, body);
+      } catch (ForgeException e) {
+        if (!e.isTransient()) {
+          throw e;
+        }
+        timing.sleep(SETTLE);
+        for (Comment comment : marked(number, key)) {
+          if (!before.contains(comment) && comment.body().strip().equals(body.strip())) {
+            return comment;
+          }
+        }
+        if (tries == TRIES) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** An App's token learns its own name only from a comment that it has made. */
+  private Comment mergeIntoOlder(Comment created, List<Comment> marked, String body)
+      throws InterruptedException {
+    for (Comment older : marked) {
+      if (!older.author().isEmpty() && older.author().equals(created.author())) {
+        try {
+          comments.edit(older.id(), body);
+          comments.delete(created.id());
+          return older;
+        } catch (ForgeException e) {
+          return created;
+        }
+      }
+    }
+    return created;
+  }
+}

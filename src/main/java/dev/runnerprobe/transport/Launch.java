@@ -1,0 +1,193 @@
+package dev.runnerprobe.transport;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.github.Client;
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Job;
+import dev.runnerprobe.github.Run;
+import dev.runnerprobe.github.Runs;
+import dev.runnerprobe.github.Timing;
+import dev.runnerprobe.github.Workflows;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one run for an order, and tells it from the runs of others. */
+final class Launch {
+  /** Runs show a few seconds after their dispatch; this is ten times that. */
+  private static final Duration SEARCH_AFTER_FAILURE = Duration.ofSeconds(30);
+
+  private static final Duration SEARCH = Duration.ofSeconds(90);
+
+  /** Without an id, the first run to show may be another's, with ours still to come. */
+  private static final Duration SETTLE = Duration.ofSeconds(5);
+
+  private static final Duration CLOCK_MARGIN = Duration.ofMinutes(1);
+  private static final int SENDS = 2;
+
+  private final Client client;
+  private final Workflows workflows;
+  private final Runs runs;
+  private final Timing timing;
+  private final Order order;
+  private final Set<Long> others = new HashSet<>();
+  private Instant since = Instant.EPOCH;
+  private Instant sentAt = Instant.EPOCH;
+  private boolean outstanding;
+  private List<Run> candidates = List.of();
+
+  Launch(Client client, Workflows workflows, Timing timing, Order order) {
+    this.client = client;
+    this.workflows = workflows;
+    this.runs = new Runs(client);
+    this.timing = timing;
+    this.order = order;
+  }
+
+  /** Blocks until our run is known, or throws {@link ForgeException}. */
+  Run start(Instant deadline) throws InterruptedException {
+    client.awaitWriteTurn();
+    since = client.serverNow().minus(CLOCK_MARGIN);
+    if (order.id() == null || client.repository().server().isGitea()) {
+      // On Gitea our own earlier try, which a newer dispatch cancelled, has the same id.
+      listed().forEach(run -> others.add(run.id()));
+    }
+    for (int sends = 1; ; sends++) {
+      ForgeException failure = null;
+      try {
+        Run named = send();
+        if (named != null) {
+          return named;
+        }
+      } catch (ForgeException e) {
+        outstanding = e.isTransient();
+        if (!outstanding) {
+          throw e;
+        }
+        failure = e;
+      }
+      Instant end = timing.after(failure == null ? SEARCH : SEARCH_AFTER_FAILURE);
+      Run found = search(Collections.min(List.of(end, deadline)));
+      if (found != null) {
+        return found;
+      }
+      if (failure == null || !candidates.isEmpty()) {
+        throw candidates.isEmpty() ? notFound() : ambiguous();
+      }
+      if (sends == SENDS || timing.reached(deadline)) {
+        throw failure;
+      }
+    }
+  }
+
+  private @Nullable Run send() throws InterruptedException {
+    outstanding = true;
+    sentAt = timing.now();
+    return workflows.dispatch(order.workflow(), order.ref(), order.inputs());
+  }
+
+  /** Whether a dispatch went out that may have made a run. */
+  boolean isOutstanding() {
+    return outstanding;
+  }
+
+  /** Null where no run has proved to be ours by the end. */
+  @Nullable Run search(Instant end) throws InterruptedException {
+    while (true) {
+      Run run = look();
+      if (run != null || timing.after(ActionsTransport.POLL).isAfter(end)) {
+        return run;
+      }
+      timing.sleep(ActionsTransport.POLL);
+    }
+  }
+
+  /** The runs that were dispatched after this one of ours. */
+  List<Run> newerThan(Run ours) throws InterruptedException {
+    return listed().stream().filter(run -> run.id() > ours.id()).toList();
+  }
+
+  private @Nullable Run look() throws InterruptedException {
+    // Gitea makes the run before it replies.
+    boolean settled = client.repository().server().isGitea() || timing.reached(sentAt.plus(SETTLE));
+    List<Run> fresh = listed().stream().filter(run -> !others.contains(run.id())).toList();
+    String id = order.id();
+    if (id != null) {
+      return fresh.stream().filter(run -> run.title().contains(id)).findFirst().orElse(null);
+    }
+    List<Run> matching = new ArrayList<>();
+    List<Run> undecided = new ArrayList<>();
+    for (Run run : fresh) {
+      boolean foreign = byAnother(run);
+      List<Job> jobs = foreign ? List.of() : runs.jobs(run.id());
+      if (!order.jobsAmong(jobs).isEmpty()) {
+        matching.add(run);
+      } else if (foreign || (run.isCompleted() && !jobs.isEmpty()) || wentElsewhere(jobs)) {
+        others.add(run.id());
+      } else {
+        undecided.add(run);
+      }
+    }
+    candidates = Stream.concat(matching.stream(), undecided.stream()).toList();
+    if (matching.size() > 1) {
+      throw ambiguous();
+    }
+    // A run that ended with no jobs has no machine to mistake; taking it reports its failure.
+    boolean sole =
+        candidates.size() == 1 && (undecided.isEmpty() || undecided.get(0).isCompleted());
+    return settled && sole ? candidates.get(0) : null;
+  }
+
+  /** While a job runs, one that needs it and has our label may be still to come. */
+  private boolean wentElsewhere(List<Job> jobs) {
+    return order.labelVerbatim()
+        && !jobs.isEmpty()
+        && jobs.stream().allMatch(Launch::asksForOwnMachine);
+  }
+
+  private static boolean asksForOwnMachine(Job job) {
+    return job.labels().stream().anyMatch(label -> !label.matches("|(ubuntu|windows|macos)-.*"));
+  }
+
+  private boolean byAnother(Run run) throws InterruptedException {
+    String login = run.actor().isEmpty() ? null : client.login();
+    return login != null && !login.equalsIgnoreCase(run.actor());
+  }
+
+  private List<Run> listed() throws InterruptedException {
+    try {
+      return runs.dispatched(order.workflow(), order.ref(), since);
+    } catch (ForgeException e) {
+      // The dispatch is about to be refused too, and with the better explanation.
+      if (e.status() == 404 && !outstanding) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  private ForgeException ambiguous() {
+    return new ForgeException(
+        "run-ambiguous",
+        "Our run cannot be told from others dispatched at the same time, so none was read or"
+            + " cancelled.",
+        candidates.stream().map(Run::link).collect(joining(", ")),
+        "Try again, or give the workflow an input \"id\" and show it in run-name, as the one from"
+            + " \"runnerprobe init\" does.");
+  }
+
+  private ForgeException notFound() {
+    return new ForgeException(
+        "run-not-found",
+        "The dispatch was accepted, but no run of ours appeared. It was not sent again.",
+        order.id() == null ? null : "looked for a run named with " + order.id(),
+        "See the repository's Actions page: the run may be late, or Actions may be disabled.");
+  }
+}

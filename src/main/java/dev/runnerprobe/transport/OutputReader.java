@@ -1,0 +1,117 @@
+package dev.runnerprobe.transport;
+
+import dev.runnerprobe.github.Client;
+import dev.runnerprobe.github.Downloads;
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Job;
+import dev.runnerprobe.github.Run;
+import dev.runnerprobe.github.Timing;
+import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.transport.Capture.Remark;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a finished job printed, allowing for a log that is late. */
+final class OutputReader {
+  private static final Duration MISSING_WAIT = Duration.ofSeconds(45);
+  private static final Duration PARTIAL_WAIT = Duration.ofSeconds(15);
+
+  /** The log of a job that broke off may never get its end. */
+  private static final Duration BROKEN_WAIT = Duration.ofSeconds(3);
+
+  private static final Pattern START = Pattern.compile("(?m)runnerprobe-transcript \\d+$");
+  private static final Pattern END = Pattern.compile("(?m)runnerprobe-end$");
+
+  private final Downloads downloads;
+  private final Timing timing;
+  private final @Nullable String artifact;
+
+  OutputReader(Client client, Timing timing, @Nullable String artifact) {
+    this.downloads = new Downloads(client);
+    this.timing = timing;
+    this.artifact = artifact;
+  }
+
+  /**
+   * The jobs' logs, then the artifact. Doubts are added to {@code remarks}. Throws {@link
+   * ForgeException} only where nothing could be read.
+   */
+  String read(Order order, Run run, List<Job> jobs, List<Remark> remarks)
+      throws InterruptedException {
+    List<String> parts = new ArrayList<>();
+    List<ForgeException> failures = new ArrayList<>();
+    for (Job job : jobs) {
+      try {
+        parts.add(whole(log(order, job), "log", remarks));
+      } catch (ForgeException e) {
+        failures.add(e);
+      }
+    }
+    if (artifact != null) {
+      try {
+        parts.add(whole(downloads.artifact(run.id(), artifact), "artifact", remarks));
+      } catch (ForgeException e) {
+        failures.add(e);
+      }
+    }
+    if (parts.isEmpty()) {
+      throw failures.get(0);
+    }
+    failures.forEach(failure -> remarks.add(ActionsTransport.remark(failure)));
+    return String.join("\n", parts);
+  }
+
+  private static String whole(Downloads.Text text, String what, List<Remark> remarks) {
+    if (text.cut()) {
+      remarks.add(
+          new Remark(
+              "output-cut",
+              "The " + what + " is too large or damaged, so only its start was read.",
+              null,
+              "Make the probe's " + what + " smaller."));
+    }
+    return text.content();
+  }
+
+  private Downloads.Text log(Order order, Job job) throws InterruptedException {
+    Instant start = timing.now();
+    Duration partialWait = job.conclusion().equals("success") ? PARTIAL_WAIT : BROKEN_WAIT;
+    Downloads.Text partial = null;
+    for (long pause = 500; ; pause = Math.min(pause * 2, 4000)) {
+      String evidence = "the log is empty";
+      try {
+        Downloads.Text log = downloads.log(job.id());
+        if (log.cut() || isComplete(order, log.content())) {
+          return log;
+        }
+        partial = log.content().isBlank() ? partial : log;
+      } catch (ForgeException e) {
+        if (e.status() != 404 && !e.isTransient() && partial == null) {
+          throw e;
+        }
+        evidence = e.evidence();
+      }
+      if (partial != null && timing.reached(start.plus(partialWait))) {
+        return partial;
+      }
+      if (timing.reached(start.plus(MISSING_WAIT))) {
+        throw new ForgeException(
+            "log-missing",
+            "The job ended (" + job.conclusion() + "), but its log did not arrive.",
+            evidence,
+            "Open the run's page: if the log is there, save it and use \"runnerprobe analyze\".");
+      }
+      timing.sleep(Duration.ofMillis(pause));
+    }
+  }
+
+  private static boolean isComplete(Order order, String log) {
+    boolean transcript =
+        order.workflow().equals(ProbeWorkflow.FILE_NAME) || START.matcher(log).find();
+    return transcript ? END.matcher(log).find() : !log.isBlank();
+  }
+}

@@ -1,0 +1,78 @@
+package dev.runnerprobe.transport;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.text.Escape;
+import java.io.PrintStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Says what is going on: one redrawn line on a terminal, else a plain line for each change. */
+public final class Progress {
+  private static final Duration REMINDER = Duration.ofMinutes(1);
+
+  /** A line that wraps cannot be redrawn. */
+  private static final int WIDTH = 79;
+
+  private final Map<String, String> states = new LinkedHashMap<>();
+  private final PrintStream err;
+  private final boolean terminal;
+  private final Clock clock;
+  private final Instant start;
+  private Instant lastLine;
+  private int drawn;
+
+  public Progress(PrintStream err, boolean terminal, Clock clock) {
+    this.err = err;
+    this.terminal = terminal;
+    this.clock = clock;
+    this.start = clock.instant();
+    this.lastLine = start;
+  }
+
+  /** A line that stays. */
+  public void note(String text) {
+    erase();
+    err.println(Escape.terminal(text));
+    lastLine = clock.instant();
+  }
+
+  void state(String label, String state) {
+    boolean changed = !state.equals(states.put(label, state));
+    Instant now = clock.instant();
+    String elapsed = "[" + Durations.format(Duration.between(start, now)) + "] ";
+    if (terminal) {
+      draw(
+          states.entrySet().stream()
+              .map(entry -> entry.getKey() + ": " + entry.getValue())
+              .collect(joining(", ", elapsed, "")));
+    } else if (changed || now.isAfter(lastLine.plus(REMINDER))) {
+      note(elapsed + label + ": " + state);
+    }
+  }
+
+  void done(String label) {
+    states.remove(label);
+    erase();
+  }
+
+  private void draw(String text) {
+    String line = Escape.terminal(text);
+    line = line.substring(0, Math.min(line.length(), WIDTH));
+    err.print("\r" + line + " ".repeat(Math.max(0, drawn - line.length())));
+    err.flush();
+    drawn = line.length();
+  }
+
+  private void erase() {
+    if (drawn > 0) {
+      err.print("\r" + " ".repeat(drawn) + "\r");
+      err.flush();
+      drawn = 0;
+    }
+  }
+}
