@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param gpus empty only where our probe looked and saw no accelerator
  * @param gpusComplete false if the list is cut short
  * @param inspection what only our own probe shows
+ * @param label the runner label that the probe says it was sent to
  */
 public record Machine(
     @Nullable String vendor,
@@ -23,14 +24,16 @@ public record Machine(
     Host host,
     Software software,
     List<Symptom> symptoms,
-    @Nullable Inspection inspection) {
+    @Nullable Inspection inspection,
+    @Nullable String label) {
 
   public static final String NVIDIA = "nvidia";
   public static final String AMD = "amd";
 
   /** A machine of which nothing is known. */
   public static final Machine UNKNOWN =
-      new Machine(null, null, null, null, true, Host.UNKNOWN, Software.UNKNOWN, List.of(), null);
+      new Machine(
+          null, null, null, null, true, Host.UNKNOWN, Software.UNKNOWN, List.of(), null, null);
 
   public boolean isNvidia() {
     return NVIDIA.equals(vendor);
