@@ -1,0 +1,44 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.Init;
+import dev.runnerprobe.app.Surroundings;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "init",
+    description = "Install the probe workflow and a settings file in a repository.",
+    footer = {
+      "",
+      "Run it again to upgrade the workflow. Existing settings are never rewritten.",
+      "",
+      "Examples:",
+      "  runnerprobe init",
+      "  runnerprobe init --dir ../our-project"
+    })
+final class InitCommand implements Callable<Integer> {
+  private final Surroundings surroundings;
+
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      description = "The repository's root. Default: the one around this folder.")
+  private @Nullable Path dir;
+
+  @Option(names = "--force", description = "Replace a workflow that was edited, keeping a copy.")
+  private boolean force;
+
+  InitCommand(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  @Override
+  public Integer call() {
+    Init.run(dir, force, surroundings);
+    return ExitCode.OK;
+  }
+}

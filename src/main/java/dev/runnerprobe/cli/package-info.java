@@ -1,0 +1,5 @@
+/** The commands: flags in, exit code out. */
+@NullMarked
+package dev.runnerprobe.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package dev.runnerprobe.config;
+
+import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.text.Version;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the keys of one profile mean. */
+final class ProfileKeys {
+  /** Keys that are a package's name, so a bare version will do as the value. */
+  private static final List<String> PACKAGES = List.of("torch", "triton", "flagtree");
+
+  private static final List<String> REQUIREMENTS = List.of("deps", "triton_post_install");
+
+  static final List<String> ALL =
+      Stream.of(
+              List.of(
+                  "vendor", "cuda", "sdk", "image", "archs", "glibc", "min-memory", "otherwise"),
+              REQUIREMENTS,
+              PACKAGES)
+          .flatMap(List::stream)
+          .toList();
+
+  // The minor is required: 12 would be judged as 12.0, and 128 as a release of its own.
+  private static final Pattern CUDA = Pattern.compile("v?(\\d{1,2}\\.\\d{1,2}(?:\\.\\d{1,5})?)");
+  private static final Pattern GLIBC = Pattern.compile("(?:>= *)?(\\d\\.\\d{1,3})");
+  private static final Pattern SDK = Pattern.compile("[A-Za-z _-]*(\\d{1,9}(?:\\.\\d{1,9}){0,5})");
+  private static final Pattern MEMORY =
+      Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d{1,9})?) *([MGT])(i?)B?");
+  private static final Pattern ARCH =
+      Pattern.compile(
+          "\\d{1,2}\\.\\d[af]?(?:\\+PTX)?|(?:sm_|compute_)?\\d{2,3}[af]?|gfx[0-9a-f]{3,4}");
+  private static final Pattern TORCH = Pattern.compile("(?i)torch(?![\\w.-]).*");
+
+  private ProfileKeys() {}
+
+  static ProfileDefinition definition(String name, Fields fields) {
+    String vendor = fields.text("vendor");
+    return new ProfileDefinition(
+        name,
+        vendor == null ? null : vendor.toLowerCase(Locale.ROOT),
+        version(fields.match("cuda", CUDA, "a CUDA version such as 12.8")),
+        version(fields.match("sdk", SDK, "a version such as 8.5.0")),
+        pins(fields),
+        fields.text("image"),
+        archs(fields),
+        version(fields.match("glibc", GLIBC, "a glibc version such as 2.38")),
+        mebibytes(fields.match("min-memory", MEMORY, "a size with its unit, such as 30GiB")),
+        fields.text("otherwise"));
+  }
+
+  private static @Nullable Version version(@Nullable Matcher match) {
+    return match == null ? null : Version.of(match.group(1));
+  }
+
+  /** GB is 10^9 bytes, so a card sold as 24 GB, which shows 23,028 MiB, meets {@code 24GB}. */
+  private static @Nullable Long mebibytes(@Nullable Matcher size) {
+    if (size == null) {
+      return null;
+    }
+    int power = 2 + "MGT".indexOf(size.group(2).toUpperCase(Locale.ROOT));
+    double unit = Math.pow(size.group(3).isEmpty() ? 1000 : 1024, power);
+    return (long) Math.ceil(Double.parseDouble(size.group(1)) * unit / (1 << 20));
+  }
+
+  private static List<String> pins(Fields fields) {
+    List<String> pins = new ArrayList<>();
+    REQUIREMENTS.forEach(key -> fields.texts(key).forEach(text -> text.lines().forEach(pins::add)));
+    if (fields.node("torch") != null) {
+      pins.removeIf(TORCH.asMatchPredicate());
+    }
+    for (String key : PACKAGES) {
+      for (String text : fields.texts(key)) {
+        pins.add(Character.isDigit(text.charAt(0)) ? key + "==" + text : text);
+      }
+    }
+    return List.copyOf(pins);
+  }
+
+  /** Also takes one string, as TORCH_CUDA_ARCH_LIST has it. */
+  private static List<String> archs(Fields fields) {
+    List<String> archs =
+        fields.texts("archs").stream()
+            .flatMap(text -> Stream.of(text.split("[\\s;,]+")))
+            .filter(arch -> !arch.isEmpty())
+            .toList();
+    for (String arch : archs) {
+      if (!ARCH.matcher(arch).matches()) {
+        throw fields.refuse(
+            "archs", "has \"" + arch + "\", which is no target such as 8.0, sm_80 or gfx942");
+      }
+    }
+    return archs;
+  }
+}

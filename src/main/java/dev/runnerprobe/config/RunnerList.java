@@ -1,0 +1,79 @@
+package dev.runnerprobe.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.advice.Expectation;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.yaml.YamlNode;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What each label should be, from a project's list of runners and from {@code runners:}. */
+final class RunnerList {
+  static final String LABEL_KEY = "runner_label";
+
+  private static final List<String> KEYS = List.of("profile", "gpu", "count");
+  private static final Pattern COUNT = Pattern.compile("\\d{1,6}");
+  private static final Pattern SWITCH = Pattern.compile("(?i)(true|yes|on|1)|false|no|off|0");
+
+  private RunnerList() {}
+
+  /** A label that builds several backends is listed, but is expected to be none in particular. */
+  static Map<String, Expectation> inFile(YamlNode document) {
+    // A file that feeds a job matrix has its rows under "include".
+    List<YamlNode> rows =
+        requireNonNullElse(document.get("include"), document).asList("a file of runners");
+    if (!rows.isEmpty() && rows.stream().allMatch(row -> row.get(LABEL_KEY) == null)) {
+      throw new InputException(
+          document.position(), "no runners found: no row has \"" + LABEL_KEY + "\"");
+    }
+    Map<String, Expectation> runners = new LinkedHashMap<>();
+    for (YamlNode node : rows) {
+      Fields row = Fields.lenient(node, "each runner");
+      String label = String.join(",", row.texts(LABEL_KEY));
+      Matcher enabled = row.match("enabled", SWITCH, "true or false");
+      if (!label.isEmpty() && (enabled == null || enabled.group(1) != null)) {
+        runners.merge(
+            spelling(runners, label),
+            new Expectation(row.text(row.has("backend") ? "backend" : "vendor"), null, null),
+            (first, second) -> first.equals(second) ? first : Expectation.NONE);
+      }
+    }
+    return runners;
+  }
+
+  static Map<String, Expectation> overlay(Map<String, Expectation> base, @Nullable YamlNode own) {
+    Map<String, Expectation> runners = new LinkedHashMap<>(base);
+    Set<String> seen = new HashSet<>();
+    for (YamlNode.Entry entry :
+        own == null ? List.<YamlNode.Entry>of() : own.asEntries("runners")) {
+      String label = spelling(runners, entry.key());
+      if (!seen.add(label)) {
+        throw new InputException(
+            entry.position(), "the label \"" + entry.key() + "\" is repeated; case does not count");
+      }
+      Fields fields = Fields.strict(entry.value(), "runner " + entry.key(), KEYS);
+      Matcher count = fields.match("count", COUNT, "a number of GPUs");
+      runners.put(
+          label,
+          new Expectation(
+              fields.has("profile")
+                  ? fields.text("profile")
+                  : base.getOrDefault(label, Expectation.NONE).profile(),
+              fields.text("gpu"),
+              count == null ? null : Integer.valueOf(count.group())));
+    }
+    return Collections.unmodifiableMap(runners);
+  }
+
+  private static String spelling(Map<String, Expectation> runners, String label) {
+    return runners.keySet().stream().filter(label::equalsIgnoreCase).findFirst().orElse(label);
+  }
+}

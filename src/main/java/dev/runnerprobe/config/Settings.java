@@ -1,0 +1,43 @@
+package dev.runnerprobe.config;
+
+import dev.runnerprobe.advice.Expectation;
+import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.advice.RuleLevels;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a repository says about its profiles and runners.
+ *
+ * @param profiles the candidates, in their file's order; empty where none are configured
+ * @param profilesSource the files that the candidates came from, as the user would name them
+ * @param otherProfiles those of the settings that {@code --profiles-from} left out of the
+ *     candidates
+ */
+public record Settings(
+    String workflow,
+    List<ProfileDefinition> profiles,
+    @Nullable String profilesSource,
+    Map<String, Expectation> runners,
+    RuleLevels rules,
+    List<ProfileDefinition> otherProfiles) {
+
+  /** What the label should be. Case does not count, as on GitHub. */
+  public Expectation expectation(String label) {
+    return runners.entrySet().stream()
+        .filter(entry -> entry.getKey().equalsIgnoreCase(label))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(Expectation.NONE);
+  }
+
+  /** The profile of this name, candidate or not. */
+  public @Nullable ProfileDefinition profile(String name) {
+    return Stream.concat(profiles.stream(), otherProfiles.stream())
+        .filter(profile -> profile.name().equals(name))
+        .findFirst()
+        .orElse(null);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.runnerprobe.config;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.advice.Expectation;
+import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.yaml.Yaml;
+import dev.runnerprobe.yaml.YamlNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the settings and the files that they name. */
+public final class SettingsFile {
+  /** Where the settings lie in a repository. */
+  public static final String NAME = ".github/runnerprobe.yml";
+
+  private static final String DEFAULT_WORKFLOW = "runnerprobe.yml";
+  private static final List<String> KEYS =
+      List.of("workflow", "profiles-from", "profiles", "runners-from", "runners", "rules");
+
+  private final Path root;
+  private final String name;
+  private final Fields fields;
+
+  private SettingsFile(Path root, String name, Fields fields) {
+    this.root = root;
+    this.name = name;
+    this.fields = fields;
+  }
+
+  /**
+   * A repository need have no settings file. The flags' paths start at the working folder.
+   *
+   * @throws InputException if a file that is named is missing, or any is wrong
+   */
+  public static Settings load(
+      Path workingFolder, @Nullable Path configFlag, @Nullable Path profilesFromFlag) {
+    SettingsFile file = locate(workingFolder, configFlag);
+    ProfileSet own = ProfileSet.inSettings(file.name, file.fields.node("profiles"));
+    ProfileSet base =
+        profilesFromFlag == null
+            ? file.profilesFrom()
+            : ProfileSet.inFile(
+                Yaml.read(workingFolder.resolve(profilesFromFlag), profilesFromFlag.toString()));
+    List<ProfileDefinition> candidates = new ArrayList<>();
+    List<ProfileDefinition> others = new ArrayList<>();
+    for (ProfileDefinition profile : base.definitionsUnder(own)) {
+      (profilesFromFlag == null || base.has(profile.name()) ? candidates : others).add(profile);
+    }
+    return new Settings(
+        requireNonNullElse(file.fields.text("workflow"), DEFAULT_WORKFLOW),
+        List.copyOf(candidates),
+        source(base, own, candidates),
+        RunnerList.overlay(file.runnersFrom(), file.fields.node("runners")),
+        RuleSettings.read(file.fields.node("rules")),
+        List.copyOf(others));
+  }
+
+  /** The settings file's path from this root, under either extension; null if there is none. */
+  public static @Nullable String nameIn(Path root) {
+    return Stream.of(NAME, ".github/runnerprobe.yaml")
+        .filter(name -> Files.exists(root.resolve(name)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static SettingsFile locate(Path workingFolder, @Nullable Path flag) {
+    Path root = RepositoryRoot.of(workingFolder);
+    if (flag != null) {
+      Path file = workingFolder.resolve(flag).toAbsolutePath();
+      return read(RepositoryRoot.find(file.getParent()).orElse(root), file, flag.toString());
+    }
+    String name = nameIn(root);
+    return name == null
+        ? new SettingsFile(root, NAME, Fields.NONE)
+        : read(root, root.resolve(name), name);
+  }
+
+  private static SettingsFile read(Path root, Path file, String name) {
+    return new SettingsFile(root, name, Fields.strict(Yaml.read(file, name), "the settings", KEYS));
+  }
+
+  private static @Nullable String source(
+      ProfileSet base, ProfileSet own, List<ProfileDefinition> candidates) {
+    String files =
+        Stream.of(base, own)
+            .filter(set -> candidates.stream().anyMatch(profile -> set.has(profile.name())))
+            .map(ProfileSet::file)
+            .collect(joining(" and "));
+    return files.isEmpty() ? null : files;
+  }
+
+  private ProfileSet profilesFrom() {
+    YamlNode file = namedFile("profiles-from");
+    return file == null ? ProfileSet.NONE : ProfileSet.inFile(file);
+  }
+
+  private Map<String, Expectation> runnersFrom() {
+    YamlNode file = namedFile("runners-from");
+    return file == null ? Map.of() : RunnerList.inFile(file);
+  }
+
+  private @Nullable YamlNode namedFile(String key) {
+    String path = fields.text(key);
+    if (path == null) {
+      return null;
+    }
+    // Tried in turn: as written, and as ".gitignore" and Windows users write it.
+    for (String form : List.of(path, path.replace('\\', '/').replaceFirst("^/+", ""))) {
+      if (form.indexOf('\0') < 0 && Files.isRegularFile(root.resolve(form))) {
+        return Yaml.read(root.resolve(form), path);
+      }
+    }
+    throw fields.refuse(key, "names no file; paths start at the repository's root, " + root);
+  }
+}

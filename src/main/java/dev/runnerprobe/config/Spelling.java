@@ -1,0 +1,38 @@
+package dev.runnerprobe.config;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Tells someone who mistyped a word what they may have meant. */
+final class Spelling {
+  private Spelling() {}
+
+  /** The rest of a sentence: the nearest word if one is near, then all that are allowed. */
+  static String choices(String typed, Collection<String> allowed) {
+    String word = typed.toLowerCase(Locale.ROOT);
+    return allowed.stream()
+            .filter(choice -> Math.abs(choice.length() - word.length()) <= choice.length())
+            .min(Comparator.comparingInt(choice -> distance(word, choice)))
+            .filter(choice -> distance(word, choice) <= Math.max(2, choice.length() / 3))
+            .map(choice -> "; did you mean \"" + choice + "\"?")
+            .orElse(".")
+        + " Allowed: "
+        + String.join(", ", allowed);
+  }
+
+  private static int distance(String a, String b) {
+    int[] row = IntStream.rangeClosed(0, b.length()).toArray();
+    for (int i = 1; i <= a.length(); i++) {
+      int diagonal = row[0];
+      row[0] = i;
+      for (int j = 1; j <= b.length(); j++) {
+        int replaced = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+        diagonal = row[j];
+        row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+      }
+    }
+    return row[b.length()];
+  }
+}
