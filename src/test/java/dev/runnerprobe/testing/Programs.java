@@ -1,8 +1,10 @@
 package dev.runnerprobe.testing;
 
+import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -17,6 +19,18 @@ public final class Programs {
         .map(folder -> Path.of(folder, name).toAbsolutePath())
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .findFirst()
-        .orElseGet(() -> abort("needs " + name + " on PATH"));
+        .orElseGet(() -> missing("needs " + name + " on PATH"));
+  }
+
+  /** Puts these programs in a folder, for a PATH that has nothing else of this machine. */
+  public static void lend(Path folder, String... names) throws IOException {
+    for (String name : names) {
+      FakeMachine.tool(folder, name, "#!/bin/sh\nexec '" + require(name) + "' \"$@\"\n");
+    }
+  }
+
+  /** Surefire reports no skip for a test whose source of arguments gives up, so .ci/run fails. */
+  private static Path missing(String reason) {
+    return Boolean.getBoolean("requirePrograms") ? fail(reason) : abort(reason);
   }
 }
