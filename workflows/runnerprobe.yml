@@ -1,5 +1,5 @@
 # Installed by "runnerprobe init". Run that again to upgrade this file.
-# runnerprobe-checksum: f572ef86667c0e38a771008a0d93680ac89a629b3fd995e32d2f335dd6b622cc
+# runnerprobe-checksum: 367029df381166e383ce8838be2985ffef3995409175d6573c7d6199f6e334ce
 name: runnerprobe
 run-name: runnerprobe ${{ inputs.runner }} ${{ inputs.id }}
 
@@ -83,7 +83,7 @@ jobs:
           relay() {
             local line count=0 hidden=
             local table='Processes|Process:|Process [Ii][Dd]|Process [Nn]ame|(^|[^A-Za-z])PID([^A-Za-z]|$)'
-            local secret='[Ss]erial|SERIAL|[Uu]nique [Ii][Dd]|(^|[^A-Za-z(])(SN|U[Uu][Ii][Dd])([^A-Za-z]|$)'
+            local secret='[Ss]erial|SERIAL|[Uu]nique [Ii][Dd]|(^|[^A-Za-z(])(SN|[Uu][Uu][Ii][Dd])([^A-Za-z]|$)'
             local uuid='[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}'
             [ -f "$work/out" ] || return 0
             while IFS= read -r line || [ -n "$line" ]; do
@@ -93,7 +93,7 @@ jobs:
               case $line in *[Pp]rocess* | *PID*) [[ $line =~ $table ]] && hidden=yes ;; esac
               case $line in WARNING:* | 'Unable to determine'*) ;; *) [ -z "$hidden" ] || continue ;; esac
               line=${line%% (UUID:*}
-              case $line in *[Ss][Ee][Rr][Ii]* | *[Uu]nique* | *SN* | *U[Uu][Ii][Dd]*) [[ $line =~ $secret ]] && continue ;; esac
+              case $line in *[Ss][Ee][Rr][Ii]* | *[Uu]nique* | *SN* | *[Uu][Uu][Ii][Dd]*) [[ $line =~ $secret ]] && continue ;; esac
               case $line in *-*-*-*-*) while [[ $line =~ $uuid ]]; do line=${line/"${BASH_REMATCH[0]}"/hidden}; done ;; esac
               line=${line//[[:cntrl:]]/ }
               printf '| %s\n' "${line//\#\#\[/## [}"
@@ -550,6 +550,7 @@ jobs:
           os._exit(0)
           '
             local canary_c='/* canary.py for machines with nvcc and no python3: same arguments, same lines. */
+          #include <ctype.h>
           #include <dlfcn.h>
           #include <stdio.h>
           #include <stdlib.h>
@@ -627,7 +628,7 @@ jobs:
           /* 1 if it passed, 0 if it was skipped, -1 if it failed. */
           static int test(int index, int want_ceiling) {
             int device, major, minor, mode, level, lowest = 0;
-            char bus[64] = "", name[256] = "";
+            char bus[64] = "", name[256] = "", *letter;
             const char *reason, *target;
             void *context;
             CALL("cuDeviceGet", (int *, int), &device, index);
@@ -635,6 +636,7 @@ jobs:
             CALL("cuDeviceGetAttribute", (int *, int, int), &minor, 76, device);
             CALL("cuDeviceGetAttribute", (int *, int, int), &mode, 20, device);
             if (RAW("cuDeviceGetPCIBusId", (char *, int, int), bus, sizeof bus, device)) *bus = 0;
+            for (letter = bus; *letter; letter++) *letter = tolower(*letter);
             if (RAW("cuDeviceGetName", (char *, int, int), name, sizeof name, device)) *name = 0;
             printf("device index=%d bus=%s capability=%d.%d name=%s\n", index, bus, major, minor, name);
             reason = reason_to_spare(bus);
@@ -706,7 +708,7 @@ jobs:
           }
 
           runnerprobe() (
-            set +e +u +x +o pipefail
+            set +e +u +x +f +C +o pipefail
             export LC_ALL=C
             root=$RUNNERPROBE_ROOT deadline=$RUNNERPROBE_DEADLINE running='' hung='' spared=''
             case $deadline in '' | 0* | *[!0-9]*) deadline=30 ;; esac

@@ -1,4 +1,5 @@
 /* canary.py for machines with nvcc and no python3: same arguments, same lines. */
+#include <ctype.h>
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static void find_ceiling(int good, const char *target) {
 /* 1 if it passed, 0 if it was skipped, -1 if it failed. */
 static int test(int index, int want_ceiling) {
   int device, major, minor, mode, level, lowest = 0;
-  char bus[64] = "", name[256] = "";
+  char bus[64] = "", name[256] = "", *letter;
   const char *reason, *target;
   void *context;
   CALL("cuDeviceGet", (int *, int), &device, index);
@@ -84,6 +85,7 @@ static int test(int index, int want_ceiling) {
   CALL("cuDeviceGetAttribute", (int *, int, int), &minor, 76, device);
   CALL("cuDeviceGetAttribute", (int *, int, int), &mode, 20, device);
   if (RAW("cuDeviceGetPCIBusId", (char *, int, int), bus, sizeof bus, device)) *bus = 0;
+  for (letter = bus; *letter; letter++) *letter = tolower(*letter);
   if (RAW("cuDeviceGetName", (char *, int, int), name, sizeof name, device)) *name = 0;
   printf("device index=%d bus=%s capability=%d.%d name=%s\n", index, bus, major, minor, name);
   reason = reason_to_spare(bus);

@@ -43,7 +43,7 @@ abandon() {
 relay() {
   local line count=0 hidden=
   local table='Processes|Process:|Process [Ii][Dd]|Process [Nn]ame|(^|[^A-Za-z])PID([^A-Za-z]|$)'
-  local secret='[Ss]erial|SERIAL|[Uu]nique [Ii][Dd]|(^|[^A-Za-z(])(SN|U[Uu][Ii][Dd])([^A-Za-z]|$)'
+  local secret='[Ss]erial|SERIAL|[Uu]nique [Ii][Dd]|(^|[^A-Za-z(])(SN|[Uu][Uu][Ii][Dd])([^A-Za-z]|$)'
   local uuid='[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}'
   [ -f "$work/out" ] || return 0
   while IFS= read -r line || [ -n "$line" ]; do
@@ -53,7 +53,7 @@ relay() {
     case $line in *[Pp]rocess* | *PID*) [[ $line =~ $table ]] && hidden=yes ;; esac
     case $line in WARNING:* | 'Unable to determine'*) ;; *) [ -z "$hidden" ] || continue ;; esac
     line=${line%% (UUID:*}
-    case $line in *[Ss][Ee][Rr][Ii]* | *[Uu]nique* | *SN* | *U[Uu][Ii][Dd]*) [[ $line =~ $secret ]] && continue ;; esac
+    case $line in *[Ss][Ee][Rr][Ii]* | *[Uu]nique* | *SN* | *[Uu][Uu][Ii][Dd]*) [[ $line =~ $secret ]] && continue ;; esac
     case $line in *-*-*-*-*) while [[ $line =~ $uuid ]]; do line=${line/"${BASH_REMATCH[0]}"/hidden}; done ;; esac
     line=${line//[[:cntrl:]]/ }
     printf '| %s\n' "${line//\#\#\[/## [}"
@@ -404,7 +404,7 @@ make_work_folder() {
 }
 
 runnerprobe() (
-  set +e +u +x +o pipefail
+  set +e +u +x +f +C +o pipefail
   export LC_ALL=C
   root=$RUNNERPROBE_ROOT deadline=$RUNNERPROBE_DEADLINE running='' hung='' spared=''
   case $deadline in '' | 0* | *[!0-9]*) deadline=30 ;; esac

@@ -1,0 +1,271 @@
+package dev.runnerprobe.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.security.auth.module.UnixSystem;
+import dev.runnerprobe.process.Subprocess;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A real Gitea on loopback, whose runners really run jobs. It skips the test where gitea or act is
+ * missing.
+ *
+ * <pre>
+ * Gitea gitea = Gitea.start(tempDir);
+ * gitea.addRunner("gpu-01", FakeMachine.h100(), "h100");
+ * Path clone = gitea.createRepository("fleet");   // ci/fleet
+ * gitea.push(clone);                              // after writing a workflow there
+ * </pre>
+ */
+public final class Gitea implements AutoCloseable {
+  public static final String OWNER = "ci";
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final String SETTINGS =
+      """
+      WORK_PATH = %s
+      [server]
+      HTTP_ADDR = 127.0.0.1
+      HTTP_PORT = %d
+      ROOT_URL = %s/
+      DISABLE_SSH = true
+      OFFLINE_MODE = true
+      [database]
+      DB_TYPE = sqlite3
+      SQLITE_JOURNAL_MODE = WAL
+      SQLITE_TIMEOUT = 20000
+      [security]
+      INSTALL_LOCK = true
+      [cron.update_checker]
+      ENABLED = false
+      [actions]
+      ENABLED = true
+      DEFAULT_ACTIONS_URL = self
+      """;
+
+  private final Path folder;
+  private final List<String> program = new ArrayList<>();
+  private final List<GiteaRunner> runners = new ArrayList<>();
+  private String url;
+  private String token;
+  private Process server;
+
+  private Gitea(Path folder) {
+    this.folder = folder;
+  }
+
+  /** Starts a server with all its files in this empty folder. */
+  public static Gitea start(Path folder) throws Exception {
+    Programs.require("act");
+    Gitea gitea = new Gitea(folder);
+    try {
+      gitea.install();
+      gitea.serve();
+      return gitea;
+    } catch (Exception | AssertionError failure) {
+      gitea.close();
+      throw failure;
+    }
+  }
+
+  private void install() throws Exception {
+    Path binary = Programs.require("gitea");
+    Path home = Files.createDirectory(folder.resolve("server"));
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    url = "http://127.0.0.1:" + port;
+    Path settings = Files.writeString(home.resolve("app.ini"), SETTINGS.formatted(home, port, url));
+    String user = System.getProperty("user.name");
+    if (new UnixSystem().getUid() == 0) {
+      // Gitea does not run as root, and another user may not reach where it is installed.
+      user = "nobody";
+      binary = Files.copy(binary, home.resolve("gitea"));
+      run(folder, "chmod", "755", ".");
+      run(folder, "chown", "-R", user, "server");
+      program.addAll(
+          List.of(
+              "setpriv",
+              "--reuid=" + user,
+              "--regid=" + run(folder, "id", "-g", user),
+              "--clear-groups"));
+    }
+    program.addAll(
+        List.of(
+            "env",
+            "-i",
+            "PATH=" + System.getenv("PATH"),
+            "HOME=" + home,
+            "USER=" + user,
+            binary.toString(),
+            "-c",
+            settings.toString()));
+    run(folder, command("migrate"));
+    run(
+        folder,
+        command(
+            "admin user create --admin --username ci --random-password --email ci@example.invalid --must-change-password=false"));
+    token =
+        run(folder, command("admin user generate-access-token -u ci --scopes all --raw"))
+            .replaceFirst("(?s).*\\s", "");
+  }
+
+  private String[] command(String words) {
+    return Stream.concat(program.stream(), Stream.of(words.split(" "))).toArray(String[]::new);
+  }
+
+  private void serve() throws Exception {
+    Path log = folder.resolve("server.log");
+    server =
+        new ProcessBuilder(command("web"))
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    for (Instant end = Instant.now().plus(PATIENCE);
+        server.isAlive() && Instant.now().isBefore(end);
+        Thread.sleep(100)) {
+      try {
+        get("/version");
+        return;
+      } catch (IOException notYet) {
+        // It is still starting.
+      }
+    }
+    throw new IOException("Gitea did not start:\n" + Files.readString(log));
+  }
+
+  public String url() {
+    return url;
+  }
+
+  public String apiUrl() {
+    return url + "/api/v1";
+  }
+
+  /** An administrator's token. */
+  public String token() {
+    return token;
+  }
+
+  /**
+   * Starts a runner for every repository, labelled {@code self-hosted} too.
+   *
+   * @param machine null for one with no GPU
+   * @return the folder that is all of its jobs' PATH; install there to change the machine
+   */
+  public Path addRunner(String name, FakeMachine machine, String... labels) throws Exception {
+    GiteaRunner runner =
+        new GiteaRunner(this, folder.resolve("runners").resolve(name), List.of(labels));
+    if (machine != null) {
+      machine.install(runner.tools());
+    }
+    runners.add(runner);
+    runner.start();
+    return runner.tools();
+  }
+
+  /** Makes an empty private repository of {@link #OWNER}, and returns a clone of it. */
+  public Path createRepository(String name) throws Exception {
+    post("/user/repos", Map.of("name", name, "default_branch", "trunk", "private", true));
+    Path clone = Files.createDirectories(folder.resolve("clones").resolve(name));
+    run(clone, "git", "init", "--initial-branch=trunk");
+    run(clone, "git", "remote", "add", "origin", url + "/" + OWNER + "/" + name + ".git");
+    return clone;
+  }
+
+  /** Commits everything and pushes it. */
+  public void push(Path clone) throws Exception {
+    run(clone, "git", "add", "--all");
+    run(
+        clone,
+        "git",
+        "-c",
+        "user.name=ci",
+        "-c",
+        "user.email=ci@example.invalid",
+        "commit",
+        "--message=Change");
+    run(
+        clone,
+        "git",
+        "-c",
+        "http.extraHeader=Authorization: Bearer " + token,
+        "push",
+        "origin",
+        "trunk");
+    // The server takes a push in after it has answered.
+    String repository = "/repos/" + OWNER + "/" + clone.getFileName();
+    for (int tries = 0; tries < 600 && get(repository).path("empty").asBoolean(); tries++) {
+      Thread.sleep(100);
+    }
+  }
+
+  /** Asks the API; the route starts after /api/v1. */
+  public JsonNode get(String route) throws IOException, InterruptedException {
+    return send(apiUrl() + route, null, "Authorization", "Bearer " + token);
+  }
+
+  public JsonNode post(String route, Object body) throws IOException, InterruptedException {
+    return send(apiUrl() + route, body, "Authorization", "Bearer " + token);
+  }
+
+  static JsonNode send(String address, Object body, String... headers)
+      throws IOException, InterruptedException {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(address)).timeout(PATIENCE).headers(headers);
+    if (body != null) {
+      request
+          .header("Content-Type", "application/json")
+          .POST(HttpRequest.BodyPublishers.ofString(JSON.writeValueAsString(body)));
+    }
+    HttpResponse<String> reply = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    if (reply.statusCode() >= 300) {
+      throw new IOException(address + " answered " + reply.statusCode() + ": " + reply.body());
+    }
+    return JSON.readTree(reply.body());
+  }
+
+  private String run(Path place, String... command) throws IOException, InterruptedException {
+    Subprocess.Result result =
+        new Subprocess(
+                List.of(command),
+                place,
+                Map.of("PATH", System.getenv("PATH"), "HOME", folder.toString()))
+            .run("", PATIENCE);
+    assertThat(result.succeeded()).as("%s: %s%s", command[0], result.out(), result.err()).isTrue();
+    return result.out().strip();
+  }
+
+  @Override
+  public void close() throws InterruptedException {
+    for (GiteaRunner runner : runners) {
+      runner.stop();
+    }
+    if (server != null) {
+      List<ProcessHandle> children = server.descendants().toList();
+      server.destroyForcibly().waitFor();
+      children.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+}
