@@ -1,0 +1,114 @@
+package dev.runnerprobe.facts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.text.Line;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One row of {@code nvidia-smi --query-gpu}. */
+final class CsvRow {
+  private static final Map<String, Reading> READINGS = new HashMap<>();
+  private static final Pattern STAND_IN =
+      Pattern.compile("\\[.*\\]|N/A|ERR!|Unknown Error|.*\\*{3}.*");
+  private static final Pattern MEMORY = Pattern.compile("(\\d{1,9})( MiB)?");
+  private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
+  private static final Pattern TROUBLE = Pattern.compile("ERR!|\\[?GPU requires reset\\]?");
+  private static final Pattern NAME = Pattern.compile("[A-Za-z][^:=|]{0,80}");
+  private static final Map<String, Pattern> FORMS =
+      Map.of(
+          "index", Pattern.compile("\\d{1,3}"),
+          "name", NAME,
+          "gpu_name", NAME,
+          "driver_version", Pattern.compile("\\d+\\.[\\d.]+"),
+          "compute_cap", Pattern.compile("\\d+\\.\\d+"),
+          "pci.bus_id", Pattern.compile(Values.BUS),
+          "memory.total", MEMORY,
+          "memory.used", MEMORY,
+          "memory.free", MEMORY);
+
+  static {
+    for (Reading reading : Reading.values()) {
+      reading.fields().forEach(field -> READINGS.put(field, reading));
+    }
+  }
+
+  private CsvRow() {}
+
+  static boolean isKnown(String field) {
+    return FORMS.containsKey(field) || READINGS.containsKey(field);
+  }
+
+  static boolean isName(String field) {
+    return field.equals("name") || field.equals("gpu_name");
+  }
+
+  /** Whether the line has a cell of the right form for each field. */
+  static boolean fits(List<String> fields, Line line) {
+    String[] cells = line.text().split(",", fields.size() + 1);
+    if (cells.length != fields.size()) {
+      return false;
+    }
+    for (int i = 0; i < cells.length; i++) {
+      String cell = cells[i].strip();
+      Pattern form = FORMS.get(fields.get(i));
+      boolean excused =
+          (line.open() && i > 0 && i == cells.length - 1)
+              || (STAND_IN.matcher(cell).matches() && !fields.get(i).equals("index"));
+      if (form != null && !excused && !form.matcher(cell).matches()) {
+        return false;
+      }
+    }
+    // Any line of text has the form of a lone name.
+    return cells.length > 1
+        || (isName(fields.get(0)) ? Names.looksNvidia(cells[0]) : FORMS.containsKey(fields.get(0)));
+  }
+
+  /** Reads a line that {@link #fits}; the driver and any trouble go to {@code seen}. */
+  static void read(List<String> fields, Line line, GpuDraft gpu, Sighting seen) {
+    String[] cells = line.text().split(",", -1);
+    for (int i = 0; i < cells.length; i++) {
+      String field = fields.get(i);
+      String cell = cells[i].strip();
+      boolean cut = line.open() && i == cells.length - 1;
+      cell(field, cell, cut, gpu, seen);
+      // A healthy GPU gives "Unknown Error" for some fields, but not for these.
+      boolean vital = isName(field) || field.equals("memory.total");
+      if (TROUBLE.matcher(cell).matches() || (vital && cell.contains("Unknown Error"))) {
+        seen.show(Symptom.Kind.GPU_ERROR_STATE, field + ": " + cell);
+      } else if (cell.contains("GPU is lost")) {
+        seen.show(Symptom.Kind.GPU_LOST, field + ": " + cell);
+      }
+    }
+  }
+
+  private static void cell(String field, String cell, boolean cut, GpuDraft gpu, Sighting seen) {
+    switch (field) {
+      case "index" -> gpu.index = cut ? gpu.index : requireNonNullElse(Values.integer(cell), 0);
+      case "name", "gpu_name" -> gpu.name = cut ? null : Names.of(cell);
+      case "driver_version", "kmd_version" ->
+          seen.driver = Values.either(Values.driver(cell, cut), seen.driver);
+      case "pci.bus_id", "gpu_bus_id" -> gpu.busId = Values.busId(cell);
+      case "uuid", "gpu_uuid" -> gpu.uuid = Values.whole(UUID_FORM, cell);
+      case "compute_cap" -> gpu.capability = Values.majorMinor(cell);
+      case "memory.total" -> gpu.totalMib = memory(cell, cut);
+      case "memory.used" -> gpu.usedMib = memory(cell, cut);
+      case "memory.free" -> gpu.freeMib = memory(cell, cut);
+      default -> {
+        Reading reading = READINGS.get(field);
+        if (reading != null && !cut) {
+          gpu.put(reading, cell);
+        }
+      }
+    }
+  }
+
+  private static @Nullable Long memory(String cell, boolean cut) {
+    Matcher size = MEMORY.matcher(cell);
+    return size.matches() && (!cut || size.group(2) != null) ? Long.valueOf(size.group(1)) : null;
+  }
+}

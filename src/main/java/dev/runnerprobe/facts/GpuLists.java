@@ -1,0 +1,100 @@
+package dev.runnerprobe.facts;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.facts.Sighting.Extent;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Lays two lists of GPUs over each other. */
+final class GpuLists {
+  private GpuLists() {}
+
+  /** Adds the GPUs of {@code next} to {@code all}; returns what differs if they cannot be added. */
+  static @Nullable String merge(Sighting all, Sighting next) {
+    if (next.gpus.isEmpty()) {
+      return null;
+    }
+    boolean sameOrder = all.toolOrder && next.toolOrder;
+    List<GpuDraft> unmatched = new ArrayList<>(all.gpus);
+    List<GpuDraft> added = new ArrayList<>();
+    for (GpuDraft gpu : next.gpus) {
+      GpuDraft known = counterpart(gpu, unmatched, sameOrder);
+      if (known == null) {
+        added.add(gpu);
+      } else if (known.mayBe(gpu)) {
+        unmatched.remove(known);
+        known.absorb(gpu);
+        known.index = next.toolOrder && !all.toolOrder ? gpu.index : known.index;
+      } else {
+        return describe(known) + ", and " + describe(gpu);
+      }
+    }
+    boolean bothDiffer = !added.isEmpty() && !unmatched.isEmpty();
+    if ((!added.isEmpty() && (all.extent == Extent.ALL || (bothDiffer && listed(all, next))))
+        || (!unmatched.isEmpty() && next.extent == Extent.ALL)) {
+      return describe(all.gpus) + ", and " + describe(next.gpus);
+    }
+    if (!added.isEmpty() || (unmatched.isEmpty() && next.extent.compareTo(all.extent) > 0)) {
+      all.extent = bothDiffer ? Extent.PART : next.extent;
+    }
+    all.toolOrder = all.gpus.isEmpty() ? next.toolOrder : all.toolOrder || next.toolOrder;
+    for (GpuDraft gpu : added) {
+      while (all.gpus.stream().anyMatch(known -> known.index == gpu.index)) {
+        gpu.index++;
+      }
+      if (all.gpus.size() < Sighting.MOST_GPUS) {
+        all.gpus.add(gpu);
+      }
+    }
+    all.gpus.sort(Comparator.comparingInt(gpu -> gpu.index));
+    return null;
+  }
+
+  /** Unless a tool numbered them, GPUs that nothing links are not taken for one machine's. */
+  private static boolean listed(Sighting all, Sighting next) {
+    return !all.toolOrder || !next.toolOrder || all.extent != Extent.PART;
+  }
+
+  private static @Nullable GpuDraft counterpart(
+      GpuDraft gpu, List<GpuDraft> candidates, boolean sameOrder) {
+    List<Predicate<GpuDraft>> tests =
+        List.of(
+            gpu::isSameDevice,
+            known -> known.index == gpu.index && (sameOrder || known.mayBe(gpu)),
+            known -> !sameOrder && known.mayBe(gpu));
+    for (Predicate<GpuDraft> test : tests) {
+      for (GpuDraft known : candidates) {
+        if (test.test(known)) {
+          return known;
+        }
+      }
+    }
+    return null;
+  }
+
+  private static String describe(GpuDraft gpu) {
+    return gpu.gpu().title()
+        + (gpu.totalMib == null ? "" : " with " + gpu.totalMib + " MiB")
+        + (gpu.busId == null ? "" : " at " + gpu.busId);
+  }
+
+  private static String describe(List<GpuDraft> gpus) {
+    Map<String, Long> counts =
+        gpus.stream()
+            .collect(
+                groupingBy(
+                    gpu -> requireNonNullElse(gpu.name, "GPU"), LinkedHashMap::new, counting()));
+    return counts.entrySet().stream()
+        .map(model -> model.getValue() + "× " + model.getKey())
+        .collect(joining(" + "));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Line;
+import dev.runnerprobe.text.Logs;
+import java.io.InputStream;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the machine that a log, a paste or a transcript describes. */
+public final class MachineReader {
+  /** For the message about a text with no machine in it. */
+  public static final String READABLE =
+      "It reads runnerprobe's own transcript, the output of probe-node.yaml, nvidia-smi (its table,"
+          + " -L, -q, --version, XML, CSV and error messages), nvcc --version, PyTorch's"
+          + " collect_env, Ollama logs and CUDA errors, on their own or in a log or a run's log"
+          + " zip.";
+
+  private MachineReader() {}
+
+  /**
+   * Streams text in any encoding, or a zip of such texts. It does not close {@code in}.
+   *
+   * @param name what messages call the input
+   * @return null if there is no machine in it
+   * @throws InputException if it cannot be read or is over a limit
+   */
+  public static @Nullable Machine read(String name, InputStream in) {
+    Sightings sightings = new Sightings();
+    Logs.read(name, in, new Router(sightings::add));
+    return sightings.machine();
+  }
+
+  /** Like the other {@code read}, for text that is in memory. */
+  public static @Nullable Machine read(String text) {
+    Sightings sightings = new Sightings();
+    Logs.read("the output", text, new Router(sightings::add));
+    return sightings.machine();
+  }
+
+  /** Sends a transcript's lines to its own reader, and all others to the parsers. */
+  private static final class Router implements Logs.Sink {
+    private final Parsers parsers;
+    private final TranscriptLines transcript;
+
+    Router(Consumer<Sighting> found) {
+      parsers = new Parsers(found);
+      transcript = new TranscriptLines(whole -> found.accept(TranscriptFacts.read(whole)));
+    }
+
+    @Override
+    public void line(Line line) {
+      if (!transcript.take(line)) {
+        parsers.read(line);
+      }
+    }
+
+    @Override
+    public void end() {
+      transcript.finish();
+      parsers.finish();
+    }
+  }
+}

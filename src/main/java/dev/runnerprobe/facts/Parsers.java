@@ -1,0 +1,61 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Line;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Every format, and the way of a line to those parsers that want it. */
+final class Parsers {
+  private static final List<Format> FORMATS =
+      List.of(
+          format(SmiErrors::new, SmiErrors.CUES),
+          format(SmiTable::new, SmiTable.CUES),
+          format(SmiCsv::new, SmiCsv.CUES),
+          format(Nvcc::new, Nvcc.CUES),
+          format(ProbeNode::new, ProbeNode.CUES));
+
+  private static final Cues CUES = new Cues(FORMATS.stream().map(Format::cues).toList());
+
+  private record Format(Function<Consumer<Sighting>, Parser> parser, List<String> cues) {}
+
+  private final List<Parser> parsers;
+
+  /** One bit for each parser that asked for the next line. */
+  private long awake;
+
+  Parsers(Consumer<Sighting> found) {
+    parsers = FORMATS.stream().map(format -> format.parser().apply(found)).toList();
+  }
+
+  /** A cue is literal text of three ASCII characters or more; the rarer, the faster. */
+  private static Format format(Function<Consumer<Sighting>, Parser> parser, List<String> cues) {
+    return new Format(parser, cues);
+  }
+
+  /** Reads a whole text, such as a section of a transcript. */
+  static void readAll(List<Line> lines, Consumer<Sighting> found) {
+    Parsers parsers = new Parsers(found);
+    lines.forEach(parsers::read);
+    parsers.finish();
+  }
+
+  void read(Line line) {
+    long wanted = awake | CUES.in(line.text());
+    if (wanted == 0) {
+      return;
+    }
+    Line collapsed = line.collapsed();
+    awake = 0;
+    for (int i = 0; i < parsers.size(); i++) {
+      if ((wanted >> i & 1) != 0 && parsers.get(i).read(collapsed)) {
+        awake |= 1L << i;
+      }
+    }
+  }
+
+  void finish() {
+    parsers.forEach(Parser::finish);
+    awake = 0;
+  }
+}

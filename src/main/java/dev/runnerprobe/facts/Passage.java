@@ -1,0 +1,47 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Line;
+
+/**
+ * Lines gathered into one text, for a format that is read the same whether its lines were wrapped
+ * or joined. A line that is not open ends with a line break.
+ */
+final class Passage {
+  private final StringBuilder text = new StringBuilder();
+  private final int limit;
+  private final int patience;
+  private int strangers;
+
+  /**
+   * @param limit the most characters to gather
+   * @param patience how many lines in a row may belong to something else
+   */
+  Passage(int limit, int patience) {
+    this.limit = limit;
+    this.patience = patience;
+  }
+
+  /** Returns whether there is reason to go on. */
+  boolean add(Line line, boolean belongs) {
+    text.append(line.text()).append(line.open() ? "" : "\n");
+    strangers = belongs ? 0 : strangers + 1;
+    return text.length() < limit && strangers <= patience;
+  }
+
+  boolean isEmpty() {
+    return text.isEmpty();
+  }
+
+  /** Empties it. */
+  String take() {
+    String taken = text.toString();
+    text.setLength(0);
+    strangers = 0;
+    return taken;
+  }
+
+  /** Without spaces and line breaks: the same however the text was wrapped. */
+  static String squeeze(String text) {
+    return text.replace(" ", "").replace("\n", "");
+  }
+}

@@ -1,0 +1,88 @@
+package dev.runnerprobe.facts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.text.Line;
+import dev.runnerprobe.text.Version;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * The host's part of what the "probe node" workflow prints. Its {@code nvidia-smi} and {@code nvcc}
+ * parts have their own parsers.
+ */
+final class ProbeNode implements Parser {
+  static final List<String> CUES = List.of("Node probe: `");
+
+  private static final Pattern TITLE = Pattern.compile("Node probe: `([^`\\\\]{0,200})`");
+  private static final Pattern UNAME = Pattern.compile("(?m)^uname: (.*)\\n");
+  private static final Pattern HOST_NAME = Pattern.compile("^\\S+ ([\\w.-]+) \\d");
+  private static final Pattern PYTHON = Pattern.compile("python3: Python (\\d+\\.\\d+\\.\\d+)\\s");
+  private static final Pattern CONTAINER = Pattern.compile("container: (yes|no) ");
+  private static final Pattern MEMORY = Pattern.compile("Mem: ([\\d.,]+[KMGT]i?) ");
+  private static final Pattern LIMIT =
+      Pattern.compile("cgroup mem limit \\(\\S+\\): (\\d+)\\s(?!\\d)");
+  private static final Pattern FOLDER = Pattern.compile("(?<=\\s)/usr/local/cuda[\\w.-]*(?=\\s)");
+  private static final String LAST_TITLE = "=== /usr/local/cuda* ===";
+
+  private final Consumer<Sighting> found;
+  private final Passage passage = new Passage(1 << 18, 1000);
+  private boolean inLastPart;
+
+  ProbeNode(Consumer<Sighting> found) {
+    this.found = found;
+  }
+
+  @Override
+  public boolean read(Line line) {
+    String text = line.text();
+    boolean title = TITLE.matcher(text).find();
+    if (title || (inLastPart && !text.startsWith("/usr/local/cuda"))) {
+      finish();
+    }
+    if (title || !passage.isEmpty()) {
+      inLastPart |= text.contains(LAST_TITLE);
+      if (!passage.add(line, text.startsWith("==="))) {
+        finish();
+      }
+    }
+    return !passage.isEmpty();
+  }
+
+  @Override
+  public void finish() {
+    inLastPart = false;
+    if (passage.isEmpty()) {
+      return;
+    }
+    String text = passage.take();
+    String uname = requireNonNullElse(Values.find(UNAME, text), "");
+    String container = Values.find(CONTAINER, text);
+    String memory = Values.find(MEMORY, text);
+    int last = text.indexOf(LAST_TITLE);
+    String folders = last < 0 ? "" : text.substring(last + LAST_TITLE.length());
+    Sighting seen = new Sighting(null);
+    seen.label = Names.of(Values.find(TITLE, text));
+    seen.hostName = Values.find(HOST_NAME, uname);
+    seen.host =
+        new Host(
+            Hosts.os(uname),
+            Hosts.arch(uname),
+            null,
+            container == null ? null : container.equals("yes"),
+            memory == null ? null : Values.mib(memory.replace(',', '.')),
+            Hosts.limitMib(Values.find(LIMIT, text)),
+            null);
+    seen.software =
+        new Software(
+            Version.parse(Values.find(PYTHON, text)),
+            null,
+            null,
+            null,
+            null,
+            List.of(),
+            FOLDER.matcher(folders).results().map(java.util.regex.MatchResult::group).toList());
+    found.accept(seen);
+  }
+}

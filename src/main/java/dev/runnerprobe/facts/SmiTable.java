@@ -1,0 +1,162 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Line;
+import dev.runnerprobe.text.Version;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The table that {@code nvidia-smi} prints by default.
+ *
+ * <p>It is read as a run of cells between bars, whatever the lines. A cell counts only once the bar
+ * that closes it is seen, so a cut never gives half a value.
+ */
+final class SmiTable implements Parser {
+  private static final String BANNER = "NVIDIA-SMI";
+  static final List<String> CUES = List.of(BANNER, "Persistence-M", "Driver-Model", "TCC/WDDM");
+
+  private static final Pattern START = Pattern.compile("NVIDIA-SMI(?: [\\d*]|$)");
+  private static final Pattern TOOL = Pattern.compile("^NVIDIA-SMI([\\d.]+)[A-Z]");
+  private static final Pattern DRIVER =
+      Pattern.compile("^NVIDIA-SMI[\\d.*]+(?:Driver|KMD)Version:([\\d.]+)(?:CUDA|\\|)");
+  private static final Pattern CUDA =
+      Pattern.compile("^[^|]*CUDA(?:UMD)?Version:(\\d+\\.\\d+)(?:\\||[^\\d.*]|$)");
+  private static final Pattern MIG_ROW = Pattern.compile("(\\d{1,3})(?: (?:\\d+|N/A)){3}");
+  private static final Pattern PROCESS =
+      Pattern.compile("(\\d{1,3}) (?:(?:\\d+|N/A) ){0,2}\\d+ ([CGMO+]{1,5}) .*", Pattern.DOTALL);
+
+  private final Consumer<Sighting> found;
+  private final Passage passage = new Passage(1 << 18, 12);
+  private boolean inProcesses;
+
+  SmiTable(Consumer<Sighting> found) {
+    this.found = found;
+  }
+
+  @Override
+  public boolean read(Line line) {
+    String text = line.text();
+    int from = 0;
+    if (text.contains(BANNER)) {
+      for (Matcher start = START.matcher(text); start.find(); ) {
+        if (!passage.isEmpty()) {
+          passage.add(new Line(text.substring(from, start.start()), true), true);
+          finish();
+        }
+        passage.add(new Line(BANNER, true), true);
+        from = start.start() + BANNER.length();
+      }
+    }
+    boolean tabular = text.indexOf('|') >= 0 || text.contains("---");
+    if (passage.isEmpty() && !tabular) {
+      return false;
+    }
+    boolean more = passage.add(line.with(text.substring(from)), tabular);
+    boolean closed = inProcesses && text.endsWith("--+");
+    inProcesses |= text.contains("rocesses:");
+    if (closed || !more) {
+      finish();
+    }
+    return !passage.isEmpty();
+  }
+
+  @Override
+  public void finish() {
+    inProcesses = false;
+    String text = passage.take();
+    Sighting seen = new Sighting(Machine.NVIDIA);
+    boolean banner = text.startsWith(BANNER);
+    if (banner) {
+      banner(Passage.squeeze(text.substring(0, Math.min(text.length(), 200))), text, seen);
+    }
+    body(cells(text), seen);
+    // Other vendors copy the layout, so without the banner only a name tells whose it is.
+    if (banner ? seen.describes() : seen.gpus.stream().anyMatch(g -> Names.looksNvidia(g.name))) {
+      found.accept(seen);
+    }
+  }
+
+  private static void banner(String squeezed, String text, Sighting seen) {
+    seen.driver = Values.driver(Values.find(DRIVER, squeezed), false);
+    boolean closed = squeezed.contains("|") || text.indexOf('\n') > 0;
+    seen.driverCuda = closed ? Values.majorMinor(Values.find(CUDA, squeezed)) : null;
+    // WSL runs a Linux nvidia-smi, numbered in three parts, on the Windows driver of its branch.
+    Version tool = Version.parse(Values.find(TOOL, squeezed));
+    Version driver = Version.parse(seen.driver);
+    if (tool != null && driver != null && tool.length() == 3 && driver.length() == 2) {
+      boolean wsl = tool.major() / 5 == driver.major() / 5 && tool.major() >= 470;
+      seen.host = wsl ? Hosts.running(Host.Os.WSL) : seen.host;
+    }
+  }
+
+  /** The closed cells after the banner's, up to the banner of another tool. */
+  private static List<String> cells(String text) {
+    List<String> cells = new ArrayList<>();
+    int start = text.indexOf('|') + 1;
+    for (int end = text.indexOf('|', start); end > 0; end = text.indexOf('|', start)) {
+      String cell = text.substring(start, end).strip();
+      if (cell.contains("Version:") || cell.contains("-SMI ")) {
+        return cells;
+      }
+      cells.add(cell);
+      start = end + 1;
+    }
+    String rest = text.substring(start).strip();
+    cells.add(rest.startsWith("+-") ? rest : "");
+    return cells;
+  }
+
+  private static void body(List<String> cells, Sighting seen) {
+    int migs = indexOf(cells, "MIGdevices:");
+    int processes = indexOf(cells, "rocesses:");
+    int end = Math.min(migs, processes);
+    boolean allRead = SmiRows.read(cells.subList(0, end), seen);
+    if (!seen.gpus.isEmpty() && allRead && end < cells.size() && seen.numberedFromZero()) {
+      seen.extent = Sighting.Extent.ALL;
+    }
+    if (migs < processes) {
+      count(cells.subList(migs, processes), MIG_ROW, Reading.MIG_DEVICES, seen);
+    }
+    count(cells.subList(processes, cells.size()), PROCESS, Reading.COMPUTE_PROCESSES, seen);
+  }
+
+  private static int indexOf(List<String> cells, String title) {
+    return IntStream.range(0, cells.size())
+        .filter(i -> Passage.squeeze(cells.get(i)).contains(title))
+        .findFirst()
+        .orElse(cells.size());
+  }
+
+  /** Counts each GPU's rows in one of the lower tables, if that is whole and not wrapped. */
+  private static void count(List<String> cells, Pattern row, Reading reading, Sighting seen) {
+    boolean closed = !cells.isEmpty() && cells.get(cells.size() - 1).startsWith("+-");
+    Map<Integer, Integer> counts = new HashMap<>();
+    boolean saysNone = false;
+    for (String cell : cells) {
+      Matcher match = row.matcher(cell);
+      saysNone |= cell.startsWith("No running") || cell.startsWith("No MIG");
+      if (match.matches()) {
+        // C+G is a desktop program that draws; C alone, or with MPS, computes.
+        boolean counted = match.groupCount() == 1 || !match.group(2).contains("G");
+        counts.merge(Integer.valueOf(match.group(1)), counted ? 1 : 0, Integer::sum);
+      } else if (cell.contains("***") || (cell.contains("\n") && !cell.startsWith("+-"))) {
+        return;
+      }
+    }
+    boolean whole = closed && (reading != Reading.MIG_DEVICES || endsTable(cells) || saysNone);
+    if (whole && (saysNone || !counts.isEmpty())) {
+      seen.gpus.forEach(gpu -> gpu.put(reading, counts.getOrDefault(gpu.index, 0).toString()));
+    }
+  }
+
+  /** A rule also parts one GPU's instances from the next's; only a second one ends the table. */
+  private static boolean endsTable(List<String> cells) {
+    return Passage.squeeze(cells.get(cells.size() - 1)).contains("-++-");
+  }
+}

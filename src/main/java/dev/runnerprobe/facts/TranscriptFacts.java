@@ -1,0 +1,93 @@
+package dev.runnerprobe.facts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Transcript.Section;
+import dev.runnerprobe.text.Version;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns our probe's transcript into one sighting. Sections that it does not know are ignored. */
+final class TranscriptFacts {
+  private static final Pattern HOST_NAME = Pattern.compile("^\\S+ ([\\w.-]+) \\d");
+  private static final Pattern GLIBC = Pattern.compile("(?i)(?:glibc|GNU libc).*?(\\d+\\.\\d+)$");
+  private static final Pattern L4T = Pattern.compile("R(\\d+) .*REVISION: (\\d+)\\.");
+  private static final Pattern KIB = Pattern.compile("^(\\d+) kB");
+  private static final Pattern PYTHON =
+      Pattern.compile("(?m)^Python (\\d+\\.\\d+\\.\\d+)(?![\\d*])");
+  private static final Pattern WORD = Pattern.compile("\\w+");
+
+  private TranscriptFacts() {}
+
+  static Sighting read(Transcript transcript) {
+    Inspection inspection = InspectionSections.read(transcript);
+    Sighting seen = accelerators(transcript, inspection);
+    seen.inspection = inspection;
+    seen.label = Names.of(transcript.section("target").value("label"));
+    seen.hostName = Values.find(HOST_NAME, transcript.section("system").value("uname"));
+    seen.host = Sightings.merge(seen.host, host(transcript));
+    seen.software = Sightings.merge(seen.software, software(transcript));
+    if (!transcript.whole()) {
+      seen.show(Kind.TRANSCRIPT_CUT, "the transcript ends without runnerprobe-end");
+    } else if (!transcript.section("temporary-folder").status().isEmpty()) {
+      seen.show(Kind.TRANSCRIPT_CUT, "the probe could not write to any temporary folder");
+    }
+    if (seen.gpus.isEmpty()) {
+      Accelerators.undescribed(transcript, inspection, seen);
+    }
+    return seen;
+  }
+
+  /** One machine may have several vendors' tools, and an integrated GPU beside the one it uses. */
+  private static Sighting accelerators(Transcript transcript, Inspection inspection) {
+    Sighting nvidia = NvidiaSections.read(transcript);
+    if (nvidia.describes() || (nvidia.vendor != null && Accelerators.hasNvidia(inspection))) {
+      return nvidia;
+    }
+    Sighting other = otherVendors(transcript);
+    if (!other.describes()) {
+      other.vendor = Values.either(other.vendor, nvidia.vendor);
+      other.symptoms.addAll(nvidia.symptoms);
+    }
+    return other;
+  }
+
+  private static Sighting otherVendors(Transcript transcript) {
+    Sightings tools = new Sightings();
+    for (Section section : transcript.startingWith("tool ")) {
+      Parsers.readAll(section.lines(), tools::add);
+    }
+    return tools.merged();
+  }
+
+  private static Host host(Transcript transcript) {
+    Section system = transcript.section("system");
+    Section memory = transcript.section("memory");
+    String container = transcript.section("container").value("container");
+    Long kib = Values.number(Values.find(KIB, memory.value("MemTotal")));
+    Matcher l4t = L4T.matcher(requireNonNullElse(system.value("tegra"), ""));
+    String arch = Values.whole(WORD, system.value("arch"));
+    return new Host(
+        Hosts.os(system.value("os") + " " + system.value("kernel")),
+        arch == null ? null : Values.either(Hosts.arch(arch), arch),
+        Version.parse(Values.find(GLIBC, system.value("libc"))),
+        container == null ? null : container.equals("yes"),
+        kib == null ? null : kib / 1024,
+        Hosts.limitMib(memory.value("cgroup-limit")),
+        l4t.find() ? Version.parse(l4t.group(1) + "." + l4t.group(2)) : null);
+  }
+
+  private static Software software(Transcript transcript) {
+    Section driver = transcript.section("nvidia-driver");
+    String libcuda = driver.value("libcuda");
+    return new Software(
+        Version.parse(Values.find(PYTHON, transcript.section("python3").text())),
+        Nvcc.release(transcript.section("nvcc").text()),
+        null,
+        Version.parse(driver.value("kernel-module")),
+        "none".equals(libcuda) ? null : libcuda,
+        driver.values("compat"),
+        transcript.section("cuda-folders").texts());
+  }
+}

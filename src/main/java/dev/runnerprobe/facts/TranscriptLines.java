@@ -1,0 +1,105 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Line;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Picks our probe's transcript out of a log and cuts it into sections. */
+final class TranscriptLines {
+  private static final Pattern START = Pattern.compile("runnerprobe-transcript (?:\\d+|\\*{3})");
+  private static final String END = "runnerprobe-end";
+  private static final String SECTION = "== section ";
+  private static final String STATUS = "== status ";
+
+  /** The probe prints at most 2,000 lines a section, and a whole transcript has some 10 KB. */
+  private static final int MOST_CHARACTERS = 4 << 20;
+
+  /** After so many lines of something else, the transcript was cut. */
+  private static final int PATIENCE = 40;
+
+  private final Consumer<Transcript> found;
+  private final List<Transcript.Section> sections = new ArrayList<>();
+  private final List<Line> lines = new ArrayList<>();
+  private @Nullable String title;
+  private boolean inside;
+  private boolean damaged;
+  private int strangers;
+  private int size;
+
+  TranscriptLines(Consumer<Transcript> found) {
+    this.found = found;
+  }
+
+  /** Returns whether the line is a transcript's. */
+  boolean take(Line raw) {
+    if (!inside && !raw.text().contains("runnerprobe-t")) {
+      return false;
+    }
+    Line line = raw.collapsed();
+    String text = line.text();
+    if (START.matcher(text).matches()) {
+      finish();
+      inside = true;
+      return true;
+    }
+    if (!inside) {
+      return false;
+    }
+    size += text.length() + 64;
+    boolean ours = accept(line);
+    strangers = ours ? 0 : strangers + 1;
+    if (strangers > PATIENCE || size > MOST_CHARACTERS) {
+      finish();
+    }
+    return ours;
+  }
+
+  private boolean accept(Line line) {
+    String text = line.text();
+    if (text.equals(END)) {
+      close(true);
+    } else if (text.startsWith(SECTION)) {
+      closeSection("");
+      title = text.substring(SECTION.length());
+    } else if (text.startsWith(STATUS)) {
+      closeSection(line.open() ? "" : text.substring(STATUS.length()));
+    } else if (text.startsWith("| ") && title != null) {
+      lines.add(line.with(text.substring(2)));
+    } else if (!text.equals("|")) {
+      // It may be the rest of the line before.
+      damaged = title != null;
+      if (!lines.isEmpty()) {
+        lines.set(lines.size() - 1, new Line(lines.get(lines.size() - 1).text(), true));
+      }
+      return false;
+    }
+    return true;
+  }
+
+  void finish() {
+    close(false);
+  }
+
+  private void close(boolean whole) {
+    if (inside) {
+      closeSection("");
+      found.accept(new Transcript(List.copyOf(sections), whole));
+    }
+    sections.clear();
+    inside = false;
+    strangers = 0;
+    size = 0;
+  }
+
+  private void closeSection(String status) {
+    if (title != null) {
+      sections.add(new Transcript.Section(title, List.copyOf(lines), status, damaged));
+    }
+    lines.clear();
+    title = null;
+    damaged = false;
+  }
+}
