@@ -154,7 +154,8 @@ public final class Client {
    * @param repeatable whether twice is as good as once; if not, it is resent only where the server
    *     is known not to have acted
    */
-  Reply write(Purpose purpose, String method, HttpUrl url, JsonNode body, boolean repeatable)
+  Reply write(
+      Purpose purpose, String method, HttpUrl url, @Nullable JsonNode body, boolean repeatable)
       throws InterruptedException {
     awaitWriteTurn();
     try {
@@ -273,7 +274,7 @@ public final class Client {
     if (target == null || reply.status() / 100 != 3 || reply.status() == 304) {
       return null;
     }
-    boolean storage = purpose == Purpose.LOG || purpose == Purpose.ARTIFACT;
+    boolean storage = purpose.isDownload();
     // A renamed repository answers reads with 301 and writes with 307.
     boolean renamed = reply.status() == (request.body() == null ? 301 : 307);
     if (repository.server().serves(target) && (renamed || (!storage && request.body() == null))) {
@@ -301,7 +302,11 @@ public final class Client {
     String words = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     return new ForgeException(
         neverSent(cause) ? "forge-unreachable" : ForgeException.UNAVAILABLE,
-        "No answer from %s when asked to %s.".formatted(repository.server(), purpose.action),
+        "No answer from %s%s when asked to %s."
+            .formatted(
+                repository.server(),
+                purpose.isDownload() ? " or its storage host" : "",
+                purpose.action),
         token.hideIn(words).replaceAll("\\?\\S+", ""),
         cause instanceof SSLHandshakeException
             ? "If the server has a private certificate, add its authority to Java's trust store."

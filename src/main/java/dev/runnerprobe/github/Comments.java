@@ -45,7 +45,7 @@ public final class Comments {
 
   public void delete(long id) throws InterruptedException {
     HttpUrl url = repository.url("issues", "comments", id);
-    client.write(Purpose.COMMENT, "DELETE", url, JsonNodeFactory.instance.objectNode(), true);
+    client.write(Purpose.COMMENT, "DELETE", url, null, true);
   }
 
   private static JsonNode json(String body) {

@@ -51,6 +51,11 @@ public final class ForgeException extends RuntimeException {
     return id.equals(UNAVAILABLE);
   }
 
+  /** Whether a read that ended so may work in a while. */
+  public boolean isOutage() {
+    return isTransient() || id.matches("forge-unreachable|bad-reply");
+  }
+
   /** Whether the route is missing or closed to this token. */
   public boolean isDenied() {
     return status == 403 || status == 404;

@@ -20,4 +20,9 @@ enum Purpose {
     this.action = action;
     this.permission = permission;
   }
+
+  /** Whether the API sends the request on to a storage host. */
+  boolean isDownload() {
+    return this == LOG || this == ARTIFACT;
+  }
 }

@@ -51,12 +51,12 @@ final class Refusals {
               "The comment is longer than this server allows.",
               "Probe fewer labels for each comment."),
           new Known(
-              "saml",
+              "saml enforcement",
               "permission-denied",
               "The organization requires single sign-on for this token.",
               "Authorize the token for the organization, in the token's settings."),
           new Known(
-              "archived",
+              "(is|was) archived",
               "permission-denied",
               "The repository is archived, and so read-only.",
               "Unarchive it, or choose another with --repo."),

@@ -1,7 +1,6 @@
 package dev.runnerprobe.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -93,7 +92,7 @@ public final class Runs {
 
   private void post(long run, String verb) throws InterruptedException {
     HttpUrl url = repository.url("actions", "runs", run, verb);
-    client.write(Purpose.CANCEL, "POST", url, JsonNodeFactory.instance.objectNode(), true);
+    client.write(Purpose.CANCEL, "POST", url, null, true);
   }
 
   /** The repository's and its organization's runners; null where neither list can be read. */

@@ -20,6 +20,7 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSink;
+import org.jspecify.annotations.Nullable;
 
 /** One HTTP exchange that an interrupt can end. It follows no redirect and resends no write. */
 final class Wire {
@@ -60,12 +61,12 @@ final class Wire {
   }
 
   /** OkHttp resends any body that is not one-shot, after a dropped connection or a 503. */
-  static RequestBody once(JsonNode json) {
-    byte[] bytes = json.toString().getBytes(UTF_8);
+  static RequestBody once(@Nullable JsonNode json) {
+    byte[] bytes = json == null ? new byte[0] : json.toString().getBytes(UTF_8);
     return new RequestBody() {
       @Override
-      public MediaType contentType() {
-        return MediaType.get("application/json");
+      public @Nullable MediaType contentType() {
+        return json == null ? null : MediaType.get("application/json");
       }
 
       @Override

@@ -1,5 +1,7 @@
 package dev.runnerprobe.publish;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.Comments;
 import dev.runnerprobe.github.Comments.Comment;
@@ -7,13 +9,9 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Timing;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 
 /** Keeps one comment for each key up to date on an issue or a pull request. */
 public final class StickyComment {
-  /** Who a workflow's own token writes as. Such a token cannot ask the server. */
-  private static final Set<String> WORKFLOW_USERS = Set.of("github-actions[bot]", "gitea-actions");
-
   private static final int TRIES = 3;
   private static final Duration SETTLE = Duration.ofSeconds(2);
 
@@ -47,10 +45,10 @@ public final class StickyComment {
   }
 
   private boolean isOurs(Comment comment) throws InterruptedException {
-    String login = client.login();
-    return login == null
-        ? WORKFLOW_USERS.contains(comment.author())
-        : login.equalsIgnoreCase(comment.author());
+    // A workflow's own token cannot ask the server who it writes as.
+    String workflowUser =
+        client.repository().server().isGitea() ? "gitea-actions" : "github-actions[bot]";
+    return requireNonNullElse(client.login(), workflowUser).equalsIgnoreCase(comment.author());
   }
 
   /** False where it was deleted meanwhile, or proves not to be ours to edit. */

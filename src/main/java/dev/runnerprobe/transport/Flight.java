@@ -37,6 +37,13 @@ final class Flight {
   private static final Duration GIVE_WAY_QUEUED = Duration.ofSeconds(10);
   private static final Duration GIVE_WAY_RUNNING = Duration.ofMinutes(2);
 
+  private static final Remark MAY_BE_LEFT =
+      new Remark(
+          "run-left",
+          "The dispatch may have made a run, but runs could not be listed.",
+          null,
+          "See the repository's Actions page before you dispatch again.");
+
   private final ActionsTransport.Parts parts;
   private final Client client;
   private final Runs runs;
@@ -46,6 +53,7 @@ final class Flight {
   private Launch launch;
   private @Nullable Run run;
   private Instant queuedAt;
+  private Instant nextQueueCheck = Instant.MAX;
   private Instant lastSeen;
   private @Nullable Instant endedAt;
   private int dispatches;
@@ -80,26 +88,28 @@ final class Flight {
         parts.progress().state(label(), "waiting for the server");
         return null;
       }
-      return giveUp(ActionsTransport.remark(e));
+      Remark why = ActionsTransport.remark(e);
+      return run == null && launch.isBlind()
+          ? capture(Outcome.UNREACHABLE, "", null, List.of(why, MAY_BE_LEFT))
+          : giveUp(why);
     }
   }
 
   private boolean mayPass(ForgeException e) {
-    return e.isTransient()
-        || e.id().matches("forge-unreachable|bad-reply")
-        || (e.status() == 404 && !timing.reached(lastSeen.plus(LAG)));
+    return e.isOutage() || (e.status() == 404 && !timing.reached(lastSeen.plus(LAG)));
   }
 
   private void dispatch() throws InterruptedException {
     dispatches++;
     run = launch.start(deadline);
     queuedAt = timing.now();
+    nextQueueCheck = queuedAt.plus(parts.patience().queue());
     lastSeen = queuedAt;
     parts.progress().note(label() + ": dispatched " + run.link());
   }
 
   private @Nullable Capture poll(Run known) throws InterruptedException {
-    Run now = runs.get(known.id());
+    Run now = known.isCompleted() ? known : runs.get(known.id());
     run = now;
     lastSeen = timing.now();
     if (now.isCompleted()) {
@@ -107,7 +117,7 @@ final class Flight {
     }
     parts.progress().state(label(), now.status().replace('_', ' '));
     boolean late = timing.reached(deadline);
-    if (!late && !timing.reached(queuedAt.plus(parts.patience().queue()))) {
+    if (!late && !timing.reached(nextQueueCheck)) {
       return null;
     }
     List<Job> all = runs.jobs(now.id());
@@ -116,6 +126,7 @@ final class Flight {
     if (!stillToCome && ours.stream().noneMatch(Job::started)) {
       return giveUp(diagnose(now, ours));
     }
+    nextQueueCheck = stillToCome ? timing.after(LAG) : Instant.MAX;
     if (late && !ours.isEmpty() && ours.stream().allMatch(Job::isCompleted)) {
       cancel();
       return read(now, ours);

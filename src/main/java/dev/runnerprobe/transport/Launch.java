@@ -41,6 +41,7 @@ final class Launch {
   private Instant since = Instant.EPOCH;
   private Instant sentAt = Instant.EPOCH;
   private boolean outstanding;
+  private boolean blind;
   private List<Run> candidates = List.of();
 
   Launch(Client client, Workflows workflows, Timing timing, Order order) {
@@ -98,15 +99,40 @@ final class Launch {
     return outstanding;
   }
 
-  /** Null where no run has proved to be ours by the end. */
+  /** Whether the last look for a dispatched run failed, so that one may be there unseen. */
+  boolean isBlind() {
+    return blind;
+  }
+
+  /** Null where no run has proved to be ours by the end. Throws where the last look failed. */
   @Nullable Run search(Instant end) throws InterruptedException {
-    while (true) {
-      Run run = look();
-      if (run != null || timing.after(ActionsTransport.POLL).isAfter(end)) {
-        return run;
-      }
-      timing.sleep(ActionsTransport.POLL);
+    if (order.id() == null) {
+      timing.sleepUntil(Collections.min(List.of(settledAt(), end)));
     }
+    while (true) {
+      try {
+        blind = true;
+        Run run = look();
+        if (run != null || timing.after(pause()).isAfter(end)) {
+          return run;
+        }
+      } catch (ForgeException e) {
+        if (!e.isOutage() || timing.after(pause()).isAfter(end)) {
+          throw e;
+        }
+      }
+      timing.sleep(pause());
+    }
+  }
+
+  /** Reading a candidate's jobs is a poll too. */
+  private Duration pause() {
+    return ActionsTransport.POLL.multipliedBy(1L + candidates.size());
+  }
+
+  private Instant settledAt() {
+    // Gitea makes the run before it replies.
+    return client.repository().server().isGitea() ? sentAt : sentAt.plus(SETTLE);
   }
 
   /** The runs that were dispatched after this one of ours. */
@@ -115,9 +141,9 @@ final class Launch {
   }
 
   private @Nullable Run look() throws InterruptedException {
-    // Gitea makes the run before it replies.
-    boolean settled = client.repository().server().isGitea() || timing.reached(sentAt.plus(SETTLE));
+    boolean settled = timing.reached(settledAt());
     List<Run> fresh = listed().stream().filter(run -> !others.contains(run.id())).toList();
+    blind = false;
     String id = order.id();
     if (id != null) {
       return fresh.stream().filter(run -> run.title().contains(id)).findFirst().orElse(null);

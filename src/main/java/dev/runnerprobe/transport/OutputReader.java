@@ -23,7 +23,9 @@ final class OutputReader {
   /** The log of a job that broke off may never get its end. */
   private static final Duration BROKEN_WAIT = Duration.ofSeconds(3);
 
-  private static final Pattern START = Pattern.compile("(?m)runnerprobe-transcript \\d+$");
+  /** In the echoed script too, which comes before any output. */
+  private static final String START = "runnerprobe-transcript";
+
   private static final Pattern END = Pattern.compile("(?m)runnerprobe-end$");
 
   private final Downloads downloads;
@@ -110,8 +112,7 @@ final class OutputReader {
   }
 
   private static boolean isComplete(Order order, String log) {
-    boolean transcript =
-        order.workflow().equals(ProbeWorkflow.FILE_NAME) || START.matcher(log).find();
+    boolean transcript = order.workflow().equals(ProbeWorkflow.FILE_NAME) || log.contains(START);
     return transcript ? END.matcher(log).find() : !log.isBlank();
   }
 }

@@ -1,0 +1,147 @@
+package dev.runnerprobe.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.testing.FakeTime;
+import dev.runnerprobe.testing.forge.FakeActions;
+import dev.runnerprobe.testing.forge.FakeForge;
+import dev.runnerprobe.testing.forge.FakeForge.Kind;
+import dev.runnerprobe.testing.forge.FakeRun;
+import dev.runnerprobe.testing.forge.FakeRunner;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.Capture.Remark;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+
+/** A {@link Forge} joined to a fake one, on a clock that the test owns. */
+abstract class ForgeFixture {
+  static final String DISPATCH = "POST .*/dispatches";
+  static final String POLL = "GET ~/actions/runs/\\d+";
+  static final String LIST = "GET ~/actions/(workflows/.*/)?runs";
+  static final String CANCEL = "POST .*/cancel";
+  static final String OURS = ProbeWorkflow.FILE_NAME;
+
+  /** Takes a label and nothing that could name its run. */
+  static final String PLAIN = "plain.yaml";
+
+  static final String PLAIN_TEXT =
+      """
+      on:
+        workflow_dispatch:
+          inputs:
+            runner: {required: true, default: h100}
+      jobs:
+        probe:
+          runs-on: ${{ inputs.runner }}
+          steps:
+            - run: echo "${{ inputs.runner }} $(nvidia-smi)" | tee -a "$GITHUB_STEP_SUMMARY"
+      """;
+
+  final FakeTime time = new FakeTime();
+  final Map<String, String> environment = new HashMap<>();
+  final Map<String, String> inputs = new HashMap<>();
+  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+  private final List<Capture> captured = new ArrayList<>();
+
+  FakeForge server;
+  FakeActions actions;
+  FakeRunner h100;
+  String workflow = OURS;
+  String ref;
+  String artifact;
+  boolean canary = true;
+  boolean terminal;
+  Duration queueTimeout = seconds(20);
+  Duration timeout = seconds(300);
+
+  /** Starts a forge that has the runner gpu-01 behind h100, and gpu-02 behind a100. */
+  void start(Kind kind) {
+    start(kind, time);
+  }
+
+  void start(Kind kind, Clock serverClock) {
+    server = new FakeForge(kind, serverClock);
+    actions = server.actions();
+    actions.workflow(PLAIN, PLAIN_TEXT);
+    h100 = actions.runner("gpu-01", "h100").takes(seconds(2), seconds(6));
+    actions.runner("gpu-02", "a100").takes(seconds(1), seconds(3));
+    environment.putAll(server.environment());
+  }
+
+  @AfterEach
+  void noSecretWasShownOrSentToStorage() {
+    try (FakeForge closing = server) {
+      assertThat(progress() + captured).doesNotContain(FakeForge.TOKEN, FakeActions.SIGNATURE);
+      assertThat(closing.exchanges("GET /storage/.*").toString()).doesNotContain(FakeForge.TOKEN);
+    }
+  }
+
+  Forge forge() {
+    PrintStream err = new PrintStream(printed, true, UTF_8);
+    Surroundings surroundings =
+        new Surroundings(
+            environment,
+            Path.of("."),
+            time,
+            InputStream.nullInputStream(),
+            err,
+            err,
+            false,
+            terminal);
+    return Forge.connect(new ForgeOptions(null, null), surroundings, time);
+  }
+
+  RunnerRequest request(String... labels) {
+    return new RunnerRequest(
+        List.of(labels), workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
+  }
+
+  List<Capture> probeAll(String... labels) throws InterruptedException {
+    List<Capture> captures = forge().probe(request(labels));
+    captured.addAll(captures);
+    return captures;
+  }
+
+  Capture probe(String label) throws InterruptedException {
+    return probeAll(label).get(0);
+  }
+
+  String progress() {
+    return printed.toString(UTF_8);
+  }
+
+  FakeRun onlyRun() {
+    assertThat(actions.runs()).hasSize(1);
+    return actions.runs().get(0);
+  }
+
+  static void assertAnsweredBy(String runner, Capture capture) {
+    assertThat(capture.remarks()).isEmpty();
+    assertThat(capture.outcome()).isEqualTo(Capture.Outcome.ANSWERED);
+    assertThat(capture.runnerName()).isEqualTo(runner);
+    assertThat(capture.text()).containsOnlyOnce("I am ").contains("I am " + runner);
+  }
+
+  /** Returns the remark that says why. */
+  static Remark assertUnreachable(String id, Capture capture) {
+    assertThat(capture.remarks()).extracting(Remark::id).startsWith(id);
+    assertThat(capture.outcome()).isEqualTo(Capture.Outcome.UNREACHABLE);
+    assertThat(capture.text()).isEmpty();
+    return capture.remarks().get(0);
+  }
+
+  static Duration seconds(long count) {
+    return Duration.ofSeconds(count);
+  }
+}

@@ -1,0 +1,254 @@
+package dev.runnerprobe.testing.forge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
+import dev.runnerprobe.probe.ProbeWorkflow;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/** The workflows, runners and runs of a {@link FakeForge}. Our own workflow is installed. */
+public final class FakeActions {
+  /** In the address of every download. */
+  public static final String SIGNATURE = "signature-that-is-never-printed";
+
+  private final Map<String, String> workflows = new HashMap<>();
+  private final List<FakeRunner> runners = new ArrayList<>();
+  private final List<FakeRun> runs = new CopyOnWriteArrayList<>();
+  private final List<Map.Entry<String, byte[]>> artifacts = new ArrayList<>();
+  private final FakeForge forge;
+  private Function<Map<String, String>, List<String>> jobLabels =
+      inputs -> List.of(inputs.get("runner"));
+  private Duration listingLag;
+
+  FakeActions(FakeForge forge) {
+    this.forge = forge;
+    this.listingLag = Duration.ofSeconds(forge.isGitea() ? 0 : 2);
+    workflow(ProbeWorkflow.FILE_NAME, ProbeWorkflow.text());
+    forge.route("GET ~/contents/.github/workflows/(.+)", this::source);
+    forge.route("POST ~/actions/workflows/(.+)/dispatches", this::dispatch);
+    forge.route(
+        "GET ~/actions/runs/(\\d+)",
+        asked -> ofRun(run -> Replies.json(200, body(run, asked))).apply(asked));
+    forge.route("GET ~/actions/runs/(\\d+)/jobs", ofRun(FakeActions::jobs));
+    forge.route("GET ~/actions/runs/(\\d+)/artifacts", ofRun(run -> artifacts()));
+    forge.route("GET ~/actions/artifacts/(\\d+)/zip", asked -> stored("artifact", asked));
+    forge.route("GET /storage/artifact/(\\d+)", this::artifact);
+    forge.route(
+        "GET ~/actions/runners",
+        asked ->
+            asked.page(
+                runners.stream().map(Bodies::runner).toList(),
+                page -> Bodies.counted("runners", page)));
+    if (forge.isGitea()) {
+      forge.route("GET ~/actions/runs", asked -> list(run -> true, asked));
+      forge.route("GET ~/actions/jobs/(\\d+)/logs", this::log);
+    } else {
+      forge.route("GET ~/actions/workflows/(.+)/runs", this::listSince);
+      forge.route("POST ~/actions/runs/(\\d+)/(?:force-)?cancel", ofRun(FakeActions::cancel));
+      forge.route("GET ~/actions/jobs/(\\d+)/logs", asked -> stored("log", asked));
+      forge.route("GET /storage/log/(\\d+)", this::log);
+    }
+  }
+
+  public void workflow(String file, String text) {
+    workflows.put(file, text);
+  }
+
+  public FakeRunner runner(String name, String label) {
+    FakeRunner runner = new FakeRunner(name, label);
+    runners.add(runner);
+    return runner;
+  }
+
+  /** Gives a run one job for each of these labels. Otherwise it has one, for the input "runner". */
+  public void jobsAskFor(Function<Map<String, String>, List<String>> labelsByInputs) {
+    jobLabels = labelsByInputs;
+  }
+
+  /** How long a new run stays out of the list of runs. */
+  public void listingLag(Duration lag) {
+    listingLag = lag;
+  }
+
+  /** Gives every run this artifact. */
+  public void artifact(String name, Map<String, String> files) {
+    artifacts.add(Map.entry(name, zip(files)));
+  }
+
+  /** Oldest first. */
+  public List<FakeRun> runs() {
+    return List.copyOf(runs);
+  }
+
+  /** Someone else's dispatch, on the default branch. */
+  public FakeRun dispatchBy(String actor, String file, Map<String, String> inputs) {
+    return start(new FakeRun.Dispatch(file, FakeForge.DEFAULT_BRANCH, actor, inputs));
+  }
+
+  public static byte[] zip(Map<String, String> files) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      for (Map.Entry<String, String> file : new TreeMap<>(files).entrySet()) {
+        zip.putNextEntry(new ZipEntry(file.getKey()));
+        zip.write(file.getValue().getBytes(UTF_8));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  private synchronized FakeRun start(FakeRun.Dispatch dispatch) {
+    if (forge.isGitea()) {
+      runs.stream()
+          .filter(run -> run.workflow.equals(dispatch.workflow()) && run.ref.equals(dispatch.ref()))
+          .forEach(run -> run.stop("cancelled"));
+    }
+    String title =
+        Pattern.compile("\\$\\{\\{ inputs\\.(\\w+) }}")
+            .matcher(parsed(dispatch.workflow()).path("run-name").asText(dispatch.workflow()))
+            .replaceAll(input -> dispatch.inputs().getOrDefault(input.group(1), ""));
+    FakeRun run = new FakeRun(FakeRun.FIRST_ID + runs.size(), dispatch, title, forge.clock());
+    for (String label : jobLabels.apply(dispatch.inputs())) {
+      run.addJob(
+          label, runners.stream().filter(each -> each.accepts(label)).findFirst().orElse(null));
+    }
+    runs.add(run);
+    return run;
+  }
+
+  private JsonNode parsed(String file) {
+    return Bodies.JSON.valueToTree(new org.yaml.snakeyaml.Yaml().load(workflows.get(file)));
+  }
+
+  private ResponseDefinitionBuilder source(Asked asked) {
+    String text = workflows.get(asked.part(1));
+    return text == null ? Replies.notFound() : Replies.json(200, Bodies.file(asked.part(1), text));
+  }
+
+  private ResponseDefinitionBuilder dispatch(Asked asked) {
+    String file = asked.part(1);
+    JsonNode body = asked.json();
+    if (!workflows.containsKey(file)) {
+      return Replies.notFound();
+    }
+    if (forge.kind() == FakeForge.Kind.OLD_ENTERPRISE && body.has("return_run_details")) {
+      return Replies.error(
+          422, "Invalid request.\n\n\"return_run_details\" is not a permitted key.");
+    }
+    // YAML 1.1 reads the key "on" as true.
+    JsonNode declared = parsed(file).at("/true/workflow_dispatch/inputs");
+    Map<String, String> inputs = new HashMap<>();
+    for (Map.Entry<String, JsonNode> input : body.path("inputs").properties()) {
+      if (!input.getValue().isTextual() || !(forge.isGitea() || declared.has(input.getKey()))) {
+        return Replies.error(422, "Unexpected inputs provided: [\"" + input.getKey() + "\"]");
+      }
+      inputs.put(input.getKey(), input.getValue().asText());
+    }
+    FakeRun run =
+        start(new FakeRun.Dispatch(file, body.get("ref").asText(), forge.login(), inputs));
+    return forge.isGitea() || !body.path("return_run_details").asBoolean()
+        ? new ResponseDefinitionBuilder().withStatus(204)
+        : Replies.json(
+            200, Map.of("workflow_run_id", run.id, "run_url", Bodies.SITE, "html_url", run.url()));
+  }
+
+  private ResponseDefinitionBuilder listSince(Asked asked) {
+    Instant since = Instant.parse(asked.query().get("created").substring(">=".length()));
+    return workflows.containsKey(asked.part(1))
+        ? list(run -> run.workflow.equals(asked.part(1)) && !run.created.isBefore(since), asked)
+        : Replies.notFound();
+  }
+
+  private ResponseDefinitionBuilder list(Predicate<FakeRun> wanted, Asked asked) {
+    return asked.page(
+        runs.stream()
+            .filter(wanted.and(run -> run.reached(run.created.plus(listingLag))))
+            .sorted(Comparator.comparing(FakeRun::id).reversed())
+            .toList(),
+        page ->
+            Bodies.counted("workflow_runs", page.stream().map(run -> body(run, asked)).toList()));
+  }
+
+  private JsonNode body(FakeRun run, Asked asked) {
+    return forge.isGitea()
+        ? Bodies.giteaRun(run)
+        : Bodies.run(run, asked.url().replaceFirst("/repos/.*", ""));
+  }
+
+  private Function<Asked, ResponseDefinitionBuilder> ofRun(
+      Function<FakeRun, ResponseDefinitionBuilder> reply) {
+    return asked ->
+        runs.stream()
+            .filter(run -> run.id == asked.number())
+            .findFirst()
+            .map(reply)
+            .orElseGet(Replies::notFound);
+  }
+
+  private static ResponseDefinitionBuilder jobs(FakeRun run) {
+    return Replies.json(
+        200, Bodies.counted("jobs", run.jobs.stream().map(job -> Bodies.job(run, job)).toList()));
+  }
+
+  private static ResponseDefinitionBuilder cancel(FakeRun run) {
+    if (run.conclusion() != null) {
+      return Replies.error(409, "Cannot cancel a workflow run that is completed.");
+    }
+    run.stop("cancelled");
+    return Replies.json(202, Map.of());
+  }
+
+  private ResponseDefinitionBuilder artifacts() {
+    return Replies.json(
+        200,
+        Bodies.counted(
+            "artifacts",
+            IntStream.range(0, artifacts.size())
+                .mapToObj(id -> Bodies.artifact(id, artifacts.get(id).getKey()))
+                .toList()));
+  }
+
+  private ResponseDefinitionBuilder artifact(Asked asked) {
+    return new ResponseDefinitionBuilder().withBody(artifacts.get((int) asked.number()).getValue());
+  }
+
+  private ResponseDefinitionBuilder stored(String kind, Asked asked) {
+    return Replies.redirect(
+        302, forge.storageUrl() + "/" + kind + "/" + asked.number() + "?sig=" + SIGNATURE);
+  }
+
+  private ResponseDefinitionBuilder log(Asked asked) {
+    return runs.stream()
+        .flatMap(run -> run.jobs.stream())
+        .filter(job -> job.id == asked.number() && job.started() && job.conclusion() != null)
+        .findFirst()
+        .map(job -> Replies.text(200, logOf(job.runner)))
+        .orElseGet(() -> Replies.text(404, "<Error><Code>BlobNotFound</Code></Error>"));
+  }
+
+  private static String logOf(FakeRunner runner) {
+    String lines =
+        "Runner name: '%s'\n##[group]Run probe\n\033[36;1mprobe\033[0m\nshell: bash\n##[endgroup]\n%s"
+            .formatted(runner.name, runner.output);
+    return "\ufeff" + lines.replaceAll("(?m)^", "2026-03-01T12:00:00.0000000Z ");
+  }
+}

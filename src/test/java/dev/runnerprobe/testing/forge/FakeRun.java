@@ -1,0 +1,138 @@
+package dev.runnerprobe.testing.forge;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** A run of a {@link FakeForge}, whose state follows from the clock. */
+public final class FakeRun {
+  /** Ids that do not fit 32 bits. */
+  static final long FIRST_ID = 20_000_000_000L;
+
+  final long id;
+  final String workflow;
+  final String ref;
+  final String actor;
+  final String title;
+  final Instant created;
+  final List<Job> jobs = new ArrayList<>();
+  private final Map<String, String> inputs;
+  private final Clock clock;
+  private String waitingStatus = "queued";
+  private Instant stoppedAt = Instant.MAX;
+  private String stoppedAs;
+
+  FakeRun(long id, Dispatch dispatch, String title, Clock clock) {
+    this.id = id;
+    this.workflow = dispatch.workflow();
+    this.ref = dispatch.ref();
+    this.actor = dispatch.actor();
+    this.inputs = dispatch.inputs();
+    this.title = title;
+    this.clock = clock;
+    this.created = clock.instant();
+  }
+
+  record Dispatch(String workflow, String ref, String actor, Map<String, String> inputs) {}
+
+  public long id() {
+    return id;
+  }
+
+  public String ref() {
+    return ref;
+  }
+
+  public String url() {
+    return Bodies.SITE + "/" + FakeForge.REPOSITORY + "/actions/runs/" + id;
+  }
+
+  public Map<String, String> inputs() {
+    return inputs;
+  }
+
+  /** When its last job ends, or ended. */
+  public Instant end() {
+    return jobs.stream().map(Job::end).max(Comparator.naturalOrder()).orElse(stoppedAt);
+  }
+
+  /** Null while it goes on. */
+  public String conclusion() {
+    if (!reached(end())) {
+      return null;
+    }
+    return jobs.stream()
+        .map(Job::conclusion)
+        .filter(each -> !each.equals("success"))
+        .findFirst()
+        .orElse(jobs.isEmpty() ? stoppedAs : "success");
+  }
+
+  /** Ends what has not ended yet, with a conclusion such as {@code cancelled}. */
+  public void stop(String conclusion) {
+    if (!reached(end())) {
+      stoppedAt = clock.instant();
+      stoppedAs = conclusion;
+    }
+  }
+
+  /** Shows another status than {@code queued} while no job has started. */
+  public void hold(String status) {
+    waitingStatus = status;
+  }
+
+  String status() {
+    if (reached(end())) {
+      return "completed";
+    }
+    return jobs.stream().anyMatch(Job::started) ? "in_progress" : waitingStatus;
+  }
+
+  boolean reached(Instant moment) {
+    return !clock.instant().isBefore(moment);
+  }
+
+  /** The runner is null where none takes the job. */
+  void addJob(String label, FakeRunner runner) {
+    jobs.add(new Job(id * 10 + jobs.size(), label, runner));
+  }
+
+  final class Job {
+    final long id;
+    final String label;
+    final FakeRunner runner;
+    final Instant start;
+    final Instant finish;
+
+    private Job(long id, String label, FakeRunner runner) {
+      this.id = id;
+      this.label = label;
+      this.runner = runner;
+      this.start = runner == null ? Instant.MAX : created.plus(runner.pickup);
+      this.finish = runner == null ? Instant.MAX : start.plus(runner.work);
+    }
+
+    Instant end() {
+      return Collections.min(List.of(finish, stoppedAt));
+    }
+
+    boolean started() {
+      return reached(start) && !start.isAfter(stoppedAt);
+    }
+
+    String status() {
+      return reached(end()) ? "completed" : started() ? "in_progress" : "queued";
+    }
+
+    String conclusion() {
+      if (!reached(end())) {
+        return null;
+      }
+      return finish.isAfter(stoppedAt) ? stoppedAs : runner.conclusion;
+    }
+  }
+}
