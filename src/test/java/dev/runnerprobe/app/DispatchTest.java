@@ -156,6 +156,19 @@ class DispatchTest extends ForgeFixture {
   }
 
   @Test
+  void logsOfTwoMachinesAreNotReadAsOne() throws Exception {
+    start(Kind.GITHUB);
+    actions.workflow(PLAIN, PLAIN_TEXT.replace("runs-on: ", "runs-on: ci-"));
+    workflow = PLAIN;
+    actions.runner("gpu-03", "ci-h100-pcie");
+    actions.runner("gpu-04", "ci-h100-sxm");
+    actions.jobsAskFor(sent -> List.of("ci-h100-pcie", "ci-h100-sxm"));
+    Capture capture = probe("h100");
+    assertThat(capture.text()).contains("gpu-03").doesNotContain("gpu-04");
+    assertThat(capture.remarks()).extracting(Remark::id).containsExactly("several-runners");
+  }
+
+  @Test
   void aFailedJobStillGivesItsLog() throws Exception {
     start(Kind.GITHUB);
     h100.concludes("failure").prints("runnerprobe-transcript 1\nhalf");

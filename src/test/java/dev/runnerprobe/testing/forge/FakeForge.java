@@ -232,7 +232,9 @@ public final class FakeForge implements AutoCloseable {
             scripted));
     String date =
         DateTimeFormatter.RFC_1123_DATE_TIME.format(clock.instant().atOffset(ZoneOffset.UTC));
-    return ResponseDefinitionBuilder.like(reply).withHeader("Date", date).build();
+    return reply.getHeaders() != null && reply.getHeaders().getHeader("Date").isPresent()
+        ? reply
+        : ResponseDefinitionBuilder.like(reply).withHeader("Date", date).build();
   }
 
   private ResponseDefinition act(Request request, String line, Map<String, String> query) {
