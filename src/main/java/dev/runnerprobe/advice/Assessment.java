@@ -1,0 +1,63 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Symptom.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the rules make of one machine.
+ *
+ * @param profiles in the candidates' order
+ * @param findings the worst first
+ */
+public record Assessment(
+    List<Judged> profiles, @Nullable String recommended, List<Finding> findings, Health health) {
+
+  /** A candidate's verdict. The vendor is null if its definition does not tell. */
+  public record Judged(String name, @Nullable String vendor, Verdict verdict) {}
+
+  public static Assessment of(Machine machine, Question question) {
+    Selection selection = Selection.of(machine, question);
+    Health health = Health.of(machine, question.expected(), selection);
+    List<Finding> found =
+        new ArrayList<>(
+            Symptoms.findings(
+                machine, kind -> !DriverChecks.reports(kind) && kind != Kind.SMI_NOT_FOUND));
+    found.addAll(missingTool(machine, selection));
+    // A log that states error 804 needs no second finding that foretells it.
+    Set<String> stated = found.stream().map(Finding::id).collect(Collectors.toSet());
+    health.findings().stream()
+        .filter(finding -> !stated.contains(finding.id()))
+        .forEach(found::add);
+    found.addAll(CanaryRules.findings(machine));
+    found.addAll(LabelRules.findings(machine, question.label(), question.expected()));
+    found.addAll(ToolkitRules.findings(machine, selection.best(), question.today()));
+    return new Assessment(
+        selection.choices().stream()
+            .map(
+                choice ->
+                    new Judged(
+                        choice.profile().name(), choice.profile().vendor(), choice.verdict()))
+            .toList(),
+        selection.best() == null ? null : selection.best().profile().name(),
+        question.levels().apply(found),
+        health);
+  }
+
+  /** nvidia-smi is not missed on another vendor's machine, nor on one that needs no GPU. */
+  private static List<Finding> missingTool(Machine machine, Selection selection) {
+    if (machine.vendor() != null && !machine.isNvidia()) {
+      return List.of();
+    }
+    boolean unneeded =
+        (Fits.hasNoAccelerator(machine) && !selection.acceleratorExpected())
+            || new CudaDriver(machine).isJetson();
+    return Symptoms.findings(machine, kind -> kind == Kind.SMI_NOT_FOUND).stream()
+        .map(finding -> finding.infoIf(unneeded))
+        .toList();
+  }
+}

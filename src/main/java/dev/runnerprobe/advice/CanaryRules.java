@@ -1,0 +1,120 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.facts.CanaryRun;
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Machine;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns the canary's run into findings. */
+final class CanaryRules {
+  private CanaryRules() {}
+
+  static List<Finding> findings(Machine machine) {
+    CanaryRun run = machine.canary();
+    // Without an NVIDIA GPU, a libcuda that some package left behind proves nothing.
+    if (run == null || !machine.isNvidia()) {
+      return List.of();
+    }
+    List<Finding> findings = new ArrayList<>();
+    if (run.notRun() != null) {
+      notRun(run.notRun()).ifPresent(findings::add);
+    }
+    if (run.failure() != null) {
+      findings.add(failed("The canary could not start CUDA", run.failure()));
+    }
+    Map<CanaryRun.Failure, List<Integer>> failures = new LinkedHashMap<>();
+    Map<String, List<Integer>> skips = new LinkedHashMap<>();
+    for (CanaryRun.Trial trial : run.trials()) {
+      if (trial.failure() != null) {
+        failures
+            .computeIfAbsent(trial.failure(), any -> new ArrayList<>())
+            .add(index(machine, trial));
+      } else if (trial.skipped() != null) {
+        skips.computeIfAbsent(trial.skipped(), any -> new ArrayList<>()).add(index(machine, trial));
+      }
+    }
+    failures.forEach(
+        (failure, gpus) ->
+            findings.add(failed("The canary failed on " + Suspects.named(gpus), failure)));
+    skips.forEach((reason, gpus) -> findings.add(skipped(Suspects.named(gpus), reason)));
+    return findings;
+  }
+
+  /** The number that nvidia-smi gives the GPU, where the bus tells it. */
+  private static int index(Machine machine, CanaryRun.Trial trial) {
+    return machine.gpusSeen().stream()
+        .filter(
+            gpu ->
+                gpu.busId() != null
+                    && trial.busId() != null
+                    && bus(gpu.busId()).equals(bus(trial.busId())))
+        .map(Gpu::index)
+        .findFirst()
+        .orElse(trial.index());
+  }
+
+  /** Tools pad the domain differently. */
+  private static String bus(String id) {
+    return id.toLowerCase(Locale.ROOT).replaceFirst("^0+", "");
+  }
+
+  private static Finding failed(String lead, CanaryRun.Failure failure) {
+    Integer code = failure.code();
+    if (code != null) {
+      return FindingKind.CANARY_FAILED.found(
+          lead + " (" + CudaErrors.explain(code) + ").",
+          failure.call() + " returned " + code,
+          CudaErrors.fix(code));
+    }
+    String what =
+        switch (failure.call()) {
+          case "compare" -> "the kernel gave wrong values";
+          case "timeout" -> "the driver hung";
+          default -> "it crashed";
+        };
+    return FindingKind.CANARY_FAILED.found(
+        lead + ": " + what + ".",
+        failure.call(),
+        "Reset the GPU or reboot, then run dcgmi diag -r 2.");
+  }
+
+  private static Finding skipped(String gpus, String reason) {
+    String why =
+        switch (reason) {
+          case "in-use" -> "in use";
+          case "exclusive" -> "in exclusive or prohibited mode";
+          case "unhealthy" -> "in an error state";
+          default -> "not known to be idle";
+        };
+    return FindingKind.CANARY_SKIPPED.found(
+        "The canary skipped " + gpus + ": " + why + ".",
+        reason,
+        "Probe again when it is idle and open to any process.");
+  }
+
+  /** Other reasons were asked for, or have a finding of their own. */
+  private static Optional<Finding> notRun(String reason) {
+    return switch (reason) {
+      case "no-python-or-nvcc" ->
+          notRun("there is neither python3 with ctypes nor nvcc", reason, "Install python3.");
+      case "build-failed" ->
+          notRun("nvcc could not build it", reason, "Install python3, or a C compiler for nvcc.");
+      case "no-libcuda" ->
+          notRun(
+              "it could not load libcuda.so.1",
+              reason,
+              "Put the driver's libraries on the loader's path.");
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<Finding> notRun(String why, String reason, String fix) {
+    return Optional.of(
+        FindingKind.CANARY_NOT_RUN.found("The canary was not run: " + why + ".", reason, fix));
+  }
+}

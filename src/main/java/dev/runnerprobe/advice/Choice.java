@@ -1,0 +1,34 @@
+package dev.runnerprobe.advice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.text.Version;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** A profile and its verdict on one machine. */
+record Choice(Profile profile, Verdict verdict) {
+  private static final Comparator<Choice> OLDEST_FIRST =
+      Comparator.comparing(choice -> requireNonNullElse(choice.profile.version(), Version.of("0")));
+
+  /** The one to recommend; ties go to the earlier. {@code cpu} is taken only if it is allowed. */
+  static Optional<Choice> best(List<Choice> choices, boolean cpuAllowed) {
+    List<Choice> running =
+        choices.stream()
+            .filter(choice -> choice.verdict.fit().runs() && choice.profile.isCpu() == cpuAllowed)
+            .toList();
+    Optional<Choice> newest =
+        running.stream().filter(choice -> !choice.isLastResort()).min(OLDEST_FIRST.reversed());
+    boolean nvidia =
+        running.stream().anyMatch(choice -> Machine.NVIDIA.equals(choice.profile.vendor()));
+    // The older a toolkit is, the less of it the driver lacks.
+    return newest.or(() -> running.stream().min(nvidia ? OLDEST_FIRST : OLDEST_FIRST.reversed()));
+  }
+
+  /** Wheels ship binaries, so they do not mind the PTX limit of minor-version compatibility. */
+  boolean isLastResort() {
+    return verdict.fit() == Fit.MINOR_COMPAT && profile.kind() != Profile.Kind.WHEEL;
+  }
+}

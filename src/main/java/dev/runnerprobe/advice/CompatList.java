@@ -1,0 +1,35 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.text.Version;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The driver branches that one cuda-compat release accepts.
+ *
+ * @param whole whether a branch that is missing is known to be refused
+ */
+record CompatList(Version release, List<Version> branches, boolean whole) {
+  private static final List<CompatList> ALL =
+      Table.read(
+          "compat.txt",
+          row -> new CompatList(row.version(0), row.versions(1), row.text(2).equals("whole")));
+
+  /** The list of this very update if there is one, else that of its minor release. */
+  static Optional<CompatList> of(Version release) {
+    return ALL.stream()
+        .filter(
+            list ->
+                list.release.equals(list.release.length() == release.length() ? release : null)
+                    || (list.release.length() == 2 && list.release.equals(release.majorMinor())))
+        .reduce((a, b) -> b);
+  }
+
+  boolean accepts(Version driver) {
+    return branches.stream().anyMatch(branch -> branch.major() == driver.major());
+  }
+
+  boolean refuses(Version driver) {
+    return whole && !accepts(driver);
+  }
+}

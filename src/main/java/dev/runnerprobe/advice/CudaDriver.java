@@ -1,0 +1,155 @@
+package dev.runnerprobe.advice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.advice.GpuModels.Kind;
+import dev.runnerprobe.facts.CanaryRun;
+import dev.runnerprobe.facts.Host;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.text.Version;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the facts come to for an NVIDIA machine's driver: its own CUDA, and any cuda-compat. */
+final class CudaDriver {
+  private static final Pattern LIBRARY_VERSION =
+      Pattern.compile("libcuda\\.so\\.(\\d{3}\\.[\\d.]+)$");
+  private static final List<Table.Row> JETSON = Table.read("jetson.txt", Function.identity());
+  private static final List<Table.Row> FLOORS = Table.read("floors.txt", Function.identity());
+
+  private final Machine machine;
+
+  CudaDriver(Machine machine) {
+    this.machine = machine;
+  }
+
+  /** The kernel driver's version. */
+  @Nullable Version version() {
+    Version module = machine.software().kernelModule();
+    return module != null ? module : Version.parse(machine.driver());
+  }
+
+  /** The version of the libcuda file that the loader takes. */
+  @Nullable Version library() {
+    Matcher file = LIBRARY_VERSION.matcher(requireNonNullElse(machine.software().libcuda(), ""));
+    return file.find() ? Version.parse(file.group(1)) : null;
+  }
+
+  /** The CUDA version that a tool or libcuda itself states. */
+  @Nullable Version displayed() {
+    CanaryRun canary = machine.canary();
+    return machine.driverCuda() != null || canary == null
+        ? machine.driverCuda()
+        : canary.libraryCuda();
+  }
+
+  boolean isWindows() {
+    return machine.host().os() == Host.Os.WINDOWS || machine.host().os() == Host.Os.WSL;
+  }
+
+  boolean isJetson() {
+    return machine.host().l4t() != null || anyGpuIs(Kind.JETSON);
+  }
+
+  boolean anyGpuIs(Kind kind) {
+    return machine.gpusSeen().stream().anyMatch(gpu -> GpuModels.kind(gpu) == kind);
+  }
+
+  boolean allGpusAre(Kind kind) {
+    return !machine.gpusSeen().isEmpty()
+        && machine.gpusSeen().stream().allMatch(gpu -> GpuModels.kind(gpu) == kind);
+  }
+
+  /** The driver's branch, where its number is exactly one that the desktop table has. */
+  Optional<Branch> linuxBranch() {
+    Version version = version();
+    return version == null || isWindows() || isJetson()
+        ? Optional.empty()
+        : Branch.of(version).filter(branch -> branch.number() == version.major());
+  }
+
+  /** The CUDA version that the kernel driver supports by itself. */
+  @Nullable Version ownCuda() {
+    if (linuxBranch().isPresent()) {
+      return linuxBranch().get().cuda();
+    }
+    Version version = version();
+    if (displayed() != null) {
+      return displayed();
+    }
+    if (isJetson()) {
+      return jetsonCuda();
+    }
+    return version == null ? null : Branch.of(version).map(Branch::cuda).orElse(null);
+  }
+
+  /** Whether {@link #ownCuda} is only the least that this driver supports. */
+  boolean ownCudaIsLowerBound() {
+    Version version = version();
+    return version != null && displayed() == null && Branch.isNewerThanTables(version);
+  }
+
+  /** The CUDA version of a loaded cuda-compat that is newer than the driver, working or not. */
+  @Nullable Version loadedCompat() {
+    Version own = linuxBranch().map(Branch::cuda).orElse(null);
+    Version library = library();
+    Version fromFile = library == null ? null : Branch.of(library).map(Branch::cuda).orElse(null);
+    return Stream.concat(Stream.ofNullable(displayed()), Stream.ofNullable(fromFile))
+        .filter(cuda -> own != null && cuda.isAbove(own))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether only the displayed version tells of the compat library. */
+  boolean compatIsInferred() {
+    Version library = library();
+    Version version = version();
+    return library == null || version == null || library.major() <= version.major();
+  }
+
+  /** As {@link #loadedCompat}, but null where it is known not to work. */
+  @Nullable Version workingCompat() {
+    CanaryRun canary = machine.canary();
+    boolean refused =
+        machine.shows(Symptom.Kind.CUDA_ERROR_803)
+            || machine.shows(Symptom.Kind.CUDA_ERROR_804)
+            || (canary != null
+                && canary.failure() != null
+                && CudaErrors.isCompatRefusal(canary.failure().code()));
+    return refused || anyGpuIs(Kind.CONSUMER) ? null : loadedCompat();
+  }
+
+  /** The newest CUDA that programs here can use in full. */
+  @Nullable Version effectiveCuda() {
+    return workingCompat() != null ? workingCompat() : ownCuda();
+  }
+
+  /**
+   * The oldest driver that runs every toolkit of a major; empty for a major without that promise.
+   */
+  Optional<Version> floor(int major) {
+    return FLOORS.stream()
+        .filter(row -> row.version(0).major() == major)
+        .map(row -> row.version(isWindows() ? 2 : 1))
+        .findFirst();
+  }
+
+  private @Nullable Version jetsonCuda() {
+    Version l4t = machine.host().l4t();
+    return JETSON.stream()
+        .filter(
+            row ->
+                l4t != null
+                    && l4t.atLeast(row.version(0))
+                    && row.version(1).atLeast(l4t.majorMinor()))
+        .map(row -> row.version(2))
+        .findFirst()
+        .orElse(null);
+  }
+}

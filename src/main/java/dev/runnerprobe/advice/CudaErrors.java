@@ -1,0 +1,35 @@
+package dev.runnerprobe.advice;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The names and meanings of the CUDA driver's errors. */
+final class CudaErrors {
+  private static final List<Table.Row> ERRORS = Table.read("cuda-errors.txt", Function.identity());
+
+  private CudaErrors() {}
+
+  /** Such as {@code error 100, CUDA_ERROR_NO_DEVICE: CUDA sees no GPU}. */
+  static String explain(int code) {
+    return "error "
+        + code
+        + row(code).map(row -> ", " + row.text(1) + ": " + row.text(2)).orElse("");
+  }
+
+  static String fix(int code) {
+    return row(code)
+        .map(row -> row.text(3))
+        .orElse(
+            "Look the number up among CUresult's values, and read the kernel log for Xid lines.");
+  }
+
+  static boolean isCompatRefusal(@Nullable Integer code) {
+    return code != null && (code == 803 || code == 804);
+  }
+
+  private static Optional<Table.Row> row(int code) {
+    return ERRORS.stream().filter(row -> row.version(0).major() == code).findFirst();
+  }
+}

@@ -1,0 +1,194 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.facts.CanaryRun;
+import dev.runnerprobe.facts.Inspection;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.text.Version;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Checks that the driver answers, and that the job can reach every GPU through it. */
+final class DriverChecks {
+  private static final String UVM = "/dev/nvidia-uvm";
+  private static final Set<Kind> TOOL_SYMPTOMS =
+      EnumSet.of(
+          Kind.SMI_HUNG,
+          Kind.SMI_FAILED,
+          Kind.DRIVER_NOT_LOADED,
+          Kind.NO_PERMISSION,
+          Kind.NVML_UNKNOWN_ERROR,
+          Kind.NO_DEVICES,
+          Kind.GPU_LOST,
+          Kind.GPU_ERROR_STATE,
+          Kind.INFOROM_CORRUPT,
+          Kind.VENDOR_TOOL_FAILED);
+  private static final Pattern GPU_NODE =
+      Pattern.compile(
+          "/dev/(nvidia|davinci|cambricon_dev|mtgpu\\.?|iluvatar|xpu|gcu|neuron|accel/?[a-z]*)\\d+");
+
+  private DriverChecks() {}
+
+  /** The symptoms whose findings a health check gives. */
+  static boolean reports(Kind kind) {
+    return TOOL_SYMPTOMS.contains(kind) || kind == Kind.DRIVER_LIBRARY_MISMATCH;
+  }
+
+  static void toolAnswers(Examination exam) {
+    Machine machine = exam.machine();
+    if (Fits.hasNoAccelerator(machine)) {
+      exam.doesNotApply();
+    }
+    Symptoms.findings(machine, TOOL_SYMPTOMS::contains).forEach(exam::add);
+    // Other programs name GPUs too; only a probe, or a health reading, shows that the tool ran.
+    boolean ran =
+        machine.inspection() != null
+            || machine.gpusSeen().stream().anyMatch(gpu -> !gpu.readings().isEmpty());
+    exam.need(ran && !machine.gpusSeen().isEmpty() ? machine : null);
+  }
+
+  static void versionsAgree(Examination exam) {
+    Machine machine = exam.machine();
+    Symptoms.findings(machine, kind -> kind == Kind.DRIVER_LIBRARY_MISMATCH).forEach(exam::add);
+    CanaryRun canary = machine.canary();
+    if (canary != null && canary.passed()) {
+      exam.need(canary);
+      return;
+    }
+    Version module = exam.need(machine.software().kernelModule()).orElse(null);
+    Version library =
+        exam.need(LibraryChecks.loadsCompat(machine) ? null : new CudaDriver(machine).library())
+            .orElse(null);
+    if (module != null && library != null && !module.equals(library) && exam.findings().isEmpty()) {
+      exam.add(
+          Symptoms.finding(
+              machine,
+              new Symptom(
+                  Kind.DRIVER_LIBRARY_MISMATCH,
+                  "kernel module " + module + ", libcuda " + library)));
+    }
+  }
+
+  static void gpuCount(Examination exam, Expectation expected) {
+    Machine machine = exam.machine();
+    Integer wanted = expected.count();
+    if (Fits.hasNoAccelerator(machine)) {
+      exam.doesNotApply();
+    }
+    if (machine.gpusSeen().isEmpty() || !machine.gpusComplete()) {
+      return;
+    }
+    int seen = machine.gpusSeen().size();
+    String fix = "Look for Xid 79 in the kernel log, then power-cycle the machine.";
+    if (wanted != null) {
+      exam.need(wanted);
+      if (seen < wanted) {
+        exam.add(
+            FindingKind.GPU_MISSING.found(
+                "The settings expect " + wanted + " GPUs, but the machine shows " + seen + ".",
+                "count: " + wanted,
+                fix));
+      }
+    } else if (machine.isNvidia()) {
+      long onBus =
+          exam.inspected(Inspection::pci).orElse(List.of()).stream()
+              .filter(
+                  device -> device.vendor().equals("10de") && device.deviceClass().startsWith("03"))
+              .count();
+      // A container sees the whole bus, but is often given only some of its GPUs.
+      if (onBus > seen && Boolean.FALSE.equals(machine.host().container())) {
+        exam.add(
+            FindingKind.GPU_MISSING
+                .found(
+                    "The PCI bus has " + onBus + " NVIDIA GPUs, but the driver shows " + seen + ".",
+                    onBus + " display devices of vendor 10de",
+                    "If the rest are kept from this job on purpose, set count: under runners:. "
+                        + fix)
+                .at(Severity.WARNING));
+      } else if (onBus != seen) {
+        exam.need(null);
+      }
+    }
+  }
+
+  static void deviceNodes(Examination exam) {
+    Machine machine = exam.machine();
+    if (Fits.hasNoAccelerator(machine)) {
+      exam.doesNotApply();
+      return;
+    }
+    Map<String, Boolean> nodes =
+        exam.inspected(
+                all ->
+                    all.deviceNodes() == null || all.deviceNodes().isEmpty()
+                        ? null
+                        : all.deviceNodes())
+            .orElse(Map.of());
+    CanaryRun canary = machine.canary();
+    if (canary != null && canary.passed()) {
+      return;
+    }
+    denied(nodes, machine)
+        .ifPresent(
+            list ->
+                exam.add(
+                    FindingKind.DEVICE_NODE_DENIED.found(
+                        "The job's user may not open the GPU's device nodes.",
+                        list,
+                        "Add the runner's user to the nodes' group, often video or render, and restart the runner.")));
+    if (lacksUvm(machine)) {
+      boolean inContainer = Boolean.TRUE.equals(machine.host().container());
+      exam.add(
+          FindingKind.UVM_MISSING
+              .found(
+                  UVM + " is missing. nvidia-smi works without it, but CUDA does not.",
+                  "no " + UVM,
+                  "Run nvidia-modprobe -u -c=0 on the host"
+                      + (inContainer ? ", then restart the container." : "."))
+              .at(inContainer ? Severity.ERROR : Severity.WARNING));
+    }
+    if (machine.inspection() != null
+        && machine.inspection().visibleDevices() == Inspection.Visibility.NONE
+        && machine.isNvidia()) {
+      exam.add(
+          FindingKind.GPUS_HIDDEN.found(
+              "CUDA_VISIBLE_DEVICES hides every GPU from the job.",
+              "it is empty or -1",
+              "Unset it in the runner's environment."));
+    }
+  }
+
+  /** A scheduler closes the GPUs of other jobs, and its drivers keep nodes for root alone. */
+  private static Optional<String> denied(Map<String, Boolean> nodes, Machine machine) {
+    boolean someGpuOpens =
+        nodes.entrySet().stream()
+            .anyMatch(node -> node.getValue() && GPU_NODE.matcher(node.getKey()).matches());
+    return nodes.entrySet().stream()
+        .filter(node -> !node.getValue())
+        .map(Map.Entry::getKey)
+        .filter(
+            node ->
+                machine.vendor() != null && machine.isNvidia() == node.startsWith("/dev/nvidia"))
+        .filter(
+            node ->
+                GPU_NODE.matcher(node).matches()
+                    ? !someGpuOpens && !node.contains("accel")
+                    : node.matches("/dev/(nvidiactl|nvidia-uvm|kfd|mxcd)"))
+        .sorted()
+        .reduce((a, b) -> a + ", " + b);
+  }
+
+  static boolean lacksUvm(Machine machine) {
+    Inspection inspection = machine.inspection();
+    Map<String, Boolean> nodes = inspection == null ? null : inspection.deviceNodes();
+    return nodes != null
+        && nodes.containsKey("/dev/nvidiactl")
+        && !nodes.containsKey(UVM)
+        && !new CudaDriver(machine).isJetson();
+  }
+}

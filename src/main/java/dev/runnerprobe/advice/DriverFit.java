@@ -1,0 +1,202 @@
+package dev.runnerprobe.advice;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.advice.GpuModels.Kind;
+import dev.runnerprobe.facts.CanaryRun;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.text.Version;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a machine's driver can run a profile's CUDA version, coverage aside. */
+final class DriverFit {
+  private final Machine machine;
+  private final CudaDriver driver;
+  private final Profile profile;
+  private final Version cuda;
+
+  private DriverFit(Machine machine, Profile profile, Version cuda) {
+    this.machine = machine;
+    this.driver = new CudaDriver(machine);
+    this.profile = profile;
+    this.cuda = cuda;
+  }
+
+  static Verdict judge(Machine machine, Profile profile, Version cuda) {
+    return new DriverFit(machine, profile, cuda).judge();
+  }
+
+  private Verdict judge() {
+    Version own = driver.ownCuda();
+    if (own == null) {
+      return withoutOwnCuda();
+    }
+    if (own.atLeast(cuda) && !ptxRefused()) {
+      String extent = driver.ownCudaIsLowerBound() ? own + " or later" : "up to " + own;
+      return new Verdict(Fit.NATIVE, "the driver supports CUDA " + extent, ptxCompiled());
+    }
+    Version compat = driver.workingCompat();
+    if (compat != null && compat.atLeast(cuda) && !ptxRefused()) {
+      String reason = "cuda-compat lifts the driver from CUDA " + own + " to " + compat;
+      String inferred = driver.compatIsInferred() ? " (inferred from the displayed version)" : "";
+      return new Verdict(Fit.FORWARD_COMPAT, reason + inferred, ptxCompiled());
+    }
+    if (driver.ownCudaIsLowerBound()) {
+      return Verdict.unknown(
+          "driver "
+              + driver.version()
+              + " is newer than our tables; the header of nvidia-smi shows its CUDA version");
+    }
+    Profile.Image image = profile.image();
+    return image != null ? imageOnOlderDriver(image, own) : minorCompat(own, compat);
+  }
+
+  private Verdict withoutOwnCuda() {
+    Version version = driver.version();
+    Branch oldest = Branch.oldest();
+    if (version != null
+        && !driver.isJetson()
+        && version.major() < oldest.number()
+        && cuda.atLeast(oldest.cuda())) {
+      return Verdict.incompatible("driver " + version + " is older than CUDA " + oldest.cuda())
+          .note(waysOut());
+    }
+    return Verdict.unknown(
+        driver.isJetson()
+            ? "this Jetson's CUDA version is not shown; nvidia-smi or /etc/nv_tegra_release gives it"
+            : "the driver's CUDA version is not shown; the header of nvidia-smi gives it");
+  }
+
+  private Verdict minorCompat(Version own, @Nullable Version compat) {
+    boolean throughCompat = compat != null && compat.major() > own.major() && !ptxRefused();
+    int major = compat != null && throughCompat ? compat.major() : own.major();
+    Optional<Version> floor = driver.floor(cuda.major());
+    Version version = driver.version();
+    boolean belowFloor =
+        !throughCompat
+            && !driver.isJetson()
+            && version != null
+            && floor.isPresent()
+            && isBelow(version, floor.get());
+    // CUDA 10 had no compatibility between minor versions.
+    if (major < cuda.major() || belowFloor || cuda.major() <= 10) {
+      return Verdict.incompatible("the driver stops at CUDA " + driver.effectiveCuda())
+          .note(waysOut());
+    }
+    if (floor.isEmpty()) {
+      return Verdict.unknown(
+          "our tables lack the oldest driver for CUDA "
+              + cuda.major()
+              + "; its release notes give it");
+    }
+    String reason = binaries() + " run, " + cuda + " PTX does not";
+    if (own.atLeast(cuda)) {
+      return new Verdict(
+          Fit.MINOR_COMPAT,
+          reason + ": the canary met error 222, so check which libcuda is loaded",
+          true);
+    }
+    return new Verdict(Fit.MINOR_COMPAT, reason, ptxRefused() && canaryPassed())
+        .note(nativeDriver().map(name -> name + " makes it native").orElse(""));
+  }
+
+  /** An image starts on an older driver only through the cuda-compat that it ships. */
+  private Verdict imageOnOlderDriver(Profile.Image image, Version own) {
+    String tooOld = "the image needs CUDA " + cuda + " and the driver stops at " + own;
+    String upgrade =
+        "use " + nativeDriver().orElse("a newer driver") + " or a CUDA " + own + " image";
+    Version version = driver.version();
+    if (own.atLeast(cuda)) {
+      return Verdict.unknown(
+          "the driver should run this image, but the canary's "
+              + cuda
+              + " PTX met error 222; check which libcuda is loaded");
+    }
+    if (image.official() && (driver.anyGpuIs(Kind.CONSUMER) || driver.isWindows())) {
+      String where = driver.isWindows() ? "Windows" : "GeForce";
+      return Verdict.incompatible(tooOld + ", and cuda-compat does not work on " + where)
+          .note(upgrade);
+    }
+    Optional<CompatList> list =
+        image.official() && image.release() != null
+            ? CompatList.of(image.release())
+            : Optional.empty();
+    if (version != null && !driver.isJetson() && list.isPresent()) {
+      if (list.get().refuses(version)) {
+        return Verdict.incompatible(
+                tooOld + ", and its cuda-compat does not accept R" + version.major())
+            .note(upgrade);
+      }
+      if (list.get().accepts(version)) {
+        return driver.allGpusAre(Kind.DATACENTRE)
+            ? Verdict.of(
+                Fit.FORWARD_COMPAT,
+                "the image's cuda-compat " + cuda + " accepts R" + version.major())
+            : Verdict.unknown(
+                tooOld
+                    + "; its cuda-compat is sure to work only on data-centre GPUs, so start it once to see");
+      }
+    }
+    return Verdict.unknown(
+        tooOld
+            + "; we do not know whether its cuda-compat accepts this driver: read its NVIDIA_REQUIRE_CUDA");
+  }
+
+  private String waysOut() {
+    if (driver.isJetson()) {
+      return "it needs a newer JetPack";
+    }
+    Version version = driver.version();
+    Optional<String> least =
+        driver.floor(cuda.major()).map(floor -> "driver " + floor + " or later");
+    String way = "it needs " + least.or(this::nativeDriver).orElse("a newer driver");
+    boolean compatWorks =
+        version != null
+            && driver.linuxBranch().isPresent()
+            && driver.allGpusAre(Kind.DATACENTRE)
+            && CompatList.of(cuda).filter(list -> list.accepts(version)).isPresent();
+    return compatWorks ? way + ", or cuda-compat-" + cuda.major() + "-" + cuda.minor() : way;
+  }
+
+  private Optional<String> nativeDriver() {
+    if (driver.isJetson()) {
+      return Optional.of("a newer JetPack");
+    }
+    return Toolkit.of(cuda)
+        .map(
+            toolkit ->
+                "driver " + (driver.isWindows() ? toolkit.windowsDriver() : toolkit.linuxDriver()));
+  }
+
+  private String binaries() {
+    String targets =
+        Coverage.targetsUsed(machine, profile).stream().map(Targets::sm).collect(joining(" and "));
+    return targets.isEmpty() ? "binaries" : targets + " binaries";
+  }
+
+  /** A log may give only the branch, as in "driver=525". */
+  private static boolean isBelow(Version version, Version floor) {
+    return version.length() == 1 ? version.major() < floor.major() : floor.isAbove(version);
+  }
+
+  private boolean canaryPassed() {
+    CanaryRun canary = machine.canary();
+    return canary != null && canary.passed();
+  }
+
+  private boolean ptxCompiled() {
+    CanaryRun canary = machine.canary();
+    Version highest = canary == null ? null : canary.highestPtx();
+    return canaryPassed()
+        && highest != null
+        && Toolkit.of(cuda).map(Toolkit::ptx).filter(highest::atLeast).isPresent();
+  }
+
+  private boolean ptxRefused() {
+    CanaryRun canary = machine.canary();
+    Version refused = canary == null ? null : canary.refusedPtx();
+    return refused != null
+        && Toolkit.leastPtx(cuda).filter(ptx -> ptx.atLeast(refused)).isPresent();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.runnerprobe.advice;
+
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The ids of findings, for those who must know them by name. */
+public final class FindingIds {
+  public static final String NO_PROFILE_FITS = FindingKind.NO_PROFILE_FITS.id();
+
+  private FindingIds() {}
+
+  /** Those whose severity the settings can change. */
+  public static Set<String> all() {
+    return Stream.of(FindingKind.values())
+        .map(FindingKind::id)
+        .collect(Collectors.toUnmodifiableSet());
+  }
+}

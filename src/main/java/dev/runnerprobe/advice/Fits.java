@@ -1,0 +1,155 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.text.Version;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Judges one profile on one machine: the vendor first, then its stack, glibc and memory. */
+final class Fits {
+  static final Verdict UNVERSIONED =
+      Verdict.of(
+          Fit.NATIVE,
+          "the vendor matches; the profile names no version, so no version was checked");
+
+  /** With any of these, what the tools said of the machine cannot be relied on. */
+  private static final Set<Kind> BROKEN =
+      EnumSet.of(
+          Kind.SMI_HUNG,
+          Kind.SMI_FAILED,
+          Kind.DRIVER_NOT_LOADED,
+          Kind.DRIVER_LIBRARY_MISMATCH,
+          Kind.NO_PERMISSION,
+          Kind.NVML_UNKNOWN_ERROR,
+          Kind.NO_DEVICES,
+          Kind.GPU_LOST,
+          Kind.VENDOR_TOOL_FAILED);
+
+  private Fits() {}
+
+  static boolean isBroken(Machine machine) {
+    return BROKEN.stream().anyMatch(machine::shows);
+  }
+
+  /** Whether our probe looked and saw no accelerator. */
+  static boolean hasNoAccelerator(Machine machine) {
+    return machine.gpus() != null && machine.gpus().isEmpty() && !isBroken(machine);
+  }
+
+  static Verdict judge(Machine machine, Profile profile) {
+    Verdict vendor = profile.isCpu() ? cpu(machine) : vendor(machine, profile);
+    List<Verdict> parts = new ArrayList<>();
+    if (profile.isCpu() || vendor.fit() != Fit.NATIVE) {
+      parts.add(vendor);
+    } else {
+      parts.addAll(stack(machine, profile));
+      machine.gpusSeen().forEach(gpu -> parts.add(memory(gpu, profile.definition())));
+    }
+    if (vendor.fit() == Fit.INCOMPATIBLE) {
+      return vendor;
+    }
+    parts.add(glibc(machine, profile.definition()));
+    Verdict verdict = Verdict.all(parts);
+    String otherwise = profile.definition().otherwise();
+    if (verdict.fit() == Fit.INCOMPATIBLE && otherwise != null) {
+      verdict = verdict.note("otherwise " + otherwise);
+    }
+    if (verdict.fit().runs() && !machine.gpusComplete() && !profile.isCpu()) {
+      verdict = verdict.note("the GPU list is cut short, so only those shown were checked");
+    }
+    return verdict.note(profile.note());
+  }
+
+  private static Verdict cpu(Machine machine) {
+    if (hasNoAccelerator(machine)) {
+      return Verdict.of(Fit.NATIVE, "the probe saw no accelerator");
+    }
+    return machine.gpusSeen().isEmpty()
+        ? Verdict.unknown("there may be an accelerator; only a probe that sees none recommends it")
+        : Verdict.of(
+            Fit.NATIVE, "it runs, but leaves the accelerator idle, so it is not recommended");
+  }
+
+  private static Verdict vendor(Machine machine, Profile profile) {
+    if (profile.vendor() == null) {
+      return Verdict.unknown(
+          "the profile names no vendor that we know; give it a vendor: key in the settings");
+    }
+    if (hasNoAccelerator(machine)) {
+      return Verdict.incompatible(
+          "it needs " + profile.vendor() + " hardware, and the probe saw no accelerator");
+    }
+    if (machine.vendor() == null) {
+      return Verdict.unknown(
+          "no accelerator is identified; its vendor's tool, such as nvidia-smi, shows it");
+    }
+    return profile.vendor().equals(machine.vendor())
+        ? Verdict.MET
+        : Verdict.incompatible(
+            "it is for " + profile.vendor() + ", and this machine is " + machine.vendor());
+  }
+
+  /** The first verdict is the one that gives the fit. */
+  private static List<Verdict> stack(Machine machine, Profile profile) {
+    List<Verdict> parts = new ArrayList<>();
+    if (machine.isNvidia()) {
+      parts.addAll(nvidia(machine, profile));
+    } else {
+      parts.add(
+          Machine.AMD.equals(machine.vendor())
+              ? RocmFit.judge(machine, profile)
+              : SdkFit.judge(machine, profile));
+    }
+    boolean undescribed =
+        machine.shows(Kind.UNRECOGNISED_ACCELERATOR) && machine.gpusSeen().isEmpty();
+    if (isBroken(machine) || undescribed) {
+      parts.removeIf(part -> part.fit() != Fit.INCOMPATIBLE);
+      parts.add(Verdict.unknown("the driver does not answer; mend that, then probe again"));
+    }
+    return parts;
+  }
+
+  private static List<Verdict> nvidia(Machine machine, Profile profile) {
+    Version cuda = profile.version();
+    if (cuda != null) {
+      return List.of(DriverFit.judge(machine, profile, cuda), Coverage.judge(machine, profile));
+    }
+    if (profile.image() != null || !profile.definition().pins().isEmpty()) {
+      return List.of(
+          Verdict.unknown(
+              "neither its name, pins nor image show a CUDA version; give it a cuda: key in the settings"));
+    }
+    return profile.definition().archs().isEmpty()
+        ? List.of(UNVERSIONED)
+        : List.of(UNVERSIONED, Coverage.judge(machine, profile));
+  }
+
+  private static Verdict glibc(Machine machine, ProfileDefinition profile) {
+    Version wanted = profile.glibc();
+    Version found = machine.host().glibc();
+    if (wanted == null || (found != null && found.atLeast(wanted))) {
+      return Verdict.MET;
+    }
+    return found == null
+        ? Verdict.unknown(
+            "it needs glibc " + wanted + ", and the machine's is not shown; ldd --version gives it")
+        : Verdict.incompatible("it needs glibc " + wanted + ", and the machine has " + found)
+            .note("run the job in a newer container or system");
+  }
+
+  private static Verdict memory(Gpu gpu, ProfileDefinition profile) {
+    Long wanted = profile.minMemoryMib();
+    Long found = gpu.memoryTotalMib();
+    if (wanted == null || (found != null && found >= wanted)) {
+      return Verdict.MET;
+    }
+    String needs = "it needs " + wanted + " MiB on each GPU, and " + gpu.title();
+    return found == null
+        ? Verdict.unknown(needs + " shows no size; its vendor's tool, such as nvidia-smi, gives it")
+        : Verdict.incompatible(needs + " has " + found + " MiB");
+  }
+}

@@ -1,0 +1,110 @@
+package dev.runnerprobe.advice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.text.Version;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a GPU's name tells. Names match by whole words, so A10 is not A100 and H20 is not H200. */
+public final class GpuModels {
+  private static final Pattern BRANDS =
+      Pattern.compile("\\b(NVIDIA|GEFORCE|TESLA|GRID|JETSON|AMD|INSTINCT|RADEON)\\b");
+  private static final Pattern SEPARATORS = Pattern.compile("[^A-Z0-9]+");
+  private static final Pattern CONSUMER = Pattern.compile("(?i)geforce|titan");
+  private static final Pattern GRACE = Pattern.compile("(GH200|GB\\d+) .*");
+
+  private static final List<Model> NVIDIA = models("nvidia-gpus.txt", 2);
+  private static final List<Model> AMD = models("amd-gpus.txt", 1);
+
+  /** The product line, which decides whether cuda-compat may be used. */
+  enum Kind {
+    CONSUMER,
+    WORKSTATION,
+    DATACENTRE,
+    JETSON,
+    UNKNOWN
+  }
+
+  /** Each of the words ends with a space, so that a prefix of the text is a prefix of the words. */
+  private record Model(String words, Table.Row row) {}
+
+  private GpuModels() {}
+
+  /** An NVIDIA GPU's capability as the input states it, else as its name tells; else null. */
+  public static @Nullable Version capability(Gpu gpu) {
+    return gpu.computeCapability() != null
+        ? gpu.computeCapability()
+        : Version.parse(agreed(NVIDIA, gpu, 0));
+  }
+
+  /** An AMD GPU's target as the input states it, else as its name tells; else null. */
+  public static @Nullable String gfx(Gpu gpu) {
+    return gpu.gfx() != null ? gpu.gfx() : agreed(AMD, gpu, 0);
+  }
+
+  static Kind kind(Gpu gpu) {
+    if (CONSUMER.matcher(gpu.title()).find()) {
+      return Kind.CONSUMER;
+    }
+    if (gpu.title().contains("(nvgpu)") || Targets.isJetson(gpu.computeCapability())) {
+      return Kind.JETSON;
+    }
+    String kind = agreed(NVIDIA, gpu, 1);
+    return kind == null ? Kind.UNKNOWN : Kind.valueOf(kind.toUpperCase(Locale.ROOT));
+  }
+
+  /** Whether the GPU only ever comes with an Arm processor. */
+  static boolean impliesArm(Gpu gpu) {
+    return kind(gpu) == Kind.JETSON || GRACE.matcher(words(gpu.title())).matches();
+  }
+
+  /** Whether an upper-case word, such as H100 or 4090, is part of a known model's name. */
+  static boolean isModelWord(String word) {
+    return Stream.concat(NVIDIA.stream(), AMD.stream())
+        .anyMatch(model -> (" " + model.words).contains(" " + word + " "));
+  }
+
+  /** Upper-case words without brands, each followed by a space. */
+  static String words(String name) {
+    String plain = BRANDS.matcher(name.toUpperCase(Locale.ROOT)).replaceAll(" ");
+    return SEPARATORS.matcher(plain + " ").replaceAll(" ").stripLeading();
+  }
+
+  /** The cell on which all models that the name could stand for agree. */
+  private static @Nullable String agreed(List<Model> models, Gpu gpu, int column) {
+    String name = requireNonNullElse(gpu.name(), "");
+    boolean cut = name.endsWith("...");
+    String words = cut && !name.endsWith(" ...") ? words(name).stripTrailing() : words(name);
+    Optional<Model> longest =
+        models.stream()
+            .filter(model -> words.startsWith(model.words))
+            .max(Comparator.comparingInt(model -> model.words.length()));
+    List<String> cells =
+        Stream.concat(
+                longest.stream(),
+                models.stream().filter(model -> cut && model.words.startsWith(words)))
+            .map(model -> model.row.text(column))
+            .distinct()
+            .toList();
+    return cells.size() == 1 ? cells.get(0) : null;
+  }
+
+  private static List<Model> models(String table, int namesColumn) {
+    List<Model> models = new ArrayList<>();
+    for (Table.Row row : Table.read(table, Function.identity())) {
+      for (String name : row.text(namesColumn).split(",")) {
+        models.add(new Model(words(name), row));
+      }
+    }
+    return List.copyOf(models);
+  }
+}

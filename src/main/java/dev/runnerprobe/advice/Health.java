@@ -1,0 +1,81 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.facts.Machine;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Runs the health checks. What cannot be read is unknown, never a pass. */
+public final class Health {
+  /** How a check came out. */
+  public enum Status {
+    PASSED,
+    FLAGGED,
+    UNKNOWN
+  }
+
+  private record Check(String id, boolean nvidiaOnly, Consumer<Examination> rule) {}
+
+  private final Map<String, Status> statuses = new LinkedHashMap<>();
+  private final List<Finding> findings = new ArrayList<>();
+
+  private Health() {}
+
+  static Health of(Machine machine, Expectation expected, Selection selection) {
+    Health health = new Health();
+    boolean nvidia =
+        machine.isNvidia() || (machine.vendor() == null && !Fits.hasNoAccelerator(machine));
+    for (Check check : checks(expected, selection)) {
+      if (nvidia || !check.nvidiaOnly) {
+        Examination examination = new Examination(machine);
+        check.rule.accept(examination);
+        health.findings.addAll(examination.findings());
+        examination.status().ifPresent(status -> health.statuses.put(check.id, status));
+      }
+    }
+    return health;
+  }
+
+  private static List<Check> checks(Expectation expected, Selection selection) {
+    return List.of(
+        new Check("tool-answers", false, DriverChecks::toolAnswers),
+        new Check("driver-versions", true, DriverChecks::versionsAgree),
+        new Check("gpu-count", false, exam -> DriverChecks.gpuCount(exam, expected)),
+        new Check("profile-fits", false, exam -> SelectionRules.profileFits(exam, selection)),
+        new Check("device-nodes", false, DriverChecks::deviceNodes),
+        new Check("libcuda", true, LibraryChecks::libcuda),
+        new Check("uncorrected-ecc", true, MemoryChecks::uncorrected),
+        new Check("ecc-mode", true, MemoryChecks::eccMode),
+        new Check("sram", true, MemoryChecks::sram),
+        new Check("row-remapping", true, MemoryChecks::rowRemapping),
+        new Check("retired-pages", true, MemoryChecks::retiredPages),
+        new Check("recovery-action", true, StateChecks::recovery),
+        new Check("xid", true, StateChecks::xids),
+        new Check("throttling", true, ThermalChecks::throttling),
+        new Check("temperature", true, ThermalChecks::temperature),
+        new Check("power-limit", true, ThermalChecks::powerLimit),
+        new Check("pcie", true, LinkChecks::pcie),
+        new Check("fabric", true, LinkChecks::fabric),
+        new Check("nvlink", true, LinkChecks::nvlink),
+        new Check("persistence", true, StateChecks::persistence),
+        new Check("modes", true, StateChecks::modes),
+        new Check("leftovers", true, StateChecks::leftovers),
+        new Check("memory-limits", false, HostChecks::memoryLimits),
+        new Check("disk", false, HostChecks::disks),
+        new Check(
+            "container-runtime",
+            true,
+            exam -> HostChecks.containerRuntime(exam, selection.usesImage())));
+  }
+
+  /** The ids of the checks that came out so. One that does not apply is in no list. */
+  public List<String> checks(Status status) {
+    return statuses.keySet().stream().filter(id -> statuses.get(id) == status).toList();
+  }
+
+  List<Finding> findings() {
+    return findings;
+  }
+}

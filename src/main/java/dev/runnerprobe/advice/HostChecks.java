@@ -1,0 +1,142 @@
+package dev.runnerprobe.advice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Inspection;
+import dev.runnerprobe.facts.Machine;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Checks of the machine around the GPUs. */
+final class HostChecks {
+  private static final long GIB_IN_KIB = 1024 * 1024;
+  private static final long LEAST_MEMLOCK_KIB = 64 * 1024;
+  private static final long LEAST_FREE_KIB = 10 * GIB_IN_KIB;
+
+  /** With this much free, a large disk's percentage means little. */
+  private static final long AMPLE_FREE_KIB = 100 * GIB_IN_KIB;
+
+  private static final int LOW_PERCENT = 80;
+  private static final int FULL_PERCENT = 95;
+  private static final String SHM = "shm";
+
+  private HostChecks() {}
+
+  static void memoryLimits(Examination exam) {
+    Machine machine = exam.machine();
+    if (Fits.hasNoAccelerator(machine)) {
+      exam.doesNotApply();
+      return;
+    }
+    exam.inspected(
+            all ->
+                all.disks().stream()
+                    .filter(disk -> disk.role().equals(SHM))
+                    .findFirst()
+                    .orElse(null))
+        .filter(shm -> shm.sizeKib() < GIB_IN_KIB)
+        .ifPresent(
+            shm ->
+                exam.add(
+                    FindingKind.SHM_SMALL.found(
+                        "/dev/shm is small, so data loaders and NCCL can run out of it.",
+                        "/dev/shm has " + shm.sizeKib() / 1024 + " MiB",
+                        "Start the container with --shm-size=8g or --ipc=host.")));
+    exam.inspected(Inspection::memlockKib)
+        .filter(limit -> limit < LEAST_MEMLOCK_KIB && machine.gpusSeen().size() > 1)
+        .ifPresent(
+            limit ->
+                exam.add(
+                    FindingKind.MEMLOCK_LOW.found(
+                        "Little memory may be locked, which stops NCCL over InfiniBand.",
+                        "ulimit -l gives " + limit + " KiB",
+                        "If jobs span machines, raise it: --ulimit memlock=-1, or LimitMEMLOCK=infinity.")));
+    Long limit = machine.host().memoryLimitMib();
+    long gpuMemory =
+        machine.gpusSeen().stream()
+            .mapToLong(gpu -> requireNonNullElse(gpu.memoryTotalMib(), 0L))
+            .sum();
+    if (limit != null && limit < gpuMemory) {
+      exam.add(
+          FindingKind.MEMORY_LIMIT_LOW.found(
+              "The job may use less host memory than its GPUs have.",
+              "the cgroup allows " + limit + " MiB; the GPUs have " + gpuMemory + " MiB",
+              "Raise the limit if jobs are killed while they load large models."));
+    }
+  }
+
+  static void disks(Examination exam) {
+    List<Inspection.Disk> disks =
+        exam.inspected(
+                all -> all.disks().stream().anyMatch(HostChecks::isWorkspace) ? all.disks() : null)
+            .orElse(List.of());
+    String fix = "Remove old workspaces, caches and container images.";
+    listed(disks, HostChecks::isFull)
+        .ifPresent(
+            list -> exam.add(FindingKind.DISK_FULL.found("A disk is nearly full.", list, fix)));
+    listed(disks, disk -> !isFull(disk) && isLow(disk))
+        .ifPresent(
+            list -> exam.add(FindingKind.DISK_LOW.found("A disk is short of room.", list, fix)));
+  }
+
+  private static boolean isFull(Inspection.Disk disk) {
+    return (disk.usedPercent() >= FULL_PERCENT && disk.freeKib() < AMPLE_FREE_KIB)
+        || (disk.usedPercent() >= LOW_PERCENT && disk.freeKib() < LEAST_FREE_KIB)
+        || requireNonNullElse(disk.inodePercent(), 0) >= FULL_PERCENT;
+  }
+
+  private static boolean isLow(Inspection.Disk disk) {
+    return disk.usedPercent() >= (disk.freeKib() < AMPLE_FREE_KIB ? LOW_PERCENT : FULL_PERCENT)
+        || (isWorkspace(disk) && disk.freeKib() < LEAST_FREE_KIB)
+        || requireNonNullElse(disk.inodePercent(), 0) >= LOW_PERCENT;
+  }
+
+  private static boolean isWorkspace(Inspection.Disk disk) {
+    return disk.role().equals("workspace");
+  }
+
+  private static Optional<String> listed(
+      List<Inspection.Disk> disks, Predicate<Inspection.Disk> kept) {
+    return disks.stream()
+        .filter(disk -> !disk.role().equals(SHM))
+        .filter(kept)
+        .map(
+            disk ->
+                disk.role()
+                    + ": "
+                    + disk.usedPercent()
+                    + "% used, "
+                    + disk.freeKib() / GIB_IN_KIB
+                    + " GiB free"
+                    + (disk.inodePercent() == null
+                        ? ""
+                        : ", " + disk.inodePercent() + "% of inodes"))
+        .reduce((a, b) -> a + "; " + b);
+  }
+
+  static void containerRuntime(Examination exam, boolean usesImage) {
+    Inspection inspection = exam.machine().inspection();
+    Inspection.ContainerRuntime runtime = inspection == null ? null : inspection.containerRuntime();
+    if (runtime == null) {
+      return;
+    }
+    boolean inContainer = Boolean.TRUE.equals(exam.machine().host().container());
+    if (!runtime.dockerAnswers()) {
+      if (!usesImage) {
+        exam.doesNotApply();
+      }
+    } else if (runtime.nvidiaSupport()) {
+      exam.need(runtime);
+    } else if (!inContainer) {
+      // From inside a container, the tools of the daemon's host cannot be seen.
+      exam.add(
+          FindingKind.CONTAINER_RUNTIME
+              .found(
+                  "Docker runs here, but nothing was found that hands GPUs to containers.",
+                  "no nvidia runtime, nvidia-ctk or CDI spec",
+                  "If jobs use containers, install the NVIDIA Container Toolkit.")
+              .infoIf(!usesImage));
+    }
+  }
+}

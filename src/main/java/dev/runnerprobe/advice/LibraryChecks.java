@@ -1,0 +1,137 @@
+package dev.runnerprobe.advice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.CanaryRun;
+import dev.runnerprobe.facts.Inspection;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.text.Version;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Checks which libcuda a job would load: the driver's own, a stub, or cuda-compat. */
+final class LibraryChecks {
+  private static final String UNLOAD =
+      "Take the cuda-compat folder off LD_LIBRARY_PATH and out of /etc/ld.so.conf.d, then run ldconfig.";
+
+  private LibraryChecks() {}
+
+  static boolean loadsCompat(Machine machine) {
+    return requireNonNullElse(machine.software().libcuda(), "").contains("/compat/");
+  }
+
+  static void libcuda(Examination exam) {
+    Machine machine = exam.machine();
+    String path = machine.software().libcuda();
+    CanaryRun canary = machine.canary();
+    boolean ran = canary != null && canary.passed();
+    boolean found = exam.inspected(Inspection::libcudaFound).orElse(true);
+    if (!found && !ran) {
+      missing(exam);
+    } else if (path != null && path.contains("/stubs/") && !ran) {
+      exam.add(
+          FindingKind.LIBCUDA_STUB.found(
+              "The loader takes the toolkit's stub of libcuda, which runs nothing.",
+              path,
+              CudaErrors.fix(34)));
+    } else {
+      compat(machine, ran).ifPresent(exam::add);
+    }
+  }
+
+  private static void missing(Examination exam) {
+    Machine machine = exam.machine();
+    Map<String, Boolean> nodes = exam.inspected(Inspection::deviceNodes).orElse(Map.of());
+    CanaryRun canary = machine.canary();
+    boolean loaded = canary != null && canary.libraryCuda() != null;
+    // nvidia-smi gets its CUDA version from libcuda, which may lie where the probe does not look.
+    if (machine.gpusSeen().isEmpty()
+        || loaded
+        || (machine.driverCuda() != null && !nodes.containsKey("/dev/nvidiactl"))) {
+      exam.need(null);
+      return;
+    }
+    exam.add(
+        FindingKind.LIBCUDA_MISSING.found(
+            "The loader finds no libcuda.so.1, so no CUDA program can start.",
+            "not on LD_LIBRARY_PATH or in ldconfig -p",
+            "Install the driver's compute libraries. In a container, add compute to NVIDIA_DRIVER_CAPABILITIES."));
+  }
+
+  private static Optional<Finding> compat(Machine machine, boolean ran) {
+    CudaDriver driver = new CudaDriver(machine);
+    Version version = driver.version();
+    Version newer = driver.loadedCompat();
+    Version displayed = driver.displayed();
+    String evidence =
+        loadsCompat(machine)
+            ? machine.software().libcuda()
+            : "driver " + version + " shows CUDA " + displayed;
+    if (newer != null && driver.anyGpuIs(GpuModels.Kind.CONSUMER) && !ran) {
+      return Optional.of(
+          FindingKind.CUDA_ERROR_804.found(
+              "cuda-compat "
+                  + newer
+                  + " is loaded on a GeForce GPU, where CUDA refuses it with error 804.",
+              evidence,
+              UNLOAD));
+    }
+    if (newer != null && version != null) {
+      boolean refuses =
+          !ran && CompatList.of(newer).filter(list -> list.refuses(version)).isPresent();
+      if (refuses || driver.workingCompat() == null) {
+        return Optional.of(
+            FindingKind.COMPAT_HARMFUL
+                .found(
+                    "The loaded cuda-compat " + newer + " does not accept driver " + version + ".",
+                    evidence,
+                    UNLOAD)
+                .at(driver.workingCompat() == null ? Severity.ERROR : Severity.WARNING));
+      }
+      return Optional.of(
+          FindingKind.COMPAT_LOADED.found(
+              "cuda-compat "
+                  + (driver.compatIsInferred() ? "seems to lift" : "lifts")
+                  + " the driver from CUDA "
+                  + driver.ownCuda()
+                  + " to "
+                  + newer
+                  + ".",
+              evidence,
+              "Nothing. Jobs that do not load it, such as those in other containers, stop at "
+                  + driver.ownCuda()
+                  + "."));
+    }
+    return ran ? Optional.empty() : olderLibrary(machine, driver, evidence);
+  }
+
+  private static Optional<Finding> olderLibrary(
+      Machine machine, CudaDriver driver, @Nullable String evidence) {
+    Version version = driver.version();
+    Version library = driver.library();
+    Version displayed = driver.displayed();
+    boolean olderFile =
+        loadsCompat(machine) && version != null && library != null && version.isAbove(library);
+    boolean olderShown =
+        displayed != null
+            && driver.linuxBranch().filter(branch -> branch.cuda().isAbove(displayed)).isPresent();
+    // Even an earlier release of the same branch is refused.
+    if (!olderFile && !olderShown) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        FindingKind.COMPAT_HARMFUL
+            .found(
+                olderFile
+                    ? "The loaded cuda-compat is older than driver "
+                        + version
+                        + ", so CUDA fails with error 803."
+                    : "The loaded libcuda seems older than driver "
+                        + version
+                        + "; CUDA may fail with error 803.",
+                evidence,
+                UNLOAD)
+            .at(olderFile ? Severity.ERROR : Severity.WARNING));
+  }
+}

@@ -1,0 +1,110 @@
+package dev.runnerprobe.advice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Symptom;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Findings about the choice of a profile. */
+final class SelectionRules {
+  private SelectionRules() {}
+
+  static void profileFits(Examination exam, Selection selection) {
+    Machine machine = exam.machine();
+    Choice best = exam.need(selection.best()).orElse(null);
+    if (best == null) {
+      noChoice(machine, selection).ifPresent(exam::add);
+    } else if (best.isLastResort()) {
+      exam.add(
+          FindingKind.MINOR_COMPAT_ONLY.found(
+              "No candidate is native here; "
+                  + best.profile().name()
+                  + " runs by minor-version compatibility.",
+              best.verdict().reason(),
+              machine.isNvidia()
+                  ? "Build binaries for this GPU and rely on no PTX, or upgrade the driver, or add an older profile."
+                  : "Install the SDK version that it names, or add a profile for the installed one."));
+    }
+    if (selection.expected() != null && !Fits.isBroken(machine)) {
+      expected(selection.expected(), best).ifPresent(exam::add);
+    }
+  }
+
+  private static Optional<Finding> noChoice(Machine machine, Selection selection) {
+    if (Fits.hasNoAccelerator(machine) && selection.acceleratorExpected()) {
+      return Optional.of(
+          FindingKind.GPU_MISSING.found(
+              "The label or the settings name an accelerator, but the probe saw none.",
+              "none on the PCI bus or in /dev, and no tool shows one",
+              "Check which machine has this label, and that its container or virtual machine is given the GPU."));
+    }
+    // These have findings of their own.
+    if (Fits.isBroken(machine) || machine.shows(Symptom.Kind.SEVERAL_MACHINES)) {
+      return Optional.empty();
+    }
+    List<Choice> real =
+        selection.choices().stream().filter(choice -> !choice.profile().isCpu()).toList();
+    Optional<Choice> open =
+        (real.isEmpty() ? selection.choices() : real)
+            .stream().filter(choice -> choice.verdict().fit() == Fit.UNKNOWN).findFirst();
+    if (open.isPresent()) {
+      return Optional.of(
+          FindingKind.PROFILE_UNKNOWN.found(
+              "The facts do not show which profile fits.",
+              open.get().profile().name() + ": " + open.get().verdict().reason(),
+              machine.inspection() == null
+                  ? "Probe the machine: runnerprobe dispatch --runner LABEL, or --local on the machine itself."
+                  : "Supply what the profile's reason asks for."));
+    }
+    boolean anyForVendor =
+        real.stream()
+            .anyMatch(choice -> Objects.equals(choice.profile().vendor(), machine.vendor()));
+    String vendor = requireNonNullElse(machine.vendor(), Profile.CPU);
+    return Optional.of(
+        FindingKind.NO_PROFILE_FITS.found(
+            anyForVendor
+                ? "No candidate profile fits this machine."
+                : "No candidate profile is for " + vendor + ".",
+            null,
+            anyForVendor
+                ? "Each profile's reason names the cheapest way out."
+                : "Add one with --profile or --profiles-from, or under profiles: in the settings."));
+  }
+
+  private static Optional<Finding> expected(Choice expected, @Nullable Choice best) {
+    String name = expected.profile().name();
+    if (best != null && best.profile().name().equals(name)) {
+      return Optional.empty();
+    }
+    String lead = "The settings give this label " + name;
+    String reason = expected.verdict().reason();
+    String fix =
+        best == null
+            ? "Follow the reason, or change the label's profile."
+            : "Change it to " + best.profile().name() + ", or follow the reason.";
+    FindingKind kind = FindingKind.PROFILE_MISMATCH;
+    if (expected.verdict().fit() == Fit.INCOMPATIBLE) {
+      return Optional.of(kind.found(lead + ", which cannot run here.", reason, fix));
+    }
+    if (expected.verdict().fit() == Fit.UNKNOWN || expected.isLastResort()) {
+      String how =
+          expected.isLastResort() ? ", which runs only in part." : ", whose fit is unknown.";
+      return Optional.of(kind.found(lead + how, reason, fix).at(Severity.WARNING));
+    }
+    return Optional.ofNullable(best)
+        .map(
+            other ->
+                kind.found(
+                        lead
+                            + ", which runs, though "
+                            + other.profile().name()
+                            + " is recommended.",
+                        reason,
+                        "Nothing, if that is meant.")
+                    .at(Severity.INFO));
+  }
+}

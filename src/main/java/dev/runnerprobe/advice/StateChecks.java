@@ -1,0 +1,177 @@
+package dev.runnerprobe.advice;
+
+import static dev.runnerprobe.advice.Values.is;
+import static dev.runnerprobe.advice.Values.number;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Inspection;
+import dev.runnerprobe.facts.Reading;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Checks of the state that the GPUs were left in: modes, faults since boot, and other users. */
+final class StateChecks {
+  private static final Set<Integer> FATAL_XIDS =
+      Set.of(48, 62, 63, 64, 74, 79, 94, 95, 119, 120, 140, 143);
+  private static final Set<Integer> PROGRAM_XIDS = Set.of(13, 31, 43, 45, 68, 109);
+
+  /** An idle GPU can hold a little: 59 MiB on an H100 with MIG. */
+  private static final long IDLE_MIB = 500;
+
+  private StateChecks() {}
+
+  static void recovery(Examination exam) {
+    exam.gpus(
+            gpu -> {
+              Reading reading =
+                  gpu.readings().containsKey(Reading.RECOVERY_ACTION)
+                      ? Reading.RECOVERY_ACTION
+                      : Reading.RESET_REQUIRED;
+              return exam.need(gpu, reading)
+                  .filter(is("None").or(is("No")).negate())
+                  .map(value -> Examination.quote(reading, value));
+            })
+        .report(
+            FindingKind.RECOVERY_NEEDED,
+            "The driver says that %s must be recovered.",
+            MemoryChecks.RESET);
+  }
+
+  static void xids(Examination exam) {
+    List<Inspection.Xid> events = exam.inspected(Inspection::xids).orElse(List.of());
+    Predicate<Inspection.Xid> fatal =
+        event -> !event.onSwitch() && FATAL_XIDS.contains(event.code());
+    Predicate<Inspection.Xid> byProgram =
+        event -> !event.onSwitch() && PROGRAM_XIDS.contains(event.code());
+    listed(events, fatal)
+        .ifPresent(
+            list ->
+                exam.add(
+                    FindingKind.XID_FATAL.found(
+                        "The kernel has logged a serious GPU fault since boot.",
+                        list,
+                        "Reboot, and replace the GPU if the fault comes back.")));
+    listed(events, fatal.or(byProgram).negate())
+        .ifPresent(
+            list ->
+                exam.add(
+                    FindingKind.XID.found(
+                        "The kernel has logged GPU events since boot.",
+                        list,
+                        "Look the numbers up in NVIDIA's Xid catalogue.")));
+    listed(events, byProgram)
+        .ifPresent(
+            list ->
+                exam.add(
+                    FindingKind.XID
+                        .found(
+                            "Programs have crashed on the GPU since boot.",
+                            list,
+                            "Nothing, unless sound programs crash too.")
+                        .at(Severity.INFO)));
+  }
+
+  private static Optional<String> listed(
+      List<Inspection.Xid> events, Predicate<Inspection.Xid> kept) {
+    return events.stream()
+        .filter(kept)
+        .map(
+            event ->
+                (event.onSwitch() ? "SXid " : "Xid ")
+                    + event.code()
+                    + " on "
+                    + event.device()
+                    + " ("
+                    + event.count()
+                    + "×)")
+        .reduce((a, b) -> a + "; " + b);
+  }
+
+  static void persistence(Examination exam) {
+    if (new CudaDriver(exam.machine()).isWindows()) {
+      exam.doesNotApply();
+      return;
+    }
+    exam.gpusWhere(Reading.PERSISTENCE_MODE, is("Disabled"))
+        .infoIf(
+            gpu ->
+                exam.machine().inspection() == null
+                    || GpuModels.kind(gpu) != GpuModels.Kind.DATACENTRE)
+        .report(
+            FindingKind.PERSISTENCE_OFF,
+            "Persistence mode is off on %s, so each job waits for the driver to start.",
+            "Enable nvidia-persistenced, or run nvidia-smi -pm 1.");
+  }
+
+  static void modes(Examination exam) {
+    exam.gpusShowing(Reading.MIG_MODE, is("Enabled"))
+        .only(gpu -> exam.need(gpu, Reading.MIG_DEVICES).filter(is("0")).isPresent())
+        .report(
+            FindingKind.MIG_NO_INSTANCE,
+            "MIG is on for %s with no instance, so CUDA sees no device there.",
+            "Create one (nvidia-smi mig -cgi PROFILE -C), or switch MIG off.");
+    pendingChange(exam, "MIG", Reading.MIG_MODE, Reading.MIG_MODE_PENDING);
+    exam.gpusWhere(Reading.COMPUTE_MODE, is("Prohibited"))
+        .report(
+            FindingKind.COMPUTE_PROHIBITED,
+            "No program may compute on %s.",
+            "Run nvidia-smi -c DEFAULT.");
+    exam.gpusShowing(
+            Reading.COMPUTE_MODE, mode -> mode.toLowerCase(Locale.ROOT).startsWith("exclusive"))
+        .report(
+            FindingKind.COMPUTE_EXCLUSIVE,
+            "Only one process at a time may use %s, so parallel tests fail.",
+            "Unless that is meant, run nvidia-smi -c DEFAULT.");
+  }
+
+  static void pendingChange(Examination exam, String mode, Reading current, Reading pending) {
+    exam.gpusShowing(pending, any -> true)
+        .only(
+            gpu ->
+                gpu.readings().containsKey(current)
+                    && !Objects.equals(gpu.readings().get(current), gpu.readings().get(pending)))
+        .report(
+            FindingKind.MODE_CHANGE_PENDING,
+            "The next reset changes the " + mode + " mode of %s.",
+            "Reset it now, or set the mode back.");
+  }
+
+  static void leftovers(Examination exam) {
+    exam.machine().gpusSeen().forEach(gpu -> exam.need(gpu.memoryUsedMib()));
+    exam.gpus(gpu -> Optional.of(use(gpu)).filter(any -> isInUse(gpu)))
+        // People paste nvidia-smi while their own work runs, and a desktop holds memory too.
+        .infoIf(
+            gpu ->
+                exam.machine().inspection() == null
+                    || (!computes(gpu) && GpuModels.kind(gpu) != GpuModels.Kind.DATACENTRE))
+        .report(
+            FindingKind.GPU_IN_USE,
+            "Something is already using %s.",
+            "Unless the GPU is shared on purpose, end what earlier jobs left running.");
+  }
+
+  static boolean isInUse(Gpu gpu) {
+    return computes(gpu) || requireNonNullElse(gpu.memoryUsedMib(), 0L) > IDLE_MIB;
+  }
+
+  private static boolean computes(Gpu gpu) {
+    return number(gpu, Reading.COMPUTE_PROCESSES) > 0;
+  }
+
+  private static String use(Gpu gpu) {
+    List<String> parts = new ArrayList<>();
+    if (gpu.memoryUsedMib() != null) {
+      parts.add(gpu.memoryUsedMib() + " MiB used");
+    }
+    if (computes(gpu)) {
+      parts.add("compute processes = " + gpu.readings().get(Reading.COMPUTE_PROCESSES));
+    }
+    return String.join(", ", parts);
+  }
+}

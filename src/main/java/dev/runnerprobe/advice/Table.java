@@ -1,0 +1,43 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.Version;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Reads the compatibility tables that ship beside this class: cells between bars, "-" for none. */
+final class Table {
+  private Table() {}
+
+  /** One line's cells. */
+  record Row(List<String> cells) {
+    String text(int column) {
+      return cells.get(column);
+    }
+
+    Version version(int column) {
+      return Version.of(text(column));
+    }
+
+    List<String> words(int column) {
+      return text(column).equals("-") ? List.of() : List.of(text(column).split(" "));
+    }
+
+    List<Version> versions(int column) {
+      return words(column).stream().map(Version::of).toList();
+    }
+  }
+
+  static <T> List<T> read(String name, Function<Row, T> toRecord) {
+    List<T> records = new ArrayList<>();
+    for (String line : Decoding.resource(Table.class, name).split("\n")) {
+      if (!line.startsWith("#")) {
+        List<String> cells = new ArrayList<>(List.of(line.split("\\|")));
+        cells.replaceAll(String::strip);
+        records.add(toRecord.apply(new Row(cells)));
+      }
+    }
+    return List.copyOf(records);
+  }
+}
