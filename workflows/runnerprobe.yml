@@ -1,5 +1,5 @@
 # Installed by "runnerprobe init". Run that again to upgrade this file.
-# runnerprobe-checksum: 367029df381166e383ce8838be2985ffef3995409175d6573c7d6199f6e334ce
+# runnerprobe-checksum: 7e50607d9045c09c0cbd8dd562b9a1833fc9a4f58679bbb58053dfca9f36d609
 name: runnerprobe
 run-name: runnerprobe ${{ inputs.runner }} ${{ inputs.id }}
 
@@ -38,12 +38,14 @@ jobs:
         shell: bash
         env:
           RUNNERPROBE_CANARY: ${{ inputs.canary }}
+          RUNNERPROBE_LABEL: ${{ inputs.runner }}
         run: |
           # The runnerprobe probe. It prints what tools say and judges nothing.
           # It needs bash 3.2, changes no setting, leaves no file, and always reaches its end.
           #
           #   RUNNERPROBE_CANARY=false   launch no kernel
           #   RUNNERPROBE_DEADLINE=30    seconds that one tool may take
+          #   RUNNERPROBE_LABEL=h100     the label that it was sent to, for the transcript
           #   RUNNERPROBE_ROOT=/host     where /proc, /sys, /dev, /etc, /opt and /usr are
           # shellcheck disable=SC2317,SC2329 # Most functions are called through "section".
 
@@ -720,6 +722,7 @@ jobs:
             if make_work_folder; then
               trap 'abandon; rm -rf "$work"' EXIT
               trap 'exit 130' INT TERM HUP PIPE
+              [ -z "$RUNNERPROBE_LABEL" ] || section target echo "label: ${RUNNERPROBE_LABEL//[[:cntrl:]]/ }"
               section system system
               section python3 python3 -I -B -S -c 'import ctypes, sys; print("Python " + sys.version.split()[0])'
               python=$status

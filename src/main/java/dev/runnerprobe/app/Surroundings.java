@@ -1,5 +1,6 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.text.Escape;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -27,5 +28,15 @@ public record Surroundings(
   public @Nullable String variable(String name) {
     String value = environment.get(name);
     return value == null || value.isEmpty() ? null : value;
+  }
+
+  /** Whether standard output may have colour. */
+  public boolean wantsColour() {
+    return outIsTerminal && variable("NO_COLOR") == null && !"dumb".equals(variable("TERM"));
+  }
+
+  /** Prints a failure's message as one line. */
+  public void complain(Exception failure) {
+    err.println("runnerprobe: " + Escape.terminal(String.valueOf(failure.getMessage())));
   }
 }

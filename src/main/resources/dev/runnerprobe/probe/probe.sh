@@ -4,6 +4,7 @@
 #
 #   RUNNERPROBE_CANARY=false   launch no kernel
 #   RUNNERPROBE_DEADLINE=30    seconds that one tool may take
+#   RUNNERPROBE_LABEL=h100     the label that it was sent to, for the transcript
 #   RUNNERPROBE_ROOT=/host     where /proc, /sys, /dev, /etc, /opt and /usr are
 # shellcheck disable=SC2317,SC2329 # Most functions are called through "section".
 
@@ -416,6 +417,7 @@ runnerprobe() (
   if make_work_folder; then
     trap 'abandon; rm -rf "$work"' EXIT
     trap 'exit 130' INT TERM HUP PIPE
+    [ -z "$RUNNERPROBE_LABEL" ] || section target echo "label: ${RUNNERPROBE_LABEL//[[:cntrl:]]/ }"
     section system system
     section python3 python3 -I -B -S -c 'import ctypes, sys; print("Python " + sys.version.split()[0])'
     python=$status

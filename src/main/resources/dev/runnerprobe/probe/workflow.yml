@@ -38,6 +38,7 @@ jobs:
         shell: bash
         env:
           RUNNERPROBE_CANARY: ${{ inputs.canary }}
+          RUNNERPROBE_LABEL: ${{ inputs.runner }}
         run: |
 @script@
 

@@ -1,0 +1,28 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
+
+/** The least severity that is bad news. */
+public enum FailOn {
+  ERROR,
+  WARNING,
+  NEVER;
+
+  int exitCode(Report report) {
+    return report.nodes().stream().mapToInt(this::exitCode).max().orElse(ExitCode.OK);
+  }
+
+  private int exitCode(Node node) {
+    if (!node.reached()) {
+      return ExitCode.NO_ANSWER;
+    }
+    if (node.status().equals(Node.ERROR) || node.nothingFits()) {
+      return this == NEVER ? ExitCode.OK : ExitCode.BAD_NEWS;
+    }
+    if (node.recommended() == null) {
+      return ExitCode.NO_ANSWER;
+    }
+    return this == WARNING && node.status().equals(Node.WARNING) ? ExitCode.BAD_NEWS : ExitCode.OK;
+  }
+}

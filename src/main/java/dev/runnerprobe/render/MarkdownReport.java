@@ -1,0 +1,124 @@
+package dev.runnerprobe.render;
+
+import static dev.runnerprobe.text.Escape.code;
+import static dev.runnerprobe.text.Escape.markdown;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.Escape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A report for a comment or a step summary. */
+final class MarkdownReport {
+  private static final Pattern PLAIN_ADDRESS = Pattern.compile("https?://[\\w.:/%~+=?&\\[\\]-]+");
+
+  private MarkdownReport() {}
+
+  static String render(Report report) {
+    List<String> blocks = new ArrayList<>();
+    // First, so that a comment that is cut to size still has every answer.
+    if (report.nodes().size() > 1) {
+      blocks.add(overview(report.nodes()));
+    }
+    report.nodes().forEach(node -> blocks.addAll(node(node)));
+    String source = Summary.source(report).map(text -> text + " ").orElse("");
+    blocks.add(
+        "<sub>"
+            + markdown(
+                source
+                    + "runnerprobe "
+                    + report.toolVersion()
+                    + ", "
+                    + report.generatedAt().replace('T', ' ').replaceFirst(":\\d\\dZ$", " UTC"))
+            + "</sub>");
+    return String.join("\n\n", blocks) + "\n";
+  }
+
+  private static String overview(List<Node> nodes) {
+    return "| Target | Status | Answer | Machine |\n|---|---|---|---|\n"
+        + nodes.stream()
+            .map(
+                node ->
+                    row(
+                        code(node.target()),
+                        status(node.status()),
+                        Summary.answer(node, Escape::code),
+                        machine(node)))
+            .collect(joining("\n"));
+  }
+
+  private static List<String> node(Node node) {
+    List<String> blocks = new ArrayList<>();
+    blocks.add("### " + code(node.target()) + ": " + Summary.answer(node, Escape::code));
+    String run =
+        node.runUrl() != null && PLAIN_ADDRESS.matcher(node.runUrl()).matches()
+            ? "[run](" + node.runUrl() + ")"
+            : "";
+    blocks.add(
+        Stream.of(machine(node), run).filter(part -> !part.isEmpty()).collect(joining(" · ")));
+    List<Node.ProfileFit> profiles = Summary.shown(node);
+    if (!profiles.isEmpty()) {
+      blocks.add(
+          "| Profile | Fit | Why |\n|---|---|---|\n"
+              + profiles.stream()
+                  .map(
+                      profile ->
+                          row(
+                              code(profile.name()),
+                              fit(profile.fit()),
+                              markdown(Summary.reason(profile))))
+                  .collect(joining("\n")));
+    }
+    blocks.add(node.findings().stream().map(MarkdownReport::finding).collect(joining("\n")));
+    blocks.add(markdown(String.join(" ", Summary.footnotes(node))));
+    blocks.removeIf(String::isEmpty);
+    return blocks;
+  }
+
+  private static String machine(Node node) {
+    // At the start of a line, a runner's name could open a list or a rule.
+    return markdown(String.join(" · ", Summary.machine(node)))
+        .strip()
+        .replaceFirst("^(\\d+(?=[.)])|(?=[-+=]))", "$1\\\\");
+  }
+
+  private static String finding(Node.Note note) {
+    String line =
+        "- " + status(note.severity()) + " " + code(note.id()) + ": " + markdown(note.message());
+    if (!note.isError() && !note.isWarning()) {
+      return line;
+    }
+    boolean quoted = note.evidence() != null && !note.message().contains(note.evidence());
+    return line
+        + (quoted ? "\n  - Seen: " + code(requireNonNull(note.evidence())) : "")
+        + "\n  - Fix: "
+        + markdown(note.fix());
+  }
+
+  private static String status(String word) {
+    return switch (word) {
+      case Node.OK -> "✅ ok";
+      case Node.WARNING -> "⚠️ warning";
+      case Node.ERROR, Node.UNREACHABLE -> "❌ " + word;
+      default -> markdown(word);
+    };
+  }
+
+  private static String fit(String word) {
+    return switch (word) {
+      case "native", "forward-compat" -> "✅ " + word;
+      case "minor-compat" -> "⚠️ " + word;
+      case "incompatible" -> "❌ " + word;
+      default -> "❔ " + markdown(word);
+    };
+  }
+
+  private static String row(String... cells) {
+    return "| " + String.join(" | ", cells) + " |";
+  }
+}

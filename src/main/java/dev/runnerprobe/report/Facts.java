@@ -1,0 +1,93 @@
+package dev.runnerprobe.report;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.runnerprobe.advice.GpuModels;
+import dev.runnerprobe.facts.CanaryRun;
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Software;
+import dev.runnerprobe.text.Version;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a report says of a machine. Null is unknown.
+ *
+ * @param gpusComplete written only where the list is cut short
+ */
+public record Facts(
+    @Nullable String vendor,
+    @Nullable String driver,
+    @Nullable String driverCuda,
+    @Nullable List<Device> gpus,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean gpusComplete,
+    @Nullable String cpuArch,
+    @Nullable String glibc,
+    @Nullable Boolean container,
+    @Nullable String python,
+    @Nullable String nvcc,
+    @Nullable String sdk,
+    @Nullable String kernelDriver,
+    @Nullable String libcuda,
+    @Nullable Canary canary) {
+
+  /**
+   * One GPU. Its capability or gfx target is looked up by name where the input does not state it.
+   */
+  public record Device(
+      @Nullable Integer index,
+      @Nullable String name,
+      @Nullable Long memoryTotalMib,
+      @Nullable Long memoryUsedMib,
+      @Nullable Long memoryFreeMib,
+      @Nullable String computeCapability,
+      @Nullable String gfx) {
+
+    static Device of(Gpu gpu, Machine machine) {
+      return new Device(
+          gpu.index(),
+          gpu.name(),
+          gpu.memoryTotalMib(),
+          gpu.memoryUsedMib(),
+          gpu.memoryFreeMib(),
+          machine.isNvidia() ? text(GpuModels.capability(gpu)) : null,
+          Machine.AMD.equals(machine.vendor()) ? GpuModels.gfx(gpu) : gpu.gfx());
+    }
+  }
+
+  /** The canary's run: {@code passed}, {@code failed}, {@code skipped} or {@code not-run}. */
+  public record Canary(String status, int gpusPassed, @Nullable String highestPtx) {
+    static Canary of(CanaryRun run) {
+      int passed = (int) run.trials().stream().filter(CanaryRun.Trial::passed).count();
+      String idle = run.trials().isEmpty() ? "not-run" : "skipped";
+      return new Canary(
+          run.failed() ? "failed" : run.passed() ? "passed" : idle, passed, text(run.highestPtx()));
+    }
+  }
+
+  static Facts of(Machine machine) {
+    Software software = machine.software();
+    CanaryRun canary = machine.canary();
+    return new Facts(
+        machine.vendor(),
+        machine.driver(),
+        text(machine.driverCuda()),
+        machine.gpus() == null
+            ? null
+            : machine.gpus().stream().map(gpu -> Device.of(gpu, machine)).toList(),
+        machine.gpusComplete() ? null : Boolean.FALSE,
+        machine.host().arch(),
+        text(machine.host().glibc()),
+        machine.host().container(),
+        text(software.python()),
+        text(software.nvcc()),
+        software.sdk(),
+        text(software.kernelModule()),
+        software.libcuda(),
+        canary == null || !machine.isNvidia() ? null : Canary.of(canary));
+  }
+
+  private static @Nullable String text(@Nullable Version version) {
+    return version == null ? null : version.toString();
+  }
+}

@@ -1,0 +1,126 @@
+package dev.runnerprobe.report;
+
+import dev.runnerprobe.advice.Assessment;
+import dev.runnerprobe.advice.Finding;
+import dev.runnerprobe.advice.FindingIds;
+import dev.runnerprobe.advice.Health;
+import dev.runnerprobe.advice.Verdict;
+import dev.runnerprobe.facts.Machine;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One machine's entry in a report. */
+public record Node(
+    String target,
+    String transport,
+    @Nullable String runnerName,
+    @Nullable String runUrl,
+    @Nullable String file,
+    @Nullable String probedAt,
+    String status,
+    Facts facts,
+    List<Note> findings,
+    List<ProfileFit> profiles,
+    @Nullable String recommended,
+    @Nullable Checks health) {
+
+  public static final String OK = "ok";
+  public static final String WARNING = "warning";
+  public static final String ERROR = "error";
+  public static final String BUSY = "busy";
+  public static final String UNREACHABLE = "unreachable";
+
+  /** A finding. */
+  public record Note(
+      String id, String severity, String message, @Nullable String evidence, String fix) {
+    static Note of(Finding finding) {
+      return new Note(
+          finding.id(),
+          finding.severity().id(),
+          finding.message(),
+          finding.evidence(),
+          finding.fix());
+    }
+
+    public boolean isError() {
+      return severity.equals(ERROR);
+    }
+
+    public boolean isWarning() {
+      return severity.equals(WARNING);
+    }
+  }
+
+  /** A candidate's fit. */
+  public record ProfileFit(
+      String name, @Nullable String vendor, String fit, boolean measured, String reason) {
+    static ProfileFit of(Assessment.Judged judged) {
+      Verdict verdict = judged.verdict();
+      return new ProfileFit(
+          judged.name(), judged.vendor(), verdict.fit().id(), verdict.measured(), verdict.reason());
+    }
+  }
+
+  /** The health checks by how they came out. */
+  public record Checks(List<String> passed, List<String> flagged, List<String> unknown) {
+    static Checks of(Health health) {
+      return new Checks(
+          health.checks(Health.Status.PASSED),
+          health.checks(Health.Status.FLAGGED),
+          health.checks(Health.Status.UNKNOWN));
+    }
+  }
+
+  /** A machine that was judged. The remarks are what its transport had to say. */
+  public static Node judged(
+      Origin origin, Machine machine, Assessment assessment, List<Finding> remarks) {
+    List<Note> notes =
+        Stream.concat(remarks.stream(), assessment.findings().stream())
+            .sorted(Comparator.comparing(Finding::severity).reversed())
+            .map(Note::of)
+            .toList();
+    boolean doubtful = assessment.recommended() == null || notes.stream().anyMatch(Note::isWarning);
+    String status = notes.stream().anyMatch(Note::isError) ? ERROR : doubtful ? WARNING : OK;
+    return of(origin, status, machine, notes, assessment);
+  }
+
+  /** A target of which nothing is known but why. */
+  public static Node unjudged(Origin origin, String status, List<Finding> reasons) {
+    return of(origin, status, Machine.UNKNOWN, reasons.stream().map(Note::of).toList(), null);
+  }
+
+  private static Node of(
+      Origin origin,
+      String status,
+      Machine machine,
+      List<Note> notes,
+      @Nullable Assessment assessment) {
+    return new Node(
+        origin.target(),
+        origin.transport(),
+        origin.runnerName(),
+        origin.runUrl(),
+        origin.file(),
+        origin.probedAt() == null ? null : Report.timeStamp(origin.probedAt()),
+        status,
+        Facts.of(machine),
+        notes,
+        assessment == null
+            ? List.of()
+            : assessment.profiles().stream().map(ProfileFit::of).toList(),
+        assessment == null ? null : assessment.recommended(),
+        assessment == null ? null : Checks.of(assessment.health()));
+  }
+
+  /** Whether the machine answered. */
+  public boolean reached() {
+    return !status.equals(BUSY) && !status.equals(UNREACHABLE);
+  }
+
+  /** Whether every candidate is ruled out. */
+  public boolean nothingFits() {
+    return findings.stream().anyMatch(note -> note.id().equals(FindingIds.NO_PROFILE_FITS));
+  }
+}
