@@ -28,6 +28,7 @@ final class ProfileKeys {
 
   // The minor is required: 12 would be judged as 12.0, and 128 as a release of its own.
   private static final Pattern CUDA = Pattern.compile("v?(\\d{1,2}\\.\\d{1,2}(?:\\.\\d{1,5})?)");
+  private static final Pattern VENDOR = Pattern.compile("\\w[\\w -]*");
   private static final Pattern GLIBC = Pattern.compile("(?:>= *)?(\\d\\.\\d{1,3})");
   private static final Pattern SDK = Pattern.compile("[A-Za-z _-]*(\\d{1,9}(?:\\.\\d{1,9}){0,5})");
   private static final Pattern MEMORY =
@@ -40,10 +41,10 @@ final class ProfileKeys {
   private ProfileKeys() {}
 
   static ProfileDefinition definition(String name, Fields fields) {
-    String vendor = fields.text("vendor");
+    Matcher vendor = fields.match("vendor", VENDOR, "a vendor's name such as nvidia or amd");
     return new ProfileDefinition(
         name,
-        vendor == null ? null : vendor.toLowerCase(Locale.ROOT),
+        vendor == null ? null : vendor.group().toLowerCase(Locale.ROOT),
         version(fields.match("cuda", CUDA, "a CUDA version such as 12.8")),
         version(fields.match("sdk", SDK, "a version such as 8.5.0")),
         pins(fields),

@@ -27,6 +27,9 @@ final class RunnerList {
 
   /** A label that builds several backends is listed, but is expected to be none in particular. */
   static Map<String, Expectation> inFile(YamlNode document) {
+    if (document instanceof YamlNode.Null) {
+      throw new InputException(document.position(), "no runners found: the file is empty");
+    }
     // A file that feeds a job matrix has its rows under "include".
     List<YamlNode> rows =
         requireNonNullElse(document.get("include"), document).asList("a file of runners");

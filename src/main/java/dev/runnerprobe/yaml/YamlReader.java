@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -30,6 +31,8 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class YamlReader {
   /** How many characters may be parsed again while tabs are mended. */
   private static final long REPARSE_BUDGET = 20_000_000;
+
+  private static final Pattern FALSE_SPACE = Pattern.compile("(?:^ *-?|:)[\\u00a0\\u202f\\u3000]");
 
   private final String file;
   private String text;
@@ -126,6 +129,14 @@ final class YamlReader {
     String problem = e.getProblem();
     if (isTab(e)) {
       return "a tab stands where spaces must";
+    }
+    int line = position(e.getProblemMark()).line();
+    List<String> lines = text.lines().limit(line).toList();
+    // The parser trips a line later, having read both lines as one value.
+    for (int at = lines.size(); at >= Math.max(1, line - 1); at--) {
+      if (FALSE_SPACE.matcher(lines.get(at - 1)).find()) {
+        return "line " + at + " has a no-break or wide space, as pasted text can; type a plain one";
+      }
     }
     if (problem.startsWith("mapping values are not allowed")) {
       return "unexpected \":\"; check the indentation, or quote a value that holds \": \"";

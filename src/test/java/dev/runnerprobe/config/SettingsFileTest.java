@@ -169,6 +169,19 @@ class SettingsFileTest {
   }
 
   @Test
+  void aPastedNoBreakSpaceIsNamed() {
+    assertThatThrownBy(() -> load("workflow:\u00a0a.yml\nrules:\n"))
+        .hasMessageContaining("line 1 has a no-break");
+  }
+
+  @Test
+  void anEmptyFileOfRunnersIsRefused() throws IOException {
+    Files.createFile(root.resolve("empty.json"));
+    assertThatThrownBy(() -> load("runners-from: empty.json"))
+        .hasMessage("empty.json:1:1: no runners found: the file is empty");
+  }
+
+  @Test
   void rulesAreSwitchedOffOrGivenALevel() throws IOException {
     assertThat(load("rules: {label-mismatch: off, smi-not-found: Error}").rules())
         .isEqualTo(
@@ -189,6 +202,7 @@ class SettingsFileTest {
           profiles: [p]                    | profiles must be a mapping
           profiles-from: backends.yaml     | :1:16: profiles-from: "backends.yaml" names no file; paths start at
           runners-from: src/backends.yaml  | src/backends.yaml:1:1: a file of runners must be a list
+          profiles: {a: {vendor: nvidia.}} | "nvidia." is not a vendor
           runners: {a: {gpus: H100}}       | did you mean "gpu"?
           runners: {a: {count: -1}}        | count: "-1" is not a number of GPUs
           runners: {a: {}, A: {}}          | the label "A" is repeated

@@ -223,14 +223,18 @@ public final class Gitea implements AutoCloseable {
 
   /** Asks the API; the route starts after /api/v1. */
   public JsonNode get(String route) throws IOException, InterruptedException {
+    return JSON.readTree(text(route));
+  }
+
+  public String text(String route) throws IOException, InterruptedException {
     return send(apiUrl() + route, null, "Authorization", "Bearer " + token);
   }
 
   public JsonNode post(String route, Object body) throws IOException, InterruptedException {
-    return send(apiUrl() + route, body, "Authorization", "Bearer " + token);
+    return JSON.readTree(send(apiUrl() + route, body, "Authorization", "Bearer " + token));
   }
 
-  static JsonNode send(String address, Object body, String... headers)
+  static String send(String address, Object body, String... headers)
       throws IOException, InterruptedException {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(address)).timeout(PATIENCE).headers(headers);
@@ -243,7 +247,7 @@ public final class Gitea implements AutoCloseable {
     if (reply.statusCode() >= 300) {
       throw new IOException(address + " answered " + reply.statusCode() + ": " + reply.body());
     }
-    return JSON.readTree(reply.body());
+    return reply.body();
   }
 
   private String run(Path place, String... command) throws IOException, InterruptedException {

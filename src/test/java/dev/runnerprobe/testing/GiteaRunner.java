@@ -136,12 +136,13 @@ final class GiteaRunner {
   }
 
   private JsonNode call(String method, Object body) throws IOException, InterruptedException {
-    return Gitea.send(
-        gitea.url() + "/api/actions/runner.v1.RunnerService/" + method,
-        body,
-        "x-runner-uuid",
-        identity.path("uuid").asText(),
-        "x-runner-token",
-        identity.path("token").asText());
+    return JSON.readTree(
+        Gitea.send(
+            gitea.url() + "/api/actions/runner.v1.RunnerService/" + method,
+            body,
+            "x-runner-uuid",
+            identity.path("uuid").asText(),
+            "x-runner-token",
+            identity.path("token").asText()));
   }
 }
