@@ -1,13 +1,16 @@
 package dev.runnerprobe.config;
 
+import dev.runnerprobe.advice.FindingIds;
 import dev.runnerprobe.advice.RuleLevels;
 import dev.runnerprobe.advice.Severity;
+import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,12 @@ final class RuleSettings {
     Set<String> off = new HashSet<>();
     Map<String, Severity> changed = new HashMap<>();
     for (YamlNode.Entry rule : rules.asEntries("rules")) {
+      if (!FindingIds.all().contains(rule.key())) {
+        throw new InputException(
+            rule.position(),
+            "unknown finding \"%s\" in rules%s The ids are those that a report shows"
+                .formatted(rule.key(), Spelling.hint(rule.key(), new TreeSet<>(FindingIds.all()))));
+      }
       Matcher level = fields.match(rule.key(), LEVEL, "off, info, warning or error");
       if (level == null) {
         throw fields.refuse(rule.key(), "needs a level: off, info, warning or error");

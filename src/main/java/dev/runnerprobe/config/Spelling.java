@@ -11,15 +11,18 @@ final class Spelling {
 
   /** The rest of a sentence: the nearest word if one is near, then all that are allowed. */
   static String choices(String typed, Collection<String> allowed) {
+    return hint(typed, allowed) + " Allowed: " + String.join(", ", allowed);
+  }
+
+  /** The rest of a sentence, where the allowed words are too many to list. */
+  static String hint(String typed, Collection<String> allowed) {
     String word = typed.toLowerCase(Locale.ROOT);
     return allowed.stream()
-            .filter(choice -> Math.abs(choice.length() - word.length()) <= choice.length())
-            .min(Comparator.comparingInt(choice -> distance(word, choice)))
-            .filter(choice -> distance(word, choice) <= Math.max(2, choice.length() / 3))
-            .map(choice -> "; did you mean \"" + choice + "\"?")
-            .orElse(".")
-        + " Allowed: "
-        + String.join(", ", allowed);
+        .filter(choice -> Math.abs(choice.length() - word.length()) <= choice.length())
+        .min(Comparator.comparingInt(choice -> distance(word, choice)))
+        .filter(choice -> distance(word, choice) <= Math.max(2, choice.length() / 3))
+        .map(choice -> "; did you mean \"" + choice + "\"?")
+        .orElse(".");
   }
 
   private static int distance(String a, String b) {

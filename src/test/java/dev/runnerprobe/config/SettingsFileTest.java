@@ -206,6 +206,8 @@ class SettingsFileTest {
           runners: {a: {gpus: H100}}       | did you mean "gpu"?
           runners: {a: {count: -1}}        | count: "-1" is not a number of GPUs
           runners: {a: {}, A: {}}          | the label "A" is repeated
+          rules: {label_mismach: off}      | :1:9: unknown finding "label_mismach" in rules; did you mean "label-mismatch"?
+          rules: {everything: off}         | unknown finding "everything" in rules. The ids
           rules: {label-mismatch: loud}    | "loud" is not off, info, warning or error
           rules: {label-mismatch: }        | needs a level
           """)
