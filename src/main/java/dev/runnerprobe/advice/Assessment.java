@@ -24,9 +24,7 @@ public record Assessment(
     Selection selection = Selection.of(machine, question);
     Health health = Health.of(machine, question.expected(), selection);
     List<Finding> found =
-        new ArrayList<>(
-            Symptoms.findings(
-                machine, kind -> !DriverChecks.reports(kind) && kind != Kind.SMI_NOT_FOUND));
+        new ArrayList<>(Symptoms.findings(machine, kind -> standsAlone(machine, kind)));
     found.addAll(missingTool(machine, selection));
     // A log that states error 804 needs no second finding that foretells it.
     Set<String> stated = found.stream().map(Finding::id).collect(Collectors.toSet());
@@ -46,6 +44,14 @@ public record Assessment(
         selection.best() == null ? null : selection.best().profile().name(),
         question.levels().apply(found),
         health);
+  }
+
+  /** Whether a symptom is neither a health check's to report, nor the mere result of another. */
+  private static boolean standsAlone(Machine machine, Kind kind) {
+    if (kind == Kind.UNRECOGNISED_ACCELERATOR) {
+      return !Fits.isBroken(machine) && !(machine.isNvidia() && machine.shows(Kind.SMI_NOT_FOUND));
+    }
+    return kind != Kind.SMI_NOT_FOUND && !DriverChecks.reports(kind);
   }
 
   /** nvidia-smi is not missed on another vendor's machine, nor on one that needs no GPU. */

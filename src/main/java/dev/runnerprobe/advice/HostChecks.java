@@ -67,10 +67,8 @@ final class HostChecks {
   }
 
   static void disks(Examination exam) {
-    List<Inspection.Disk> disks =
-        exam.inspected(
-                all -> all.disks().stream().anyMatch(HostChecks::isWorkspace) ? all.disks() : null)
-            .orElse(List.of());
+    List<Inspection.Disk> disks = exam.inspected(Inspection::disks).orElse(List.of());
+    exam.need(disks.stream().filter(HostChecks::isWorkspace).findFirst().orElse(null));
     String fix = "Remove old workspaces, caches and container images.";
     listed(disks, HostChecks::isFull)
         .ifPresent(

@@ -148,12 +148,10 @@ final class LabelRules {
 
   /** Not so for a board number or "Graphics Device", which could be any model. */
   private static boolean hasKnownModel(Gpu gpu) {
-    return Stream.of(GpuModels.words(gpu.title()).split(" "))
-        .anyMatch(
-            word ->
-                MODEL_NUMBER.matcher(word).matches()
-                    && !word.startsWith("PG")
-                    && GpuModels.isModelWord(word));
+    String words = GpuModels.words(gpu.title());
+    return !words.startsWith("PG")
+        && Stream.of(words.split(" "))
+            .anyMatch(word -> MODEL_NUMBER.matcher(word).matches() && GpuModels.isModelWord(word));
   }
 
   /** Each word must be there. A10 stands for the A10G and B200 for the GB200, but not for A100. */

@@ -1,0 +1,54 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.Analyze;
+import dev.runnerprobe.app.Surroundings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "analyze",
+    description = "Give the same answer from a saved log or a pasted nvidia-smi.",
+    customSynopsis = "runnerprobe analyze (FILE... | -) [OPTIONS]",
+    sortOptions = false,
+    footer = {
+      "",
+      "Each file is one machine.",
+      "",
+      "Examples:",
+      "  runnerprobe analyze job.log",
+      "  nvidia-smi -q | runnerprobe analyze - --profile nvidia-cuda128"
+    })
+final class AnalyzeCommand implements Callable<Integer> {
+  private final Surroundings surroundings;
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "A log, a tool's output or a run's log zip; - for standard input.")
+  private List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--label",
+      paramLabel = "LABEL",
+      description =
+          "The runner label to hold the machines against. Default: the one that a probe's log states.")
+  private @Nullable String label;
+
+  @Mixin private ReportFlags flags = new ReportFlags();
+
+  AnalyzeCommand(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  @Override
+  public Integer call() {
+    return new Analyze(flags.profiles(), flags.output(), flags.forge(), surroundings)
+        .run(files, label);
+  }
+}

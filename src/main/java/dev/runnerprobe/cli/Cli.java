@@ -1,0 +1,111 @@
+package dev.runnerprobe.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.FailOn;
+import dev.runnerprobe.app.NoAnswerException;
+import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.render.Format;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command line as a whole: its commands, and how failures become messages and exit codes. */
+@Command(
+    name = "runnerprobe",
+    description = "Probe GPU machines and say which backend profile fits each.",
+    synopsisSubcommandLabel = "COMMAND",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:every machine has a profile and no error",
+      "1:bad news: an error finding, or no profile fits",
+      "2:bad usage or an unreadable input",
+      "3:no answer: not reached, unknown, or the forge failed",
+      "130:interrupted"
+    })
+final class Cli {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  private Cli() {}
+
+  static int run(Surroundings surroundings, String... arguments) {
+    return commands(surroundings).execute(arguments);
+  }
+
+  static CommandLine commands(Surroundings surroundings) {
+    CommandLine line =
+        new CommandLine(new Cli())
+            .addSubcommand(new DispatchCommand(surroundings))
+            .addSubcommand(new AnalyzeCommand(surroundings))
+            .addSubcommand(new InitCommand(surroundings));
+    line.getCommandSpec().version("runnerprobe " + Report.runningVersion());
+    return line.setExpandAtFiles(false)
+        .setOut(new PrintWriter(surroundings.out(), true, UTF_8))
+        .setErr(new PrintWriter(surroundings.err(), true, UTF_8))
+        .setColorScheme(
+            CommandLine.Help.defaultColorScheme(surroundings.wantsColour() ? Ansi.ON : Ansi.OFF))
+        .registerConverter(Duration.class, Converters::duration)
+        .registerConverter(Format.class, Converters.choice(Format.class))
+        .registerConverter(FailOn.class, Converters.choice(FailOn.class))
+        .setParameterExceptionHandler((e, any) -> badUsage(e, surroundings))
+        .setExecutionExceptionHandler((e, command, parsed) -> failed(e, surroundings));
+  }
+
+  private static int badUsage(ParameterException e, Surroundings surroundings) {
+    CommandLine command = e.getCommandLine();
+    if (command.getParent() == null
+        && !(e instanceof UnmatchedArgumentException)
+        && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(command.getErr(), Ansi.OFF);
+      return ExitCode.BAD_INPUT;
+    }
+    surroundings.complain(e);
+    UnmatchedArgumentException.printSuggestions(e, command.getErr());
+    command.getErr().println("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    return ExitCode.BAD_INPUT;
+  }
+
+  private static int failed(Exception e, Surroundings surroundings) {
+    if (e instanceof InterruptedException || Thread.currentThread().isInterrupted()) {
+      surroundings.err().println("runnerprobe: interrupted");
+      return ExitCode.INTERRUPTED;
+    }
+    if (e instanceof InputException || e instanceof java.nio.file.InvalidPathException) {
+      surroundings.complain(e);
+      return ExitCode.BAD_INPUT;
+    }
+    if (e instanceof NoAnswerException) {
+      surroundings.complain(e);
+    } else {
+      // Not exit code 1, which would blame the machine.
+      surroundings
+          .err()
+          .println("runnerprobe: a fault of our own; please report it with these lines");
+      surroundings.err().println(Escape.terminal(e.toString()));
+      Stream.of(e.getStackTrace()).forEach(frame -> surroundings.err().println("  at " + frame));
+    }
+    return ExitCode.NO_ANSWER;
+  }
+}

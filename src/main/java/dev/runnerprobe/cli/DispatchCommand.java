@@ -1,0 +1,55 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.Dispatch;
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.ProbeRequest;
+import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.text.InputException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "dispatch",
+    description = "Probe machines, and say which profile fits each.",
+    customSynopsis = "runnerprobe dispatch (--runner LABEL | --local)... [OPTIONS]",
+    sortOptions = false,
+    footer = {
+      "",
+      "--runner needs the workflow that init installs, pushed to the default branch,",
+      "and a token in GH_TOKEN or from gh auth login.",
+      "",
+      "Examples:",
+      "  runnerprobe dispatch --local",
+      "  runnerprobe dispatch --runner h100 --comment 42",
+      "  runnerprobe dispatch --runner h100 --profile cu128 --profile cu126"
+    })
+final class DispatchCommand implements Callable<Integer> {
+  private final Surroundings surroundings;
+
+  @Mixin private TargetFlags targetFlags = new TargetFlags();
+
+  @Option(names = "--dry-run", description = "Show what would be sent, and send nothing.")
+  private boolean dryRun;
+
+  @Mixin private ReportFlags flags = new ReportFlags();
+
+  DispatchCommand(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    ProbeRequest targets = targetFlags.targets();
+    if (targets.labels().isEmpty() && !targets.local()) {
+      throw new InputException("name a target: --runner LABEL, or --local for this machine");
+    }
+    Dispatch dispatch = new Dispatch(flags.profiles(), flags.output(), flags.forge(), surroundings);
+    if (dryRun) {
+      dispatch.describe(targets);
+      return ExitCode.OK;
+    }
+    return dispatch.run(targets);
+  }
+}

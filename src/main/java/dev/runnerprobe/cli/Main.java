@@ -1,0 +1,66 @@
+package dev.runnerprobe.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.Surroundings;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** The program's entry: the process in, an exit code out. */
+public final class Main {
+  /** An Actions runner follows its interrupt with TERM after 7.5 s. */
+  private static final Duration TIME_TO_CANCEL = Duration.ofSeconds(7);
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Thread command = Thread.currentThread();
+    CountDownLatch ended = new CountDownLatch(1);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(command, ended)));
+    int exitCode;
+    try {
+      exitCode = Cli.run(surroundings(), arguments);
+    } finally {
+      ended.countDown();
+    }
+    System.exit(exitCode);
+  }
+
+  /** On a signal, gives the command time to cancel its runs. */
+  private static void stop(Thread command, CountDownLatch ended) {
+    if (ended.getCount() == 0) {
+      return;
+    }
+    command.interrupt();
+    try {
+      ended.await(TIME_TO_CANCEL.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    Runtime.getRuntime().halt(ExitCode.INTERRUPTED);
+  }
+
+  private static Surroundings surroundings() {
+    return new Surroundings(
+        System.getenv(),
+        Path.of("").toAbsolutePath(),
+        Clock.systemUTC(),
+        System.in,
+        new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+        new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+        isTerminal("stdout"),
+        isTerminal("stderr"));
+  }
+
+  /** Java 17 cannot tell one stream from another, so the launcher says. */
+  private static boolean isTerminal(String stream) {
+    return Boolean.getBoolean("runnerprobe." + stream + ".tty");
+  }
+}
