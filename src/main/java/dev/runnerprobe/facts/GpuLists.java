@@ -39,7 +39,11 @@ final class GpuLists {
       }
     }
     boolean bothDiffer = !added.isEmpty() && !unmatched.isEmpty();
-    if ((!added.isEmpty() && (all.extent == Extent.ALL || (bothDiffer && listed(all, next))))
+    boolean collide =
+        added.stream()
+            .anyMatch(gpu -> unmatched.stream().anyMatch(known -> known.index == gpu.index));
+    if (collide
+        || (!added.isEmpty() && all.extent == Extent.ALL)
         || (!unmatched.isEmpty() && next.extent == Extent.ALL)) {
       return describe(all.gpus) + ", and " + describe(next.gpus);
     }
@@ -57,11 +61,6 @@ final class GpuLists {
     }
     all.gpus.sort(Comparator.comparingInt(gpu -> gpu.index));
     return null;
-  }
-
-  /** Unless a tool numbered them, GPUs that nothing links are not taken for one machine's. */
-  private static boolean listed(Sighting all, Sighting next) {
-    return !all.toolOrder || !next.toolOrder || all.extent != Extent.PART;
   }
 
   private static @Nullable GpuDraft counterpart(

@@ -41,6 +41,7 @@ public final class MachineReader {
   private static final class Router implements Logs.Sink {
     private final Parsers parsers;
     private final TranscriptLines transcript;
+    private final UnknownPrefix prefix = new UnknownPrefix();
 
     Router(Consumer<Sighting> found) {
       parsers = new Parsers(found);
@@ -48,8 +49,9 @@ public final class MachineReader {
     }
 
     @Override
-    public void line(Line line) {
-      if (!transcript.take(line)) {
+    public void line(Line cleaned) {
+      Line line = prefix.strip(cleaned, !transcript.isInside());
+      if (!line.text().isBlank() && !transcript.take(line)) {
         parsers.read(line);
       }
     }

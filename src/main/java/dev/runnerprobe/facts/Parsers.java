@@ -12,7 +12,14 @@ final class Parsers {
           format(SmiErrors::new, SmiErrors.CUES),
           format(SmiTable::new, SmiTable.CUES),
           format(SmiCsv::new, SmiCsv.CUES),
+          format(SmiList::new, SmiList.CUES),
+          format(SmiQuery::new, SmiQuery.CUES),
+          format(SmiXml::new, SmiXml.CUES),
           format(Nvcc::new, Nvcc.CUES),
+          format(CollectEnv::new, CollectEnv.CUES),
+          format(CudaErrors::new, CudaErrors.CUES),
+          format(CudaDevices::new, CudaDevices.CUES),
+          format(OllamaLog::new, OllamaLog.CUES),
           format(ProbeNode::new, ProbeNode.CUES));
 
   private static final Cues CUES = new Cues(FORMATS.stream().map(Format::cues).toList());

@@ -6,6 +6,7 @@ import dev.runnerprobe.text.Line;
 import dev.runnerprobe.text.Version;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -82,7 +83,7 @@ final class ProbeNode implements Parser {
             null,
             null,
             List.of(),
-            FOLDER.matcher(folders).results().map(java.util.regex.MatchResult::group).toList());
+            FOLDER.matcher(folders).results().map(MatchResult::group).toList());
     found.accept(seen);
   }
 }

@@ -2,7 +2,9 @@ package dev.runnerprobe.facts;
 
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,10 @@ final class Sighting {
   Host host = Host.UNKNOWN;
   Software software = Software.UNKNOWN;
   final List<Symptom> symptoms = new ArrayList<>();
+
+  /** Symptoms that are over, if they came earlier in the text. */
+  final Set<Symptom.Kind> cures = EnumSet.noneOf(Symptom.Kind.class);
+
   @Nullable Inspection inspection;
   @Nullable String label;
   @Nullable String hostName;

@@ -45,6 +45,7 @@ final class Sightings {
     if (Machine.NVIDIA.equals(next.vendor) && next.extent == Sighting.Extent.ALL) {
       all.symptoms.removeIf(symptom -> CURED_BY_INSTALL.contains(symptom.kind()));
     }
+    all.symptoms.removeIf(symptom -> next.cures.contains(symptom.kind()));
     next.symptoms.forEach(symptom -> all.show(symptom.kind(), symptom.evidence()));
   }
 

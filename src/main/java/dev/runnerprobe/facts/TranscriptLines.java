@@ -79,6 +79,10 @@ final class TranscriptLines {
     return true;
   }
 
+  boolean isInside() {
+    return inside;
+  }
+
   void finish() {
     close(false);
   }

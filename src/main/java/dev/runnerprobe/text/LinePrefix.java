@@ -14,7 +14,7 @@ final class LinePrefix {
   private final Matcher afterStamp =
       matcher("\\d\\d[OE][ +]|std(?:out|err) [FP] |" + SYSLOG_SOURCE);
   private final Matcher syslog =
-      matcher("[A-Z][a-z]{2} [ \\d]?\\d \\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)? " + SYSLOG_SOURCE);
+      matcher("\\p{L}{3} [ \\d]?\\d \\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)? " + SYSLOG_SOURCE);
   private final Matcher bracketed =
       matcher(
           "\\[(?:\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d[\\d.,:+Z-]*\\]:? ?"
@@ -62,7 +62,7 @@ final class LinePrefix {
 
   private int namedEnd(String text, int start) {
     char c = text.charAt(start);
-    if (c >= 'A' && c <= 'Z' && text.startsWith(" ", start + 3)) {
+    if (text.startsWith(" ", start + 3) && text.indexOf(':', start) <= start + 9) {
       return end(syslog, text, start);
     }
     return c >= 'a' && c <= 'z' && text.indexOf('|') > 0 ? end(compose, text, start) : start;

@@ -35,7 +35,7 @@ class SharedMachinesTest {
   static List<Path> folders() throws IOException {
     try (Stream<Path> folders = Files.list(Shared.file("machines"))) {
       return folders
-          .filter(folder -> folder.getFileName().toString().matches("(table|csv|actions)-.*"))
+          .filter(folder -> folder.getFileName().toString().matches("(?!rocm|vendor).*"))
           .sorted()
           .toList();
     }

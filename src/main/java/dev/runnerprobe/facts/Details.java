@@ -1,0 +1,107 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.facts.Symptom.Kind;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code nvidia-smi -q} says of one GPU, as text or as XML: the same fields under other names.
+ *
+ * <p>Fields are looked for with all spaces removed, so indentation and wrapping do not matter, and
+ * each pattern takes in what follows its value, so a cut gives no half of one.
+ *
+ * @param memory the section on the GPU's own memory; its groups are the total, used and free size
+ * @param recent the section on ECC errors since the driver was loaded
+ * @param lifetime the section on all ECC errors
+ * @param corrected each count in such a section that adds to the corrected errors
+ * @param process each process; its group is the type
+ */
+record Details(
+    Map<Reading, Pattern> readings,
+    Pattern uuid,
+    Pattern memory,
+    Pattern recent,
+    Pattern lifetime,
+    Pattern corrected,
+    Pattern uncorrected,
+    Pattern process,
+    Pattern noProcess) {
+
+  static final String SIZE = "(\\d{1,9}Mi?B)";
+
+  /** The values that have a space in them. */
+  private static final Map<String, String> SPELLINGS =
+      Map.of(
+          "NotActive", "Not Active",
+          "InProgress", "In Progress",
+          "NotStarted", "Not Started",
+          "NotSupported", "Not Supported",
+          "UnknownError", "Unknown Error",
+          "InsufficientPermissions", "Insufficient Permissions",
+          "DrainP2P", "Drain P2P",
+          "DrainandReset", "Drain and Reset");
+
+  private static final Pattern WINDOWS =
+      Pattern.compile("(?:Current:|<current_dm>)(WDDM|TCC|MCDM)");
+
+  static Map<Reading, Pattern> compile(Map<Reading, String> forms) {
+    Map<Reading, Pattern> patterns = new EnumMap<>(Reading.class);
+    forms.forEach((reading, form) -> patterns.put(reading, Pattern.compile(form)));
+    return patterns;
+  }
+
+  /** Reads one GPU's block, squeezed and without the part on its MIG instances. */
+  void read(String block, GpuDraft gpu, Sighting seen) {
+    gpu.uuid = Values.find(uuid, block);
+    Matcher sizes = memory.matcher(block);
+    if (sizes.find()) {
+      gpu.totalMib = Values.mib(sizes.group(1));
+      gpu.usedMib = Values.mib(sizes.group(2));
+      gpu.freeMib = Values.mib(sizes.group(3));
+    }
+    readings.forEach(
+        (reading, form) -> {
+          String value = Values.find(form, block);
+          gpu.put(reading, value == null ? null : SPELLINGS.getOrDefault(value, value));
+        });
+    gpu.put(Reading.ECC_CORRECTED, sum(corrected, Values.find(recent, block)));
+    gpu.put(Reading.ECC_UNCORRECTED, sum(uncorrected, Values.find(recent, block)));
+    gpu.put(Reading.ECC_UNCORRECTED_LIFETIME, sum(uncorrected, Values.find(lifetime, block)));
+    List<String> types = process.matcher(block).results().map(match -> match.group(1)).toList();
+    if (!types.isEmpty() || noProcess.matcher(block).find()) {
+      long computing = types.stream().filter(type -> !type.contains("G")).count();
+      gpu.put(Reading.COMPUTE_PROCESSES, Long.toString(computing));
+    }
+    if (WINDOWS.matcher(block).find()) {
+      seen.host = Hosts.running(Host.Os.WINDOWS);
+    }
+    // Sound GPUs give "Unknown Error" for some fields, so that counts only in place of the name.
+    if (block.contains("GPUislost")) {
+      seen.show(Kind.GPU_LOST, "a field of GPU " + gpu.index + " reads: GPU is lost");
+    } else if (block.contains("GPUrequiresreset")) {
+      seen.show(Kind.GPU_ERROR_STATE, "a field of GPU " + gpu.index + " reads: GPU requires reset");
+    } else if (block.contains("Name:UnknownError") || block.contains("name>UnknownError")) {
+      seen.show(Kind.GPU_ERROR_STATE, "the name of GPU " + gpu.index + " reads: Unknown Error");
+    }
+  }
+
+  /** Sets how much of the machine the blocks cover, by the count that the report states. */
+  static void count(@Nullable String attached, Sighting seen) {
+    // With -i the report holds some GPUs only, and does not give their indexes.
+    seen.toolOrder = Integer.toString(seen.gpus.size()).equals(attached);
+    seen.extent = seen.toolOrder ? Sighting.Extent.ALL : Sighting.Extent.PART;
+  }
+
+  private static @Nullable String sum(Pattern counts, @Nullable String section) {
+    if (section == null || section.contains("***")) {
+      return null;
+    }
+    List<Long> values =
+        counts.matcher(section).results().map(match -> Long.valueOf(match.group(1))).toList();
+    return values.isEmpty() ? null : Long.toString(values.stream().mapToLong(v -> v).sum());
+  }
+}

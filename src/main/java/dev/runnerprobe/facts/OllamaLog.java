@@ -1,0 +1,164 @@
+package dev.runnerprobe.facts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.text.Line;
+import dev.runnerprobe.text.Version;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The lines in which an Ollama server names the devices that it found, or had to pass over. */
+final class OllamaLog implements Parser {
+  private static final String COMPUTE = "inference compute";
+  private static final String TOO_OLD = "NVIDIA driver too old";
+  static final List<String> CUES = List.of("msg=\"inference", COMPUTE, TOO_OLD);
+
+  private static final Pattern RECORD =
+      Pattern.compile(
+          "msg=\"(inference\\scompute|NVIDIA\\sdriver\\stoo\\sold)\"(.{0,900}?)(?=\\s(?:time|msg)=|\\z)",
+          Pattern.DOTALL);
+
+  /** A bare value is whole only before the next key, or at the end of the record's last line. */
+  private static final Pattern PAIR =
+      Pattern.compile("\\s([a-z_]+)=(?:\"([^\"]*)\"|([^\\s\"]++)(?=\\s[a-z_]+=|\\n\\z))");
+
+  private static final Pattern BRANCH = Pattern.compile("\\d{3,4}");
+  private static final Pattern TARGET = Pattern.compile("gfx\\p{XDigit}{3,4}");
+  private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
+
+  /** With an integrated GPU beside a card, the card is the machine's GPU. */
+  private static final List<String> VENDORS =
+      List.of(Machine.NVIDIA, Machine.AMD, "intel", "apple");
+
+  private final Consumer<Sighting> found;
+  private final Passage passage = new Passage(1 << 17, 4);
+
+  /** What one start of the server listed, by vendor. */
+  private final Map<String, Sighting> start = new HashMap<>();
+
+  private final Set<String> ids = new HashSet<>();
+
+  OllamaLog(Consumer<Sighting> found) {
+    this.found = found;
+  }
+
+  @Override
+  public boolean read(Line line) {
+    boolean ours = CUES.stream().anyMatch(line.text()::contains);
+    if ((!ours && line.text().contains("msg=")) || !passage.add(line, ours)) {
+      finish();
+    }
+    return !passage.isEmpty();
+  }
+
+  @Override
+  public void finish() {
+    String text = passage.take();
+    boolean whole = true;
+    for (Matcher record = RECORD.matcher(text); record.find(); ) {
+      Map<String, String> pairs = new HashMap<>();
+      PAIR.matcher(record.group(2))
+          .results()
+          .forEach(
+              pair ->
+                  pairs.putIfAbsent(pair.group(1), Values.either(pair.group(2), pair.group(3))));
+      if (record.group(1).startsWith("NVIDIA")) {
+        tooOld(pairs);
+      } else if ("cpu".equalsIgnoreCase(pairs.get("library"))) {
+        endStart(whole);
+        found.accept(
+            new Sighting(null)
+                .show(Kind.CPU_FALLBACK, record.group().lines().findFirst().orElse("")));
+      } else {
+        whole &= pairs.containsKey("available");
+        device(pairs);
+      }
+    }
+    endStart(whole);
+  }
+
+  /** Here, and only here, "driver" is the driver's branch and not its CUDA version. */
+  private void tooOld(Map<String, String> pairs) {
+    Sighting seen = new Sighting(Machine.NVIDIA);
+    seen.toolOrder = false;
+    seen.driver = Values.whole(BRANCH, pairs.get("driver"));
+    GpuDraft gpu = seen.addGpu(0);
+    gpu.name = Names.of(pairs.get("device"));
+    gpu.capability = Values.majorMinor(pairs.get("compute"));
+    found.accept(seen);
+  }
+
+  private void device(Map<String, String> pairs) {
+    String library = pairs.getOrDefault("library", "").toLowerCase(Locale.ROOT);
+    // Since 0.12 the name is the backend's, such as CUDA0, and the model is the description.
+    String name = Names.of(pairs.getOrDefault("description", pairs.get("name")));
+    name = name == null || name.matches("(?:CUDA|ROCm|Vulkan)\\d+") ? null : name;
+    String vendor = vendor(library, name);
+    if (vendor == null) {
+      return;
+    }
+    boolean cuda = library.equals("cuda");
+    Version level = cuda ? known(pairs.get("driver")) : null;
+    Sighting before = start.get(vendor);
+    String id = library + " " + pairs.get("id");
+    if (ids.contains(id) || (before != null && !Values.agree(before.driverCuda, level))) {
+      endStart(true);
+    }
+    ids.add(id);
+    Sighting seen = start.computeIfAbsent(vendor, Sighting::new);
+    seen.driverCuda = Values.either(level, seen.driverCuda);
+    GpuDraft gpu = seen.addGpu(seen.gpus.size());
+    gpu.name = name;
+    gpu.uuid = cuda ? Values.whole(UUID_FORM, pairs.get("id")) : null;
+    gpu.busId = Values.busId(pairs.get("pci_id"));
+    gpu.capability = cuda ? known(pairs.get("compute")) : null;
+    gpu.gfx = Values.whole(TARGET, pairs.get("compute"));
+    gpu.totalMib = "0 B".equals(pairs.get("total")) ? null : Values.mib(pairs.get("total"));
+    gpu.roughTotal = true;
+  }
+
+  private static @Nullable Version known(@Nullable String version) {
+    return "0.0".equals(version) ? null : Values.majorMinor(version);
+  }
+
+  private static @Nullable String vendor(String library, @Nullable String name) {
+    String model = requireNonNullElse(name, "");
+    if (library.equals("cuda") || Names.looksNvidia(name)) {
+      return Machine.NVIDIA;
+    }
+    if (library.equals("rocm") || model.contains("Radeon") || model.startsWith("AMD")) {
+      return Machine.AMD;
+    }
+    if (library.equals("oneapi") || model.startsWith("Intel")) {
+      return "intel";
+    }
+    return library.equals("metal") ? "apple" : null;
+  }
+
+  private void endStart(boolean whole) {
+    VENDORS.stream()
+        .map(start::get)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .ifPresent(
+            seen -> {
+              seen.toolOrder = false;
+              seen.extent = whole ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
+              // A server that was started again and found its GPU is no longer on the CPU.
+              seen.cures.add(Kind.CPU_FALLBACK);
+              found.accept(seen);
+            });
+    start.clear();
+    ids.clear();
+  }
+}

@@ -1,0 +1,78 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Line;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** {@code nvidia-smi -L}. */
+final class SmiList implements Parser {
+  static final List<String> CUES = List.of("(UUID", "GPU 0: ");
+
+  private static final Pattern HEADING = Pattern.compile("GPU\\s\\d+:");
+  private static final Pattern ENTRY =
+      Pattern.compile("GPU\\s(\\d{1,3}):(\\s[^:]{1,100}?)\\s\\(UUID:([^)]{0,80})(\\))?");
+  private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
+  private static final Pattern INSTANCE = Pattern.compile("MIG\\s\\S+\\sDevice\\s\\d+:");
+
+  /** The text stops inside an entry. */
+  private static final Pattern CUT =
+      Pattern.compile("(?:^|\\s)(?:GP?|MI?|(?:GPU|MIG)[^)]{0,150})\\z");
+
+  private final Consumer<Sighting> found;
+  private final Passage passage = new Passage(1 << 17, 3);
+
+  SmiList(Consumer<Sighting> found) {
+    this.found = found;
+  }
+
+  @Override
+  public boolean read(Line line) {
+    // "nvidia-smi nvlink" prints the same entries, with links between them.
+    if (!passage.add(line, line.text().contains("UUID") || line.text().startsWith("Link "))) {
+      finish();
+    }
+    return !passage.isEmpty();
+  }
+
+  @Override
+  public void finish() {
+    String text = passage.take();
+    List<MatchResult> entries = ENTRY.matcher(text).results().toList();
+    Sighting seen = new Sighting(Machine.NVIDIA);
+    boolean whole = true;
+    for (int i = 0; i < entries.size(); i++) {
+      MatchResult entry = entries.get(i);
+      int index = Integer.parseInt(entry.group(1));
+      if (seen.gpus.stream().anyMatch(gpu -> gpu.index >= index)) {
+        report(seen, whole);
+        seen = new Sighting(Machine.NVIDIA);
+      }
+      boolean last = i + 1 == entries.size();
+      String after = text.substring(entry.end(), last ? text.length() : entries.get(i + 1).start());
+      boolean cut = last && !text.endsWith("\n") && CUT.matcher(after).find();
+      whole = entry.group(4) != null && !cut && !HEADING.matcher(after).find() && !isBroken(after);
+      GpuDraft gpu = seen.addGpu(index);
+      gpu.name = Names.of(entry.group(2));
+      gpu.uuid = Values.whole(UUID_FORM, Passage.squeeze(entry.group(3)));
+      long instances = INSTANCE.matcher(after).results().count();
+      gpu.put(Reading.MIG_DEVICES, instances > 0 && whole ? Long.toString(instances) : null);
+    }
+    report(seen, whole);
+  }
+
+  /** Whether another GPU's id follows, in an entry that could not be read. */
+  private static boolean isBroken(String after) {
+    return Passage.squeeze(after).contains("UUID:GPU");
+  }
+
+  private void report(Sighting seen, boolean whole) {
+    // Other vendors' tools list their GPUs alike.
+    if (seen.gpus.stream().anyMatch(gpu -> Names.looksNvidia(gpu.name))) {
+      seen.extent =
+          whole && seen.numberedFromZero() ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
+      found.accept(seen);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Line;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes a prefix of a kind that log cleaning does not know. Some formats open with a line that is
+ * known to the letter, so what stands before it is the prefix, and only its digits vary.
+ */
+final class UnknownPrefix {
+  private static final List<String> OPENINGS =
+      List.of(
+          "| NVIDIA-SMI ",
+          "==============NVSMI LOG",
+          "<nvidia_smi_log>",
+          "runnerprobe-transcript ",
+          "## Node probe: ",
+          "Collecting environment information");
+  private static final Cues ANY_OPENING = new Cues(List.of(OPENINGS));
+  private static final Pattern PARTS = Pattern.compile("(\\d+)|(\\s+)|[^\\d\\s]+");
+
+  /** Before an opening, these are the format's own lines joined to it. */
+  private static final Pattern JOINED = Pattern.compile("--\\+|\\?>|dtd\">");
+
+  private static final int LONGEST = 150;
+  private static final int PATIENCE = 20;
+
+  private @Nullable Pattern form;
+  private int misses;
+
+  /**
+   * Returns the line without its prefix.
+   *
+   * @param mayLearn false inside a transcript, whose bars are no prefix
+   */
+  Line strip(Line line, boolean mayLearn) {
+    String text = line.text();
+    if (mayLearn && ANY_OPENING.in(text) != 0) {
+      learn(text);
+    }
+    if (form == null) {
+      return line;
+    }
+    Matcher prefix = form.matcher(text);
+    if (prefix.lookingAt()) {
+      misses = 0;
+      return line.with(text.substring(prefix.end()));
+    }
+    form = ++misses > PATIENCE ? null : form;
+    return line;
+  }
+
+  private void learn(String text) {
+    int at = OPENINGS.stream().mapToInt(text::indexOf).filter(i -> i >= 0).min().orElse(0);
+    String prefix = at > LONGEST ? "" : text.substring(0, at).strip();
+    misses = 0;
+    form = prefix.isEmpty() || JOINED.matcher(prefix).find() ? null : shape(prefix);
+  }
+
+  private static Pattern shape(String prefix) {
+    StringBuilder shape = new StringBuilder("\\s*+");
+    for (Matcher part = PARTS.matcher(prefix); part.find(); ) {
+      if (part.group(1) != null) {
+        shape.append("\\s*+\\d++");
+      } else {
+        shape.append(part.group(2) != null ? "\\s*+" : Pattern.quote(part.group()));
+      }
+    }
+    return Pattern.compile(shape.toString());
+  }
+}
