@@ -1,0 +1,232 @@
+package dev.runnerprobe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.testing.FakeMachine;
+import dev.runnerprobe.testing.Gitea;
+import dev.runnerprobe.testing.Shared;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The built jar against a real Gitea, whose runners really run the workflow. */
+class GiteaIT {
+  private static final String TOOLKITS = " --profile nvidia-cuda133 --profile nvidia-cuda128";
+
+  @TempDir static Path folder;
+  @AutoClose static Gitea gitea;
+
+  private Path clone;
+  private String api;
+  private String token;
+
+  @BeforeAll
+  static void startFleet() throws Exception {
+    gitea = Gitea.start(folder);
+    gitea.addRunner("gpu-01", FakeMachine.h100(), "h100");
+    gitea.addRunner(
+        "gpu-02", FakeMachine.nvidia("NVIDIA B200", "10.0", "610.43.02", "13.3"), "b200");
+    gitea.addRunner(
+        "gpu-03",
+        FakeMachine.h100()
+            .with(
+                "trouble",
+                "echo 'Failed to initialize NVML: Driver/library version mismatch'; exit 18"),
+        "broken");
+    gitea.addRunner("plain-01", null, "small");
+  }
+
+  @BeforeEach
+  void makeRepository() throws Exception {
+    String name = "fleet-" + UUID.randomUUID();
+    clone = gitea.createRepository(name);
+    api = "/repos/" + Gitea.OWNER + "/" + name;
+    token = gitea.token();
+  }
+
+  /** The repository and its default branch are found from the clone. */
+  private Subprocess.Result runnerprobe(String words) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                Path.of("target/runnerprobe.jar").toAbsolutePath().toString()));
+    command.addAll(List.of(words.split(" ")));
+    Map<String, String> environment =
+        Map.of(
+            "PATH",
+            System.getenv("PATH"),
+            "HOME",
+            folder.toString(),
+            "GITHUB_API_URL",
+            gitea.apiUrl(),
+            "GH_TOKEN",
+            token);
+    Subprocess.Result result =
+        new Subprocess(command, clone, environment).run("", Duration.ofMinutes(3));
+    assertThat(result.out() + result.err()).doesNotContain(token);
+    return result;
+  }
+
+  private String output(int exitCode, String words) throws Exception {
+    Subprocess.Result result = runnerprobe(words);
+    assertThat(result.exitCode()).as("%s%s", result.out(), result.err()).isEqualTo(exitCode);
+    return result.out();
+  }
+
+  private JsonNode nodes(int exitCode, String words) throws Exception {
+    return new ObjectMapper().readTree(output(exitCode, words + " --format json")).get("nodes");
+  }
+
+  private void setUp() throws Exception {
+    output(0, "init");
+    gitea.push(clone);
+  }
+
+  private static List<String> column(JsonNode rows, String pointer) {
+    List<String> values = new ArrayList<>();
+    rows.forEach(row -> values.add(row.at(pointer).asText()));
+    return values;
+  }
+
+  @Test
+  void fromInitToACommentThatFollowsTheMachine() throws Exception {
+    Path tools = gitea.addRunner("gpu-04", FakeMachine.h100(), "upgraded");
+    Files.writeString(
+        clone.resolve("backends.yaml"), "backends:\n  nvidia-cuda133:\n  nvidia-cuda128:\n");
+    setUp();
+    gitea.post(api + "/issues", Map.of("title", "Which profile?"));
+
+    assertThat(output(0, "dispatch --runner upgraded --comment 1"))
+        .contains("gpu-04", "Use nvidia-cuda128");
+    JsonNode first = gitea.get(api + "/issues/1/comments");
+    assertThat(column(first, "/body"))
+        .singleElement()
+        .asString()
+        .contains("nvidia-cuda128", "580.178.04");
+
+    FakeMachine.h100().with("driver", "610.43.02").with("cuda", "13.3").install(tools);
+    assertThat(output(0, "dispatch --runner upgraded --comment 1")).contains("Use nvidia-cuda133");
+    JsonNode second = gitea.get(api + "/issues/1/comments");
+    assertThat(column(second, "/id")).isEqualTo(column(first, "/id"));
+    assertThat(second.at("/0/body").asText()).contains("610.43.02").doesNotContain("580.178.04");
+    assertThat(gitea.get(api + "/actions/runs").get("workflow_runs")).hasSize(2);
+  }
+
+  @Test
+  void eachLabelGetsItsOwnMachinesAnswer() throws Exception {
+    setUp();
+    JsonNode nodes =
+        nodes(
+            1,
+            "dispatch --runner h100 --runner b200 --runner broken --runner small --profile cpu"
+                + TOOLKITS);
+    assertThat(column(nodes, "/target")).containsExactly("h100", "b200", "broken", "small");
+    assertThat(column(nodes, "/runner_name"))
+        .containsExactly("gpu-01", "gpu-02", "gpu-03", "plain-01");
+    assertThat(column(nodes, "/recommended"))
+        .containsExactly("nvidia-cuda128", "nvidia-cuda133", "null", "cpu");
+    assertThat(nodes.at("/2/status").asText()).isEqualTo("error");
+  }
+
+  @Test
+  void twoPeopleAtOnceEachGetTheirOwnMachine() throws Exception {
+    setUp();
+    ExecutorService pool = Executors.newCachedThreadPool();
+    Future<JsonNode> other = pool.submit(() -> nodes(0, "dispatch --runner b200"));
+    pool.shutdown();
+    assertThat(column(nodes(0, "dispatch --runner h100"), "/runner_name"))
+        .containsExactly("gpu-01");
+    assertThat(column(other.get(), "/runner_name")).containsExactly("gpu-02");
+  }
+
+  @Test
+  void aSavedLogGivesTheSameAnswer() throws Exception {
+    setUp();
+    JsonNode live = nodes(0, "dispatch --runner h100");
+    String job = gitea.get(api + "/actions/jobs").at("/jobs/0/id").asText();
+    Files.writeString(clone.resolve("job.log"), gitea.text(api + "/actions/jobs/" + job + "/logs"));
+    JsonNode saved = nodes(0, "analyze job.log");
+    assertThat(live.at("/0/facts/driver").asText()).isEqualTo("580.178.04");
+    for (String part : List.of("/0/facts", "/0/profiles", "/0/recommended")) {
+      assertThat(saved.at(part)).isEqualTo(live.at(part));
+    }
+  }
+
+  @Test
+  void aLabelThatNoRunnerHasEndsAtTheQueueTimeout() throws Exception {
+    setUp();
+    JsonNode nodes = nodes(3, "dispatch --runner h1000 --queue-timeout 3s");
+    assertThat(column(nodes, "/status")).containsExactly("unreachable");
+    assertThat(column(nodes, "/recommended")).containsExactly("null");
+  }
+
+  @Test
+  void theAnswerOutlivesACommentThatCannotBePosted() throws Exception {
+    setUp();
+    assertThat(output(3, "dispatch --runner h100 --comment 99" + TOOLKITS))
+        .contains("Use nvidia-cuda128");
+  }
+
+  @Test
+  void aWorkflowThatWasNotPushedOrAWrongTokenIsNamed() throws Exception {
+    Files.createFile(clone.resolve("README.md"));
+    gitea.push(clone);
+    Subprocess.Result missing = runnerprobe("dispatch --runner h100");
+    assertThat(missing.exitCode()).isEqualTo(3);
+    assertThat(missing.out() + missing.err()).contains("runnerprobe.yml", "init");
+    token = "0".repeat(40);
+    Subprocess.Result refused = runnerprobe("dispatch --runner h100");
+    assertThat(refused.exitCode()).isEqualTo(3);
+    assertThat(refused.out() + refused.err()).contains("token");
+  }
+
+  @Test
+  void aProjectsOwnProbeWorksUnchanged() throws Exception {
+    useOwnProbe(Files.readString(Path.of("src/test/resources/workflows/own-probe.yml")));
+  }
+
+  @Test
+  void theSampleProbeWorksUnchanged() throws Exception {
+    useOwnProbe(Files.readString(Shared.file("samples/probe-node.yaml")));
+  }
+
+  private void useOwnProbe(String workflow) throws Exception {
+    Files.writeString(
+        Files.createDirectories(clone.resolve(".github/workflows")).resolve("probe-node.yaml"),
+        workflow);
+    gitea.push(clone);
+    gitea.post(api + "/issues", Map.of("title", "Which profile?"));
+    String dispatch = "dispatch --workflow probe-node.yaml --runner h100 --runner b200 --comment 1";
+    JsonNode nodes = nodes(0, dispatch + TOOLKITS);
+    assertThat(column(nodes, "/runner_name")).containsExactly("gpu-01", "gpu-02");
+    assertThat(column(nodes, "/recommended")).containsExactly("nvidia-cuda128", "nvidia-cuda133");
+    assertThat(column(gitea.get(api + "/issues/1/comments"), "/body"))
+        .singleElement()
+        .asString()
+        .contains("nvidia-cuda133");
+    output(0, dispatch + " --profile nvidia-cuda129");
+    assertThat(column(gitea.get(api + "/issues/1/comments"), "/body"))
+        .singleElement()
+        .asString()
+        .contains("nvidia-cuda129")
+        .doesNotContain("nvidia-cuda133");
+  }
+}
