@@ -1,5 +1,5 @@
 # Installed by "runnerprobe init". Run that again to upgrade this file.
-# runnerprobe-checksum: 7e50607d9045c09c0cbd8dd562b9a1833fc9a4f58679bbb58053dfca9f36d609
+# runnerprobe-checksum: 1f2e68e5eac3eccbdcb289246aead280902023db00d699a946294e4c8fd9ec20
 name: runnerprobe
 run-name: runnerprobe ${{ inputs.runner }} ${{ inputs.id }}
 
@@ -179,6 +179,7 @@ jobs:
           # disk ROLE FOLDER: sizes in KiB, without the device's or the mount's name.
           disk() {
             local space inodes row='([0-9]+) +([0-9]+) +([0-9]+) +([0-9]+)% '
+            [ -d "$2" ] || return 0
             space=$(df -Pk "$2" 2>/dev/null)
             [[ $space =~ $row ]] || return 0
             space="size=${BASH_REMATCH[1]} free=${BASH_REMATCH[3]} used-percent=${BASH_REMATCH[4]}"
@@ -325,11 +326,11 @@ jobs:
           }
 
           nvidia() {
-            local bus health=index,persistence_mode,mig.mode.current,mig.mode.pending,ecc.mode.current,ecc.mode.pending
+            local bus mig='' several='' health=index,persistence_mode,mig.mode.current,mig.mode.pending,ecc.mode.current,ecc.mode.pending
             health=$health,ecc.errors.uncorrected.volatile.total,ecc.errors.uncorrected.aggregate.total
             health=$health,ecc.errors.corrected.volatile.total,ecc.errors.uncorrected.aggregate.sram.thresholdExceeded
             health=$health,retired_pages.pending,retired_pages.sbe,retired_pages.dbe
-            health=$health,remapped_rows.pending,remapped_rows.failure,gpu_recovery_action,reset_status.reset_required
+            health=$health,remapped_rows.pending,remapped_rows.failure,gpu_recovery_action
             health=$health,clocks_throttle_reasons.hw_slowdown,clocks_throttle_reasons.hw_thermal_slowdown
             health=$health,clocks_throttle_reasons.hw_power_brake_slowdown,clocks_throttle_reasons.sw_thermal_slowdown
             health=$health,temperature.gpu,temperature.memory,temperature.gpu.tlimit,enforced.power.limit,power.default_limit
@@ -340,21 +341,28 @@ jobs:
             gpu_section nvidia-smi nvidia-smi
             smi=$status
             case $smi in missing) spared='all=use-unknown'; return 0 ;; esac
+            # Each call takes time, so what cannot matter here is not asked.
+            ! grep -qsE 'MIG dev|Enabled' "$work/out" || mig=yes
             query index,name,driver_version,pci.bus_id,memory.total,memory.used,memory.free,compute_mode
             [ "$status" != 14 ] || status=0 # A corrupt infoROM: the rows are sound.
+            ! grep -qs '^1,' "$work/out" || several=yes
             spare_busy_gpus
             query index,compute_cap
             query "$health"
-            [[ $answered == *remapped_rows* ]] ||
+            health=$answered
+            [[ $health == *gpu_recovery_action* ]] || query index,reset_status.reset_required
+            [[ $health == *remapped_rows* ]] ||
               gpu_section 'nvidia-query pci.bus_id,remapped_rows.pending,remapped_rows.failure' \
                 nvidia-smi --query-remapped-rows=gpu_bus_id,remapped_rows.pending,remapped_rows.failure --format=csv,noheader
-            gpu_section nvidia-list nvidia-smi -L
+            [ -z "$mig" ] || gpu_section nvidia-list nvidia-smi -L
             gpu_section nvidia-apps nvidia-smi --query-compute-apps=gpu_bus_id,used_memory --format=csv,noheader
             [ "$status" != 0 ] || while IFS=, read -r bus _; do
               case $bus in *:*:*.*) spared="$spared $bus=in-use" ;; esac
             done <"$work/out"
-            gpu_section nvlink-status nvidia-smi nvlink -s
-            [ "$status" != 0 ] || ! grep -q Link "$work/out" || gpu_section nvlink-errors nvlink_errors
+            if [ -n "$several" ]; then
+              gpu_section nvlink-status nvidia-smi nvlink -s
+              [ "$status" != 0 ] || ! grep -q Link "$work/out" || gpu_section nvlink-errors nvlink_errors
+            fi
             section xid xids
             [ ! -e "$root/dev/nvidia-nvswitch0" ] || section fabric-manager systemctl is-active nvidia-fabricmanager
             section container-runtime container_runtime

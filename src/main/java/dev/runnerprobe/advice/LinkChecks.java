@@ -90,14 +90,13 @@ final class LinkChecks {
 
   static void nvlink(Examination exam) {
     Machine machine = exam.machine();
-    // A card without a bridge, or one GPU of a board in a virtual machine, has every link inactive.
     boolean linked =
-        hasSwitch(machine)
-            || machine.gpusSeen().stream().anyMatch(gpu -> number(gpu, Reading.NVLINKS_ACTIVE) > 0);
-    if (!linked) {
-      if (machine.inspection() != null && machine.gpusSeen().size() == 1) {
-        exam.doesNotApply();
-      }
+        machine.gpusSeen().stream().anyMatch(gpu -> number(gpu, Reading.NVLINKS_ACTIVE) > 0);
+    if (!linked && machine.inspection() != null && machine.gpusSeen().size() == 1) {
+      exam.doesNotApply();
+    }
+    // Cards without a bridge have every link inactive.
+    if (!linked && !hasSwitch(machine)) {
       return;
     }
     exam.gpusWhere(Reading.NVLINKS_INACTIVE, Values.above(0))

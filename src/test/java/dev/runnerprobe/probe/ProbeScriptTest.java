@@ -172,7 +172,8 @@ class ProbeScriptTest {
         echo 'ASIC_UUID: secret'; echo 'GPU0 uuid secret'; echo 'Board SN: secret'
         echo 'card 1234abcd-0000-1111-2222-333344445550 is up'
         echo '| GPU  PID  Command |'; echo '| 0  4242  secret-program |'""");
-    Sandbox.Transcript said = probe(FakeMachine.h100());
+    Sandbox.Transcript said =
+        probe(FakeMachine.h100().with("trouble", "[ $# != 0 ] || echo 'MIG devices:'"));
     assertThat(said.text()).doesNotContain("secret", "1234abcd");
     assertThat(said.lines("nvidia-list")).containsExactly("GPU 0: NVIDIA H100 80GB HBM3");
     assertThat(said.lines("xid")).singleElement().asString().endsWith("1 Xid 0000:0a:00 79");
