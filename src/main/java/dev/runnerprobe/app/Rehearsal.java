@@ -1,0 +1,64 @@
+package dev.runnerprobe.app;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.runnerprobe.advice.Assessment;
+import dev.runnerprobe.advice.Candidates;
+import dev.runnerprobe.advice.Expectation;
+import dev.runnerprobe.advice.Question;
+import dev.runnerprobe.advice.RuleLevels;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.MachineReader;
+import dev.runnerprobe.github.Sleeper;
+import dev.runnerprobe.github.Timing;
+import dev.runnerprobe.render.Format;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Origin;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.Decoding;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.util.List;
+
+/**
+ * Spends the first wait for the forge on judging a made-up machine. A new JVM takes longer to load
+ * that code than a poll takes, and would otherwise do so after the job has ended.
+ */
+final class Rehearsal implements Sleeper {
+  private final Timing timing;
+  private boolean done;
+
+  Rehearsal(Timing timing) {
+    this.timing = timing;
+  }
+
+  @Override
+  public void sleep(Duration time) throws InterruptedException {
+    Instant end = timing.after(time);
+    if (!done) {
+      done = true;
+      Report report = report(timing.clock());
+      Format.TEXT.render(report);
+      Format.MARKDOWN.render(report);
+    }
+    timing.sleepUntil(end);
+  }
+
+  static Report report(Clock clock) {
+    Machine machine =
+        requireNonNull(MachineReader.read(Decoding.resource(Rehearsal.class, "rehearsal.txt")));
+    Question question =
+        new Question(
+            Candidates.BUILT_IN,
+            "a100",
+            Expectation.NONE,
+            null,
+            RuleLevels.DEFAULT,
+            YearMonth.now(clock));
+    Origin origin = new Origin("a100", "actions", "runner", null, null, clock.instant());
+    Node node = Node.judged(origin, machine, Assessment.of(machine, question), List.of());
+    return Report.of(clock.instant(), Candidates.BUILT_IN.source(), List.of(node));
+  }
+}
