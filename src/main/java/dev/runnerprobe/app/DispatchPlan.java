@@ -22,7 +22,7 @@ record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
   /** Means nothing to a shell, quoted or not. */
   private static final Pattern PLAIN = Pattern.compile("\\w[\\w.:+/@=-]{0,255}");
 
-  /** For a workflow that hands the label to no step. */
+  /** For a workflow that is known not to paste the label into a shell. */
   private static final Pattern WIDE =
       Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N} _.:+/@=()-]{0,255}");
 
@@ -72,7 +72,9 @@ record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
           null,
           "Add workflow_dispatch under \"on:\" and push, or choose another --workflow or --ref.");
     }
-    checkLabels(request, workflow.labelInSteps());
+    // Our own workflow takes the label through a variable, which it quotes.
+    checkLabels(
+        request, text == null || (workflow.labelInSteps() && !ProbeWorkflow.isUnedited(text)));
     checkInputs(request, workflow, text != null);
     List<Order> orders =
         request.labels().stream()

@@ -19,7 +19,7 @@ class DispatchableTest {
   }
 
   @Test
-  void ourOwnWorkflowNamesItsRunAndKeepsTheLabelFromItsSteps() {
+  void ourOwnWorkflowNamesItsRunAndShowsItsLabelAndOutput() {
     assertThat(Dispatchable.parse("w.yml", ProbeWorkflow.text()))
         .isEqualTo(
             new Dispatchable(
@@ -27,7 +27,7 @@ class DispatchableTest {
                 List.of(),
                 "runner",
                 true,
-                false,
+                true,
                 List.of(),
                 "id",
                 false,
