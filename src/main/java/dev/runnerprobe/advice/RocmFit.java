@@ -31,8 +31,13 @@ final class RocmFit {
     if (machine.gpusSeen().isEmpty()) {
       return Verdict.unknown("no GPU is named; rocminfo lists them");
     }
-    return Verdict.all(
-        machine.gpusSeen().stream().map(gpu -> judge(gpu, subject, targets)).toList());
+    List<Verdict> each =
+        machine.gpusSeen().stream().map(gpu -> judge(gpu, subject, targets)).toList();
+    Verdict all = Verdict.all(each);
+    // Most often a processor's own graphics, beside the card that jobs are meant for.
+    return all.fit() == Fit.INCOMPATIBLE && each.stream().anyMatch(one -> one.fit().runs())
+        ? all.note("or hide that GPU from jobs with ROCR_VISIBLE_DEVICES")
+        : all;
   }
 
   private static Verdict judge(Gpu gpu, String subject, List<String> targets) {

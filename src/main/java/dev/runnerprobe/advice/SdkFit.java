@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class SdkFit {
   private static final Pattern INSTALLED =
       Pattern.compile("(?i)v?(\\d{1,9}(?:\\.\\d{1,9}){1,5})(.*)");
-  private static final Pattern PRERELEASE = Pattern.compile("(?i)[._-]?(rc|alpha|beta).*");
+  private static final Pattern PRERELEASE = Pattern.compile("(?i)[._-]?(rc|alpha|beta|t\\d).*");
 
   private SdkFit() {}
 

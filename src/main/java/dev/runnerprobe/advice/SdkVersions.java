@@ -52,7 +52,8 @@ final class SdkVersions {
     }
     return switch (sdk) {
       case "dtk" -> split(digits, 2, 2);
-      case "maca" -> split(digits, 1, 1, 1);
+      // Before 3.0 MACA's minor number had two digits.
+      case "maca" -> split(digits, 1, digits.startsWith("2") ? 2 : 1, 1);
       case "rocm" -> digits.startsWith("1") ? split(digits, 2, 1) : rocm(digits);
       default -> threeParts(digits);
     };

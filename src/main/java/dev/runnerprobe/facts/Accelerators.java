@@ -24,6 +24,8 @@ final class Accelerators {
           Map.entry("1e3e", "iluvatar"),
           Map.entry("9999", "metax"),
           Map.entry("1ed5", "mthreads"),
+          Map.entry("1da3", "habana"),
+          Map.entry("2057", "kunlunxin"),
           Map.entry("1e36", "enflame"));
 
   private static final Map<String, String> NODE_VENDORS =
@@ -34,6 +36,7 @@ final class Accelerators {
           "/dev/mxcd", "metax",
           "/dev/mtgpu", "mthreads",
           "/dev/iluvatar", "iluvatar",
+          "/dev/alixpu", "thead",
           "/dev/gcu", "enflame");
 
   /** Makers of management controllers and of hypervisors' screens. */
@@ -60,6 +63,18 @@ final class Accelerators {
 
   static boolean hasNvidia(Inspection inspection) {
     return pci(inspection).anyMatch(device -> device.vendor().equals("10de"));
+  }
+
+  /** Whether a device may be of this vendor, AMD or Intel; for null, of any but NVIDIA. */
+  static boolean mayHave(Inspection inspection, @Nullable String vendor) {
+    Set<String> nodes =
+        requireNonNullElse(inspection.deviceNodes(), Map.<String, Boolean>of()).keySet();
+    return nodes.stream()
+            .anyMatch(node -> node.matches(Machine.AMD.equals(vendor) ? "/dev/kfd" : "/dev/xpu.*"))
+        || pci(inspection)
+            .map(device -> PCI_VENDORS.getOrDefault(device.vendor(), ""))
+            .anyMatch(
+                maker -> vendor == null ? !maker.equals(Machine.NVIDIA) : maker.equals(vendor));
   }
 
   /** For a machine of which no tool listed a GPU: says what is there, or that nothing is. */
@@ -91,8 +106,7 @@ final class Accelerators {
     seen.noAccelerator =
         looked
             && seen.vendor == null
-            && transcript.section("nvidia-smi").status().equals("missing")
-            && transcript.startingWith("tool ").isEmpty();
+            && transcript.section("nvidia-smi").status().equals("missing");
   }
 
   private static @Nullable String vendor(List<PciDevice> devices, Set<String> nodes) {

@@ -41,6 +41,7 @@ final class Names {
       return true;
     }
     return stem(one).equals(stem(other))
+        || AmdGpus.namesAgree(one, other)
         || (one.endsWith(DOTS) && stem(other).startsWith(stem(one)))
         || (other.endsWith(DOTS) && stem(one).startsWith(stem(other)));
   }

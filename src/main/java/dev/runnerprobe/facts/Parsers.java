@@ -20,6 +20,13 @@ final class Parsers {
           format(CudaErrors::new, CudaErrors.CUES),
           format(CudaDevices::new, CudaDevices.CUES),
           format(OllamaLog::new, OllamaLog.CUES),
+          format(BoxedTable::parser, BoxedTable.CUES),
+          format(RocmSmi::parser, RocmSmi.CUES),
+          format(RocmSmiData::json, RocmSmiData.JSON_CUES),
+          format(RocmSmiData::csv, RocmSmiData.CSV_CUES),
+          format(AmdSmiStatic::text, AmdSmiStatic.TEXT_CUES),
+          format(AmdSmiStatic::json, AmdSmiStatic.JSON_CUES),
+          format(Rocminfo::parser, Rocminfo.CUES),
           format(ProbeNode::new, ProbeNode.CUES));
 
   private static final Cues CUES = new Cues(FORMATS.stream().map(Format::cues).toList());

@@ -22,7 +22,8 @@ final class TranscriptFacts {
 
   static Sighting read(Transcript transcript) {
     Inspection inspection = InspectionSections.read(transcript);
-    Sighting seen = accelerators(transcript, inspection);
+    VendorSections vendors = new VendorSections(transcript, inspection);
+    Sighting seen = accelerators(transcript, inspection, vendors);
     seen.inspection = inspection;
     seen.label = Names.of(transcript.section("target").value("label"));
     seen.hostName = Values.find(HOST_NAME, transcript.section("system").value("uname"));
@@ -33,32 +34,27 @@ final class TranscriptFacts {
     } else if (!transcript.section("temporary-folder").status().isEmpty()) {
       seen.show(Kind.TRANSCRIPT_CUT, "the probe could not write to any temporary folder");
     }
-    if (seen.gpus.isEmpty()) {
+    if (seen.gpus.isEmpty() && (Machine.NVIDIA.equals(seen.vendor) || !vendors.answered())) {
       Accelerators.undescribed(transcript, inspection, seen);
+      seen.noAccelerator &= vendors.isEmpty();
     }
     return seen;
   }
 
   /** One machine may have several vendors' tools, and an integrated GPU beside the one it uses. */
-  private static Sighting accelerators(Transcript transcript, Inspection inspection) {
+  private static Sighting accelerators(
+      Transcript transcript, Inspection inspection, VendorSections vendors) {
     Sighting nvidia = NvidiaSections.read(transcript);
-    if (nvidia.describes() || (nvidia.vendor != null && Accelerators.hasNvidia(inspection))) {
+    boolean hasNvidia = Accelerators.hasNvidia(inspection);
+    if ((nvidia.describes() && !vendors.listsImitator()) || (nvidia.vendor != null && hasNvidia)) {
       return nvidia;
     }
-    Sighting other = otherVendors(transcript);
-    if (!other.describes()) {
-      other.vendor = Values.either(other.vendor, nvidia.vendor);
+    Sighting other = vendors.read();
+    if (other.vendor == null) {
+      other.vendor = nvidia.vendor;
       other.symptoms.addAll(nvidia.symptoms);
     }
     return other;
-  }
-
-  private static Sighting otherVendors(Transcript transcript) {
-    Sightings tools = new Sightings();
-    for (Section section : transcript.startingWith("tool ")) {
-      Parsers.readAll(section.lines(), tools::add);
-    }
-    return tools.merged();
   }
 
   private static Host host(Transcript transcript) {

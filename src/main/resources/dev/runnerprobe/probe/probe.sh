@@ -170,7 +170,7 @@ pci() {
 devices() {
   local node
   for node in "$root"/dev/{nvidiactl,nvidia-uvm,nvidia[0-9]*,nvidia-nvswitch[0-9]*,nvhost-gpu,nvgpu,dxg,kfd} \
-    "$root"/dev/{accel/*,accel[0-9]*,davinci[0-9]*,cambricon_dev*,mxcd,mtgpu*,iluvatar*,xpu[0-9]*,gcu[0-9]*,neuron[0-9]*}; do
+    "$root"/dev/{accel/*,accel[0-9]*,davinci[0-9]*,cambricon_dev*,mxcd,mtgpu*,iluvatar*,xpu[0-9]*,gcu[0-9]*,alixpu*,neuron[0-9]*}; do
     [ -e "$node" ] || continue
     if [ -r "$node" ] && [ -w "$node" ]; then echo "${node#"$root"}: usable"; else echo "${node#"$root"}: denied"; fi
   done
@@ -328,41 +328,78 @@ nvidia() {
 }
 
 rocm_agents() {
-  rocminfo | grep -E '^(Agent |\*+$|ROCk|HSA)|^ *(Name|Marketing Name|Vendor Name|Device Type|Segment|Size|Pool [0-9]+):? '
+  rocminfo 2>&1 |
+    grep -E '^(Agent |\*|HSA )|ROCk|ERROR|Unable|Failed|^ *(Name|Marketing Name|Vendor Name|Device Type|Memory Properties|Segment|Size):'
   return "${PIPESTATUS[0]}"
 }
 
-# vendor_tool COMMAND...: a section only where the tool is installed.
+# Its table has each card's serial number after the load.
+efsmi_table() {
+  local line serial='^(.*[0-9]% +)[A-Za-z0-9]{6,}(.*)$'
+  efsmi 2>&1 | while IFS= read -r line; do
+    [[ $line =~ $serial ]] && line=${BASH_REMATCH[1]}hidden${BASH_REMATCH[2]}
+    echo "$line"
+  done
+  return "${PIPESTATUS[0]}"
+}
+
+# Kunlunxin's prints its table. Intel's has the same name, and needs a command.
+xpu_table() {
+  local said code
+  said=$(xpu-smi 2>&1)
+  code=$?
+  case $said in
+    *Intel*) echo 'Intel xpu-smi'; xpu-smi discovery ;;
+    *) echo "$said"; return "$code" ;;
+  esac
+}
+
+# vendor_tool TOOL [COMMAND...]: a section only where the tool is installed.
 vendor_tool() {
-  ! have "$1" || gpu_section "tool $1" "$@"
+  local tool=$1
+  [ $# = 1 ] || shift
+  ! have "$tool" || gpu_section "tool $tool" "$@"
 }
 
 vendors() {
-  local tool
-  vendor_tool amd-smi static --asic --vram --driver
-  vendor_tool rocm-smi --showproductname --showmeminfo vram --showdriverversion
-  ! have rocminfo || gpu_section 'tool rocminfo' rocm_agents
-  vendor_tool npu-smi info
-  for tool in mx-smi mthreads-gmi ixsmi hy-smi cnmon efsmi ppu-smi pt_smi tsm_smi spacemit-tcm-smi xpu-smi hl-smi; do
+  local tool folder hung_before=$hung
+  for folder in "$root"/opt/{maca,mxdriver,dtk}/bin "$root"/usr/local/{Ascend/driver/tools,sbin,PPU_SDK/ppu-smi/bin} \
+    "$root"/usr/local/{musa,neuware,xpu,tangrt,kuiper}/bin; do
+    [ ! -d "$folder" ] || PATH=$PATH:$folder
+  done
+  vendor_tool npu-smi npu-smi info
+  for tool in mx-smi mthreads-gmi ixsmi hy-smi cnmon ppu-smi pt_smi tsm_smi spacemit-tcm-smi hl-smi; do
     vendor_tool "$tool"
   done
+  vendor_tool efsmi efsmi_table
+  vendor_tool xpu-smi xpu_table
+  vendor_tool rocminfo rocm_agents
+  vendor_tool amd-smi amd-smi static --asic --vram --driver
+  vendor_tool rocm-smi rocm-smi --showproductname --showmeminfo vram --showdriverversion
+  # Where NVIDIA's driver answers, another vendor's tool that hangs says nothing about it.
+  [ "$smi" != 0 ] || hung=$hung_before
   section sdk sdks
 }
 
 # Each SDK's real folder, and the lines of its version file that name a version.
 sdks() {
   local folder file
-  for folder in "$root"/opt/{rocm,maca,dtk,dtk-*,tops} "$root"/usr/local/Ascend/{cann,cann-*,ascend-toolkit/latest} \
-    "$root"/usr/local/{musa,corex,neuware,xpu,PPU_SDK,tangrt,kuiper}; do
+  for folder in "$root"/opt/{rocm,rocm/core,rocm/core-*,rocm-*,maca,maca-*,dtk,dtk-*,tops} \
+    "$root"/usr/local/Ascend/{cann,ascend-toolkit/latest,cann-*} \
+    "$root"/usr/local/{musa,musa-*,corex,corex-*,neuware,xpu,PPU_SDK,tangrt,kuiper}; do
     [ -d "$folder" ] || continue
     file=$(cd "$folder" && pwd -P)
     echo "folder: ${folder#"$root"} -> ${file#"$root"}"
-    for file in "$folder"/{.info/version,[Vv]ersion.txt,VERSION,VERSION.txt,version.json,version.cfg} \
+    for file in "$folder"/{.info/version,.info/rocm_version,[Vv]ersion.txt,version.json} \
       "$folder"/{release.yaml,release-corex.txt,*-linux/ascend_toolkit_install.info}; do
       [ -f "$file" ] || continue
       echo "file: ${file#"$folder"/}"
-      grep -aiE -m 12 'version|toolkit|^v?[0-9]+\.[0-9]' "$file"
+      grep -aiE -m 60 'version|toolkit|SDK [0-9]|^v?[0-9]+\.[0-9]' "$file"
     done
+    # Enflame's version is that of a package.
+    # shellcheck disable=SC2016
+    [ "$folder" != "$root/opt/tops" ] || dpkg-query -W -f 'topsruntime ${Version}\n' topsruntime 2>/dev/null ||
+      rpm -q --qf 'topsruntime %{VERSION}\n' topsruntime 2>/dev/null
   done
   return 0
 }

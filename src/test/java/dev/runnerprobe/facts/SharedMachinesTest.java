@@ -34,10 +34,7 @@ class SharedMachinesTest {
 
   static List<Path> folders() throws IOException {
     try (Stream<Path> folders = Files.list(Shared.file("machines"))) {
-      return folders
-          .filter(folder -> folder.getFileName().toString().matches("(?!rocm|vendor).*"))
-          .sorted()
-          .toList();
+      return folders.filter(Files::isDirectory).sorted().toList();
     }
   }
 

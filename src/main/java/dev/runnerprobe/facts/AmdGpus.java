@@ -1,0 +1,114 @@
+package dev.runnerprobe.facts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What ROCm's tools print about a GPU, whatever the format. */
+final class AmdGpus {
+  static final String HYGON = "hygon";
+
+  /** A driver's version; a kernel's own driver has the kernel's. */
+  static final String DRIVER = "(\\d[\\w.+-]{0,60})";
+
+  private static final Pattern HYGON_WORDS =
+      Pattern.compile(
+          "[DH]CU(?:\\[|%| use| Temp)|Device Type: [DH]CU|Vendor(?: Name)?\\W{1,4}(?i:hygon|chengdu|C-3000)");
+  private static final Pattern TARGET = Pattern.compile("gfx(?:[6-9]|1\\d)\\d[0-9a-f]");
+
+  /** Some releases print the last digit as two decimal ones: gfx9010 for gfx90a. */
+  private static final Pattern DECIMAL_TARGET = Pattern.compile("gfx((?:9|1\\d)\\d)(0\\d|1[0-5])");
+
+  private static final Pattern VAGUE_NAME =
+      Pattern.compile("(?:0x|Device )\\p{XDigit}{4}|AMD Radeon(?:\\(TM\\))? Graphics");
+  private static final Pattern AMD_NAME = Pattern.compile("(?i)AMD|Radeon|Instinct|^MI\\d");
+  private static final Pattern MODEL = Pattern.compile("(MI\\d{2,3}[A-Z]?|\\d{4})");
+
+  /** rocm-smi's table cuts names to 20 characters, of which the last may be a space. */
+  private static final int CUT_NAME = 19;
+
+  /** Each line has a target, then the PCI device ids that have it. */
+  private static final List<List<String>> DEVICE_IDS =
+      Stream.of(
+              "gfx906 66a0 66a1 66af",
+              "gfx908 738c 738e",
+              "gfx90a 7408 740c 740f 7410",
+              "gfx942 74a0 74a1 74a2 74a5 74b5 74b9",
+              "gfx950 75a0 75a3 75b0 75b3",
+              "gfx1030 73a1 73a3 73a5 73af 73bf",
+              "gfx1031 73df",
+              "gfx1032 73ef 73ff",
+              "gfx1036 164e",
+              "gfx1100 7448 744c 745e",
+              "gfx1101 7470 747e",
+              "gfx1102 7480 7489",
+              "gfx1103 15bf",
+              "gfx1150 150e",
+              "gfx1151 1586",
+              "gfx1200 7590",
+              "gfx1201 7550 7551")
+          .map(line -> List.of(line.split(" ")))
+          .toList();
+
+  private AmdGpus() {}
+
+  /** Hygon's tools are forks of ROCm's. */
+  static Sighting sighting(String output) {
+    return new Sighting(HYGON_WORDS.matcher(output).find() ? HYGON : Machine.AMD);
+  }
+
+  /** The target as compilers spell it; null if the text is none. */
+  static @Nullable String target(@Nullable String printed) {
+    Matcher decimal = DECIMAL_TARGET.matcher(requireNonNullElse(printed, ""));
+    return decimal.matches()
+        ? "gfx" + decimal.group(1) + Integer.toHexString(Integer.parseInt(decimal.group(2)))
+        : Values.whole(TARGET, printed);
+  }
+
+  /** The target of a PCI device id such as {@code 74a1}; null if we do not know it. */
+  static @Nullable String targetOfDevice(@Nullable String id) {
+    return DEVICE_IDS.stream()
+        .filter(line -> id != null && line.contains(id))
+        .map(line -> line.get(0))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Takes one of rocm-smi's fields. Its lines, CSV and JSON name them alike. */
+  static void put(GpuDraft gpu, String key, String value) {
+    switch (key.toLowerCase(Locale.ROOT)) {
+      case "card series" -> gpu.name = Values.either(Names.of(value), gpu.name);
+      case "device name" -> gpu.name = Values.either(gpu.name, Names.of(value));
+      case "gfx version" -> gpu.gfx = Values.either(target(value), gpu.gfx);
+      case "device id", "gpu id" ->
+          gpu.gfx = Values.either(gpu.gfx, targetOfDevice(value.replace("0x", "")));
+      case "pci bus" -> gpu.busId = Values.busId(value);
+      case "guid" -> gpu.uuid = Values.number(value) == null ? null : value;
+      case "vram total memory (b)" -> gpu.totalMib = Values.mib(value + "B");
+      case "vram total used memory (b)" -> gpu.usedMib = Values.mib(value + "B");
+      case "vram total memory (mib)" -> gpu.totalMib = Values.number(value);
+      default -> {}
+    }
+  }
+
+  /** One tool prints a GPU's trade name, another the PCI database's, a third only its id. */
+  static boolean namesAgree(String one, String other) {
+    return standsFor(one, other) || standsFor(other, one);
+  }
+
+  private static boolean standsFor(String loose, String exact) {
+    if (!AMD_NAME.matcher(exact).find()) {
+      return false;
+    }
+    String model = Values.find(MODEL, exact);
+    return VAGUE_NAME.matcher(loose).matches()
+        || exact.equalsIgnoreCase("AMD " + loose)
+        || (loose.endsWith("]") && model != null && loose.contains(model))
+        || (loose.length() == CUT_NAME + 1 && exact.startsWith(loose));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.runnerprobe.facts;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * {@code amd-smi static} and {@code metric}, as text or JSON. Its table is a {@link BoxedTable}.
+ */
+final class AmdSmiStatic {
+  static final List<String> TEXT_CUES = List.of("GPU: ");
+  static final List<String> JSON_CUES = List.of("\"gpu\"");
+
+  /** The next key, a fence or the end shows that a value is whole. */
+  private static final String WHOLE = "(?=\\s[A-Z_]{3,}:|\\n(?:[`$#]|\\z))";
+
+  private static final Form TEXT =
+      new Form(
+          Pattern.compile("(?<!\\S)GPU: (\\d{1,3})(?!\\S)"),
+          Pattern.compile("MARKET_NAME:|TARGET_GRAPHICS_VERSION:|TOTAL_VRAM:|KFD_ID:"),
+          Pattern.compile(
+              "MARKET_NAME: ([^\\n]{1,100}?)(?=\\s(?:VENDOR_ID|DEVICE_ID|NUM_COMP|TARGET_GR|GPU:))"),
+          Pattern.compile("TARGET_GRAPHICS_VERSION: (gfx\\w+)" + WHOLE),
+          Pattern.compile("\\sBDF: (" + Values.BUS + ")"),
+          Pattern.compile("(?s)(?:\\sVRAM:\\s.{0,120}?SIZE|\\sTOTAL_VRAM): (\\d{1,9}) ?MB"),
+          Pattern.compile(
+              "DRIVER:\\s(?:\\w*NAME: \\w+\\s)?\\w*VERSION: " + AmdGpus.DRIVER + WHOLE));
+
+  private static final Form JSON =
+      new Form(
+          Pattern.compile("\"gpu\": ?(\\d{1,3}),"),
+          Pattern.compile("\"(?:market_name|target_graphics_version|total_vram|kfd_id)\""),
+          Pattern.compile("\"market_name\":\\s?\"([^\"\\n]{1,100})\""),
+          Pattern.compile("\"target_graphics_version\":\\s?\"(gfx\\w+)\""),
+          Pattern.compile("\"bdf\":\\s?\"(" + Values.BUS + ")\""),
+          Pattern.compile(
+              "(?:\"vram\":\\s?\\{[^{}]{0,160}size\"|\"total_vram\"):\\s?"
+                  + "(?:\\{\\s?\"value\":\\s?|\")(\\d{1,9})(?:,\\s?\"unit\":\\s?\"| )MB\""),
+          Pattern.compile(
+              "\"driver\":\\s?\\{[^{}]{0,60}?\"(?:driver_)?version\":\\s?\""
+                  + AmdGpus.DRIVER
+                  + "\""));
+
+  private static final Pattern TEXT_LINE = Pattern.compile("[A-Z]\\w*(?: \\d+)?:");
+  private static final Pattern JSON_LINE = Pattern.compile("[\"{}\\]]");
+
+  /**
+   * @param own found only in this tool's output
+   */
+  private record Form(
+      Pattern gpu,
+      Pattern own,
+      Pattern name,
+      Pattern target,
+      Pattern bus,
+      Pattern totalMib,
+      Pattern driver) {}
+
+  private AmdSmiStatic() {}
+
+  static Parser text(Consumer<Sighting> found) {
+    return new Gatherer(found, TEXT.gpu(), TEXT_LINE, text -> runs(TEXT, text));
+  }
+
+  static Parser json(Consumer<Sighting> found) {
+    return new Gatherer(found, JSON.gpu(), JSON_LINE, text -> runs(JSON, text));
+  }
+
+  /** The text form has no end mark, so its list is never known to be whole. */
+  private static List<Sighting> runs(Form form, String text) {
+    List<Sighting> runs = new ArrayList<>();
+    Sighting seen = new Sighting(null);
+    int last = Integer.MAX_VALUE;
+    for (String part : Gatherer.parts(form.gpu(), text)) {
+      if (!form.own().matcher(part).find()) {
+        continue;
+      }
+      int index = Integer.parseInt(requireNonNull(Values.find(form.gpu(), part)));
+      if (index <= last) {
+        seen = new Sighting(Machine.AMD);
+        runs.add(seen);
+      }
+      last = index;
+      GpuDraft gpu = seen.addGpu(index);
+      gpu.name = Names.of(Values.find(form.name(), part));
+      gpu.gfx = AmdGpus.target(Values.find(form.target(), part));
+      gpu.busId = Values.find(form.bus(), part);
+      gpu.totalMib = Values.number(Values.find(form.totalMib(), part));
+      seen.driver = Values.either(seen.driver, Values.find(form.driver(), part));
+      if (form.equals(JSON) && endsList(part)) {
+        seen.extent = seen.numberedFromZero() ? Sighting.Extent.ALL : Sighting.Extent.PART;
+        last = Integer.MAX_VALUE;
+      }
+    }
+    return runs;
+  }
+
+  /** Whether a bracket follows the brace that closes this GPU's object. */
+  private static boolean endsList(String part) {
+    int depth = 1;
+    for (int i = 0; i < part.length(); i++) {
+      depth += part.charAt(i) == '{' ? 1 : part.charAt(i) == '}' ? -1 : 0;
+      if (depth == 0) {
+        return part.substring(i + 1).strip().startsWith("]");
+      }
+    }
+    return false;
+  }
+}

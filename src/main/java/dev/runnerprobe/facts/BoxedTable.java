@@ -1,0 +1,114 @@
+package dev.runnerprobe.facts;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The tables that other vendors modelled on {@code nvidia-smi}'s: a banner, column titles, then one
+ * device between each two rules, then the processes. {@link Layout} holds what differs.
+ */
+final class BoxedTable {
+  static final List<String> CUES = Layout.ALL.stream().map(Layout::cue).toList();
+
+  /** The title of the table that follows the last device. */
+  static final String PROCESSES = "Processes:";
+
+  private static final Pattern START =
+      Pattern.compile(CUES.stream().map(Pattern::quote).collect(joining("|")));
+  private static final Pattern BANNER =
+      Pattern.compile(
+          Layout.ALL.stream().map(layout -> layout.banner().pattern()).collect(joining("|")));
+  private static final Pattern TABULAR = Pattern.compile("\\||---|===");
+  private static final Pattern RULE = Pattern.compile("[-=]{3}[-=+|\\s]*+");
+  private static final Pattern BAR = Pattern.compile("\\s?\\|\\s?");
+  private static final Pattern DEVICE = Pattern.compile("\\d[^|]{0,120}\\|");
+  private static final Pattern INDEX = Pattern.compile("^(\\d{1,3})[ |]");
+  private static final Pattern BUS = Pattern.compile("(?<=^|[| ])(" + Values.BUS + ")[| ]");
+  private static final Pattern ANY_BUS = Pattern.compile(":\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\d");
+  private static final Pattern AFTER_DEVICES = Pattern.compile("^[^.]{0,30}[pP]rocess");
+  private static final Pattern SDK =
+      Pattern.compile("(?:MACAV|ROCm[vV])ersion:(\\d[\\d.]{1,20})(?:BIOS|\\|)");
+  private static final Pattern CHIPS = Pattern.compile("Chipcount:(\\d{1,3})\\|");
+
+  /** The banner, the column titles and the first device fit in so many characters. */
+  private static final int TOP = 1500;
+
+  private BoxedTable() {}
+
+  static Parser parser(Consumer<Sighting> found) {
+    return new Gatherer(found, START, TABULAR, BoxedTable::tables);
+  }
+
+  private static List<Sighting> tables(String text) {
+    List<Sighting> tables = new ArrayList<>();
+    for (String table : Gatherer.parts(BANNER, text)) {
+      Layout.ALL.stream()
+          .filter(layout -> layout.banner().matcher(table).lookingAt())
+          .findFirst()
+          .ifPresent(layout -> tables.add(table(layout, table)));
+    }
+    return tables;
+  }
+
+  private static Sighting table(Layout layout, String text) {
+    Sighting seen = new Sighting(layout.vendor());
+    String top = Passage.squeeze(ownTop(text));
+    seen.driver = Values.find(layout.driver(), top);
+    seen.software = Sdks.software(Values.find(SDK, top));
+    boolean closed = devices(layout, text, seen);
+    Integer chips = Values.integer(Values.find(CHIPS, top));
+    boolean noGap = layout.listsChips() || seen.numberedFromZero();
+    if (!seen.gpus.isEmpty() && (chips == null ? closed && noGap : chips == seen.gpus.size())) {
+      seen.extent = Sighting.Extent.ALL;
+    }
+    return seen;
+  }
+
+  /** A banner that was cut off must not take its driver from nvidia-smi's below it. */
+  private static String ownTop(String text) {
+    int other = text.indexOf("NVIDIA-SMI");
+    return text.substring(0, Math.min(other < 0 ? text.length() : other, TOP));
+  }
+
+  /** Reads up to the first thing that is no device; returns whether that is the list's end. */
+  private static boolean devices(Layout layout, String text, Sighting seen) {
+    String[] blocks = RULE.split(text);
+    for (int i = 1; i < blocks.length; i++) {
+      String rows = BAR.matcher(blocks[i]).replaceAll("|");
+      if (DEVICE.matcher(rows).lookingAt()) {
+        device(layout, rows, seen);
+        // Without a rule between two devices, something was taken out.
+        if (ANY_BUS.matcher(rows).results().count() > 1 || rows.contains("|...")) {
+          return false;
+        }
+      } else if (!seen.gpus.isEmpty() || i > 2 || rows.contains("NVIDIA-SMI")) {
+        return AFTER_DEVICES.matcher(Passage.squeeze(rows)).find();
+      }
+    }
+    return false;
+  }
+
+  private static void device(Layout layout, String rows, Sighting seen) {
+    GpuDraft before = seen.gpus.isEmpty() ? null : seen.gpus.get(seen.gpus.size() - 1);
+    int next = before == null ? 0 : before.index + 1;
+    Integer printed = layout.listsChips() ? null : Values.integer(Values.find(INDEX, rows));
+    GpuDraft gpu = seen.addGpu(printed == null ? next : Math.max(printed, next));
+    gpu.name = Names.of(Values.find(layout.name(), rows));
+    gpu.busId = Values.find(BUS, rows);
+    // Only a card's first chip has the card's number and name in a cell before its own.
+    boolean laterChip = rows.indexOf('|') > rows.indexOf(':') && rows.indexOf(':') > 0;
+    if (layout.vendor().equals(Layout.TSINGMICRO) && before != null && laterChip) {
+      gpu.name = before.name;
+    }
+    Matcher memory = layout.memory().matcher(rows);
+    if (memory.find() && Long.parseLong(memory.group("total")) > 0) {
+      gpu.totalMib = Values.number(memory.group("total"));
+      gpu.usedMib = memory.groupCount() > 1 ? Values.number(memory.group("used")) : null;
+    }
+  }
+}

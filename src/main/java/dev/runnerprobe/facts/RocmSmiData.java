@@ -1,0 +1,106 @@
+package dev.runnerprobe.facts;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code rocm-smi --json} and {@code --csv}. Patterns read the JSON, since pastes break it. */
+final class RocmSmiData {
+  static final List<String> JSON_CUES = List.of("\"card");
+  static final List<String> CSV_CUES = List.of("device,");
+
+  private static final Pattern OWN_FIELD =
+      Pattern.compile(
+          "[\",](?:Card (?i:series|model|vendor)|GFX Version|VRAM Total|[GDH][PC]U use \\(%"
+              + "|Temperature \\(Sensor|GPU ID|Device Rev|PCI Bus|Driver version)");
+  private static final Pattern CARD = Pattern.compile("\"card(\\d{1,3})\":\\s?\\{");
+  private static final Pattern JSON_LINE = Pattern.compile("[\"{}]");
+  private static final Pattern PAIR =
+      Pattern.compile("\"([^\"\\n]{1,60})\":\\s?\"([^\"\\n]{0,120})\"");
+  private static final Pattern LAST = Pattern.compile("\\}\\s?(?:\\}|,\\s?\"system\")");
+  private static final Pattern JSON_DRIVER =
+      Pattern.compile("\"Driver version\":\\s?\"" + AmdGpus.DRIVER + "\"");
+
+  private static final Pattern HEADER = Pattern.compile("(?<![\\w,])device,(?=[A-Z])");
+  private static final Pattern ROW = Pattern.compile("(?<!\\S)card(\\d{1,3}),");
+  private static final Pattern DRIVER = Pattern.compile(AmdGpus.DRIVER);
+  private static final Pattern AFTER_ROW = Pattern.compile("\\s\\z|\\n[`$#=]");
+
+  private RocmSmiData() {}
+
+  static Parser json(Consumer<Sighting> found) {
+    return new Gatherer(found, CARD, JSON_LINE, RocmSmiData::documents);
+  }
+
+  static Parser csv(Consumer<Sighting> found) {
+    return new Gatherer(
+        found,
+        HEADER,
+        ROW,
+        text -> Gatherer.parts(HEADER, text).stream().map(RocmSmiData::rows).toList());
+  }
+
+  private static List<Sighting> documents(String text) {
+    if (!OWN_FIELD.matcher(text).find()) {
+      return List.of();
+    }
+    List<Sighting> documents = new ArrayList<>();
+    Sighting seen = new Sighting(null);
+    int last = Integer.MAX_VALUE;
+    for (String card : Gatherer.parts(CARD, text)) {
+      int index = Integer.parseInt(requireNonNull(Values.find(CARD, card)));
+      if (index <= last) {
+        seen = AmdGpus.sighting(card);
+        documents.add(seen);
+      }
+      last = index;
+      GpuDraft gpu = seen.addGpu(index);
+      int close = card.indexOf('}');
+      PAIR.matcher(close < 0 ? card : card.substring(0, close))
+          .results()
+          .forEach(pair -> AmdGpus.put(gpu, pair.group(1), pair.group(2)));
+      if (close >= 0 && LAST.matcher(card).region(close, card.length()).lookingAt()) {
+        seen.driver = Values.find(JSON_DRIVER, card);
+        seen.extent = seen.numberedFromZero() ? Sighting.Extent.ALL : Sighting.Extent.PART;
+        last = Integer.MAX_VALUE;
+      }
+    }
+    return documents;
+  }
+
+  private static Sighting rows(String text) {
+    Sighting seen = AmdGpus.sighting(text);
+    Matcher first = ROW.matcher(text);
+    if (!first.find() || !OWN_FIELD.matcher(text.substring(0, first.start())).find()) {
+      return seen;
+    }
+    List<String> keys = cells(text.substring(0, first.start()).strip());
+    boolean whole = true;
+    for (String row : Gatherer.parts(ROW, text)) {
+      GpuDraft gpu = seen.addGpu(Integer.parseInt(requireNonNull(Values.find(ROW, row))));
+      int end = row.indexOf('\n') < 0 ? row.length() - 1 : row.indexOf('\n');
+      List<String> values = cells(row.substring(0, end));
+      boolean ended = AFTER_ROW.matcher(row).region(end, row.length()).lookingAt();
+      boolean aligned = values.size() == keys.size();
+      whole &= aligned && !row.contains("***") && !row.contains("\n...");
+      // What follows a row may be the rest of its last cell.
+      for (int i = 1; aligned && i < keys.size() - (ended ? 0 : 1); i++) {
+        AmdGpus.put(gpu, keys.get(i), values.get(i));
+        if (keys.get(i).equals("Driver version")) {
+          seen.driver = Values.either(seen.driver, Values.whole(DRIVER, values.get(i)));
+        }
+      }
+    }
+    seen.extent = whole && seen.numberedFromZero() ? Sighting.Extent.ALL : Sighting.Extent.PART;
+    return seen;
+  }
+
+  /** The tool quotes nothing, and a comma inside a value has a space after it. */
+  private static List<String> cells(String row) {
+    return List.of(row.replace("\"", "").split(",(?! )", -1));
+  }
+}

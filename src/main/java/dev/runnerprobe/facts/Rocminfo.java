@@ -1,0 +1,64 @@
+package dev.runnerprobe.facts;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** {@code rocminfo}, whole or through grep. Processors are agents too, but none is named gfx. */
+final class Rocminfo {
+  static final List<String> CUES = List.of("ROCk module", "Agent 1", "gfx");
+
+  private static final Pattern START = Pattern.compile("ROCk module|^Agent 1$|Name: gfx");
+  private static final Pattern BELONGS =
+      Pattern.compile("^[A-Za-z][\\w .()/-]{1,40}:|\\*\\*\\*|===");
+  private static final Pattern RUN = Pattern.compile("\\A|ROCk module|(?<!\\S)Agent 1\\s\\*");
+  private static final Pattern DRIVER =
+      Pattern.compile("^ROCk module version " + AmdGpus.DRIVER + "\\sis\\sloaded");
+  private static final Pattern GPU =
+      Pattern.compile(
+          "(?<!Marketing )Name: (gfx\\w{3,5})\\s(?=Uuid|Marketing|Vendor|Device Type|Name: amdgcn)");
+  private static final Pattern NEXT_AGENT = Pattern.compile("Agent \\d|\\*\\*\\* Done");
+  private static final Pattern GPU_TYPE = Pattern.compile("DeviceType:[GDH][PC]U");
+  private static final Pattern NAME =
+      Pattern.compile(
+          "\\A.{0,60}?Marketing Name: ([^\\n:]{1,100}?)(?=\\s(?:Vendor Name|Device Type|Name):|\\n(?:`|\\z))",
+          Pattern.DOTALL);
+  private static final Pattern POOL_KIB =
+      Pattern.compile("GLOBAL; FLAGS: COARSE GRAINED\\sSize: ?(\\d{1,12})(?:\\(| ?KB)");
+
+  private Rocminfo() {}
+
+  static Parser parser(Consumer<Sighting> found) {
+    return new Gatherer(
+        found,
+        START,
+        BELONGS,
+        text -> Gatherer.parts(RUN, text).stream().map(Rocminfo::run).toList());
+  }
+
+  private static Sighting run(String text) {
+    List<String> agents =
+        Gatherer.parts(GPU, text).stream().map(agent -> NEXT_AGENT.split(agent, 2)[0]).toList();
+    // An AMD GPU may sit beside a Hygon processor.
+    Sighting seen = AmdGpus.sighting(String.join("", agents));
+    seen.toolOrder = false;
+    seen.driver = Values.find(DRIVER, text);
+    for (String agent : agents) {
+      GpuDraft gpu = seen.addGpu(seen.gpus.size());
+      gpu.gfx = AmdGpus.target(Values.find(GPU, agent));
+      gpu.name = Names.of(Values.find(NAME, agent));
+      gpu.totalMib = Values.mib(Values.find(POOL_KIB, agent) + "KB");
+      // An integrated GPU's pool is a share of the host's memory, which other tools do not count.
+      gpu.roughTotal = agent.contains("Memory Properties: APU");
+    }
+    String squeezed = Passage.squeeze(text);
+    if (!agents.isEmpty()
+        && text.startsWith("Agent 1")
+        && squeezed.contains("***Done***")
+        && !text.contains("\n...")
+        && GPU_TYPE.matcher(squeezed).results().count() == agents.size()) {
+      seen.extent = Sighting.Extent.ALL;
+    }
+    return seen;
+  }
+}
