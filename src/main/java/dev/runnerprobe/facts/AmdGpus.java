@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +19,8 @@ final class AmdGpus {
 
   private static final Pattern HYGON_WORDS =
       Pattern.compile(
-          "[DH]CU(?:\\[|%| use| Temp)|Device Type: [DH]CU|Vendor(?: Name)?\\W{1,4}(?i:hygon|chengdu|C-3000)");
+          "[DH]CU(?:\\[|%| use| Temp)|gfx9[23]\\d|Device Type: [DH]CU|"
+              + "Vendor(?: Name)?\\W{1,4}(?i:hygon|chengdu|C-3000)");
   private static final Pattern TARGET = Pattern.compile("gfx(?:[6-9]|1\\d)\\d[0-9a-f]");
 
   /** Some releases print the last digit as two decimal ones: gfx9010 for gfx90a. */
@@ -54,6 +56,17 @@ final class AmdGpus {
               "gfx1201 7550 7551")
           .map(line -> List.of(line.split(" ")))
           .toList();
+
+  /** How the targets of each generation begin. */
+  private static final Map<Pattern, String> GENERATIONS =
+      Map.of(
+          Pattern.compile("MI100"), "gfx908",
+          Pattern.compile("MI2\\d0"), "gfx90a",
+          Pattern.compile("MI3[02]\\d"), "gfx94",
+          Pattern.compile("MI35\\d"), "gfx95",
+          Pattern.compile("(?:RX | W)6\\d{3}"), "gfx103",
+          Pattern.compile("(?:RX | W)7\\d{3}"), "gfx11",
+          Pattern.compile("(?:RX | R)9\\d{3}"), "gfx12");
 
   private AmdGpus() {}
 
@@ -99,6 +112,18 @@ final class AmdGpus {
   /** One tool prints a GPU's trade name, another the PCI database's, a third only its id. */
   static boolean namesAgree(String one, String other) {
     return standsFor(one, other) || standsFor(other, one);
+  }
+
+  /** Whether a GPU that one tool only names may be one of which another gives only the target. */
+  static boolean mayBeOne(GpuDraft one, GpuDraft other) {
+    String name = (one.gfx == null ? one : other).name;
+    String target = Values.either(one.gfx, other.gfx);
+    if (name == null || target == null || (one.gfx != null && other.gfx != null)) {
+      return true;
+    }
+    return GENERATIONS.entrySet().stream()
+        .noneMatch(
+            known -> known.getKey().matcher(name).find() && !target.startsWith(known.getValue()));
   }
 
   private static boolean standsFor(String loose, String exact) {

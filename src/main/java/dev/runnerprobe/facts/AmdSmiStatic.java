@@ -44,7 +44,7 @@ final class AmdSmiStatic {
                   + AmdGpus.DRIVER
                   + "\""));
 
-  private static final Pattern TEXT_LINE = Pattern.compile("[A-Z]\\w*(?: \\d+)?:");
+  private static final Pattern TEXT_LINE = Pattern.compile("[A-Z]{2}(?: \\d{1,3})?:");
   private static final Pattern JSON_LINE = Pattern.compile("[\"{}\\]]");
 
   /**

@@ -50,6 +50,7 @@ final class GpuDraft {
         && Values.agree(uuid, other.uuid)
         && Values.agree(capability, other.capability)
         && Values.agree(gfx, other.gfx)
+        && AmdGpus.mayBeOne(this, other)
         && (roughTotal || other.roughTotal || Values.agree(totalMib, other.totalMib));
   }
 

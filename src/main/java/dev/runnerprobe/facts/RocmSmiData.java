@@ -54,7 +54,7 @@ final class RocmSmiData {
     for (String card : Gatherer.parts(CARD, text)) {
       int index = Integer.parseInt(requireNonNull(Values.find(CARD, card)));
       if (index <= last) {
-        seen = AmdGpus.sighting(card);
+        seen = AmdGpus.sighting(card.split("}", 2)[0]);
         documents.add(seen);
       }
       last = index;
@@ -73,12 +73,13 @@ final class RocmSmiData {
   }
 
   private static Sighting rows(String text) {
-    Sighting seen = AmdGpus.sighting(text);
     Matcher first = ROW.matcher(text);
-    if (!first.find() || !OWN_FIELD.matcher(text.substring(0, first.start())).find()) {
+    String header = first.find() ? text.substring(0, first.start()).strip() : "";
+    Sighting seen = AmdGpus.sighting(header);
+    if (!OWN_FIELD.matcher(header).find()) {
       return seen;
     }
-    List<String> keys = cells(text.substring(0, first.start()).strip());
+    List<String> keys = cells(header);
     boolean whole = true;
     for (String row : Gatherer.parts(ROW, text)) {
       GpuDraft gpu = seen.addGpu(Integer.parseInt(requireNonNull(Values.find(ROW, row))));

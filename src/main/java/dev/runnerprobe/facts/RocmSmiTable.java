@@ -3,6 +3,7 @@ package dev.runnerprobe.facts;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The "concise" tables of {@code rocm-smi} and {@code hy-smi}. Their titles tell how rows begin.
@@ -22,7 +23,12 @@ final class RocmSmiTable {
   private static final Pattern GUID = Pattern.compile("^\\d+ \\d+ 0x\\w+,? (\\d+) ");
   private static final Pattern TARGET = Pattern.compile(" (gfx\\w+) ");
   private static final Pattern BUS = Pattern.compile(" (" + Values.BUS + ")\\s");
-  private static final Pattern NAME = Pattern.compile("%\\s([^%\\n]{1,20})\\s\\z");
+  private static final Pattern NAME = Pattern.compile("%\\s([^%=\\n]{1,20})\\s\\z");
+
+  private static final List<Pattern> ONCE_A_ROW =
+      Stream.of("\\[", "0x\\w{4},", "\\.\\d°?[cC]", ":\\w\\w:\\w\\w\\.")
+          .map(Pattern::compile)
+          .toList();
 
   /** The titles and their rule fit in so many characters. */
   private static final int TOP = 500;
@@ -56,8 +62,11 @@ final class RocmSmiTable {
       gpu.name = bounded && row.equals(WITH_MODEL) ? Names.of(Values.find(NAME, cells)) : null;
     }
     // A wrap inside a row's start would hide the row.
-    long unwrapped = row.matcher(" " + body.replace("\n", "")).results().count();
-    boolean allRead = unwrapped <= seen.gpus.size() && !body.contains("...");
+    String squeezed = Passage.squeeze(body);
+    boolean allRead =
+        !body.contains("...")
+            && ONCE_A_ROW.stream()
+                .allMatch(mark -> mark.matcher(squeezed).results().count() <= seen.gpus.size());
     if (end >= 0 && allRead && seen.numberedFromZero()) {
       seen.extent = Sighting.Extent.ALL;
     }

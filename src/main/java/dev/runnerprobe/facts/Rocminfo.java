@@ -21,7 +21,7 @@ final class Rocminfo {
   private static final Pattern GPU_TYPE = Pattern.compile("DeviceType:[GDH][PC]U");
   private static final Pattern NAME =
       Pattern.compile(
-          "\\A.{0,60}?Marketing Name: ([^\\n:]{1,100}?)(?=\\s(?:Vendor Name|Device Type|Name):|\\n(?:`|\\z))",
+          "\\A.{0,60}?Marketing Name: ([^\\n:]{1,100}?)(?=\\s(?:Vendor\\sName|Device\\sType|Name):|\\n(?:`|\\z))",
           Pattern.DOTALL);
   private static final Pattern POOL_KIB =
       Pattern.compile("GLOBAL; FLAGS: COARSE GRAINED\\sSize: ?(\\d{1,12})(?:\\(| ?KB)");
