@@ -62,11 +62,6 @@
       <version>5.5.1</version>
     </dependency>
     <dependency>
-      <groupId>org.kohsuke</groupId>
-      <artifactId>github-api</artifactId>
-      <version>1.330</version>
-    </dependency>
-    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
@@ -180,7 +175,7 @@
                   <mainClass>dev.runnerprobe.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
-                    <!-- github-api cannot send PATCH without its versioned classes. -->
+                    <!-- Some libraries carry classes for newer Java versions. -->
                     <Multi-Release>true</Multi-Release>
                   </manifestEntries>
                 </transformer>

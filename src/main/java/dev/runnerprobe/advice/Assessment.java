@@ -21,7 +21,11 @@ public record Assessment(
   public record Judged(String name, @Nullable String vendor, Verdict verdict) {}
 
   public static Assessment of(Machine machine, Question question) {
-    Selection selection = Selection.of(machine, question);
+    return of(machine, question, Selection.of(machine, question), List.of());
+  }
+
+  static Assessment of(
+      Machine machine, Question question, Selection selection, List<Finding> more) {
     Health health = Health.of(machine, question.expected(), selection);
     List<Finding> found =
         new ArrayList<>(Symptoms.findings(machine, kind -> standsAlone(machine, kind)));
@@ -31,6 +35,7 @@ public record Assessment(
     health.findings().stream()
         .filter(finding -> !stated.contains(finding.id()))
         .forEach(found::add);
+    found.addAll(more);
     found.addAll(CanaryRules.findings(machine));
     found.addAll(LabelRules.findings(machine, question.label(), question.expected()));
     found.addAll(ToolkitRules.findings(machine, selection.best(), question.today()));

@@ -7,6 +7,8 @@ import java.util.stream.Stream;
 /** The ids of findings, for those who must know them by name. */
 public final class FindingIds {
   public static final String NO_PROFILE_FITS = FindingKind.NO_PROFILE_FITS.id();
+  public static final String CANARY_FAILED = FindingKind.CANARY_FAILED.id();
+  public static final String TRANSCRIPT_CUT = FindingKind.TRANSCRIPT_CUT.id();
 
   private FindingIds() {}
 

@@ -16,6 +16,7 @@ enum FindingKind {
       ERROR,
       "The profile under `runners:` cannot run. A warning if it runs in part or is unknown, and info if it runs but another is recommended."),
   LABEL_MISMATCH(WARNING, "The label or `runners:` names another model, size, vendor or count."),
+  MACHINES_DIFFER(WARNING, "`fleet --samples` met machines of different kinds behind one label."),
   MIXED_GPUS(WARNING, "The GPUs are of different models."),
   NVCC_NEWER_THAN_DRIVER(WARNING, "The driver cannot run all that the machine's nvcc builds."),
   NVCC_MAJOR_DIFFERS(WARNING, "nvcc is of another CUDA major than the recommended profile."),

@@ -14,7 +14,15 @@ record Selection(
     List<Choice> choices,
     @Nullable Choice best,
     @Nullable Choice expected,
-    boolean acceleratorExpected) {
+    boolean acceleratorExpected,
+    Veto veto) {
+
+  /** Why a machine that has a fit of its own gets no recommendation: the label's other machines. */
+  enum Veto {
+    NONE,
+    RULED_OUT,
+    UNKNOWN
+  }
 
   static Selection of(Machine machine, Question question) {
     List<Choice> choices =
@@ -26,7 +34,13 @@ record Selection(
             question.label(), question.expected(), expected == null ? null : expected.profile());
     boolean cpuAllowed = Fits.hasNoAccelerator(machine) && !accelerator;
     return new Selection(
-        choices, Choice.best(choices, cpuAllowed).orElse(null), expected, accelerator);
+        choices, Choice.best(choices, cpuAllowed).orElse(null), expected, accelerator, Veto.NONE);
+  }
+
+  /** With the choice for a whole pool in place of this machine's own. */
+  Selection inPool(@Nullable Choice shared, boolean open) {
+    Veto why = shared != null || best == null ? Veto.NONE : open ? Veto.UNKNOWN : Veto.RULED_OUT;
+    return new Selection(choices, shared, expected, acceleratorExpected, why);
   }
 
   private static Choice choice(Machine machine, ProfileDefinition definition) {

@@ -35,6 +35,17 @@ final class SelectionRules {
   }
 
   private static Optional<Finding> noChoice(Machine machine, Selection selection) {
+    if (selection.veto() != Selection.Veto.NONE) {
+      FindingKind kind =
+          selection.veto() == Selection.Veto.UNKNOWN
+              ? FindingKind.PROFILE_UNKNOWN
+              : FindingKind.NO_PROFILE_FITS;
+      return Optional.of(
+          kind.found(
+              "No candidate is known to fit all of the label's machines.",
+              null,
+              "See the entries of its other machines."));
+    }
     if (Fits.hasNoAccelerator(machine) && selection.acceleratorExpected()) {
       return Optional.of(
           FindingKind.GPU_MISSING.found(

@@ -79,8 +79,7 @@ public final class Analyze {
     return judge.node(
         new Origin(requireNonNullElse(label, name), "file", null, null, name, null),
         machine,
-        label,
-        List.of());
+        label);
   }
 
   private @Nullable Machine read(String file) {

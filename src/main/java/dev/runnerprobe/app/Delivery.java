@@ -46,9 +46,20 @@ final class Delivery {
     }
   }
 
+  boolean writes(Path other) {
+    return files().stream().anyMatch(file -> isSame(file, other));
+  }
+
+  /** Prints what a dry run leaves undone. */
+  void describe() {
+    if (options.comment() != null) {
+      surroundings.out().println("Would comment on #" + options.comment());
+    }
+  }
+
   /** Refuses to write over a file that the command reads. */
   void spare(Path input) {
-    if (files().stream().anyMatch(file -> isSame(file, input))) {
+    if (writes(input)) {
       throw new InputException(
           "the report would overwrite its own input, " + input + "; name another file");
     }

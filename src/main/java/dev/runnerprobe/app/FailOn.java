@@ -10,7 +10,12 @@ public enum FailOn {
   NEVER;
 
   int exitCode(Report report) {
-    return report.nodes().stream().mapToInt(this::exitCode).max().orElse(ExitCode.OK);
+    // In a fleet's report, which alone has drift, a label at work is no failure.
+    return report.nodes().stream()
+        .filter(node -> report.drift() == null || !node.status().equals(Node.BUSY))
+        .mapToInt(this::exitCode)
+        .max()
+        .orElse(ExitCode.OK);
   }
 
   private int exitCode(Node node) {

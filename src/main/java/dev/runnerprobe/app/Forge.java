@@ -7,11 +7,15 @@ import static java.util.stream.Collectors.joining;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Repository;
+import dev.runnerprobe.github.Runner;
+import dev.runnerprobe.github.Runs;
 import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.github.Token;
 import dev.runnerprobe.github.Workflows;
+import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.publish.StickyComment;
+import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.transport.ActionsTransport;
 import dev.runnerprobe.transport.Capture;
@@ -23,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 final class Forge {
   /** How long a comment or a dry run waits out faults and rate limits. */
   private static final Duration ERRAND = Duration.ofMinutes(5);
+
+  /** Those that every runner is given. Gitea calls them custom too, so they go by name. */
+  private static final Pattern AUTOMATIC_LABEL =
+      Pattern.compile("(?i)self-hosted|linux|windows|macos|x64|x86|arm|arm64|");
 
   private static final Remark SUMMARY_ONLY =
       new Remark(
@@ -133,12 +142,44 @@ final class Forge {
    * @throws NoAnswerException if it cannot be posted
    */
   String comment(int number, String key, String markdown) {
+    return errand(
+        "comment on " + repository + "#" + number,
+        () -> new StickyComment(client(), timing).post(number, key, markdown));
+  }
+
+  /** Throws {@link NoAnswerException} if it cannot be read. */
+  Dashboard dashboard() {
+    return errand("read the dashboard", () -> Dashboard.open(client(), timing));
+  }
+
+  /** Returns the dashboard's address, or throws {@link NoAnswerException}. */
+  String publish(Dashboard dashboard, Report report) {
+    return errand("update the dashboard", () -> dashboard.publish(report));
+  }
+
+  /** The labels that people gave the listed runners; none where the token may not list them. */
+  List<String> listedLabels() {
+    List<Runner> runners =
+        errand(
+            "list runners",
+            () -> requireNonNullElse(new Runs(client()).runners(), List.<Runner>of()));
+    return runners.stream()
+        .flatMap(runner -> runner.labels().stream())
+        .filter(AUTOMATIC_LABEL.asMatchPredicate().negate())
+        .sorted()
+        .toList();
+  }
+
+  private interface Errand<T> {
+    T run() throws InterruptedException;
+  }
+
+  private <T> T errand(String aim, Errand<T> errand) {
     try {
       client().waitNoLongerThan(timing.after(ERRAND));
-      return new StickyComment(client(), timing).post(number, key, markdown);
+      return errand.run();
     } catch (ForgeException e) {
-      throw new NoAnswerException(
-          "cannot comment on %s#%d: %s".formatted(repository, number, e.explanation()), e);
+      throw new NoAnswerException("cannot " + aim + ": " + e.explanation(), e);
     } catch (InterruptedException e) {
       throw interrupted(e);
     }

@@ -4,13 +4,14 @@ import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.advice.Candidates;
 import dev.runnerprobe.advice.Expectation;
 import dev.runnerprobe.advice.Finding;
+import dev.runnerprobe.advice.Pool;
 import dev.runnerprobe.advice.ProfileDefinition;
 import dev.runnerprobe.advice.Question;
 import dev.runnerprobe.advice.Severity;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
+import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
-import dev.runnerprobe.facts.MachineReader;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.report.Report;
@@ -20,7 +21,10 @@ import dev.runnerprobe.transport.LocalTransport;
 import java.time.Clock;
 import java.time.YearMonth;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -59,66 +63,59 @@ final class Judge {
     return Report.of(clock.instant(), candidates.source(), nodes);
   }
 
-  Node node(Capture capture) {
-    boolean answered = capture.outcome() == Capture.Outcome.ANSWERED;
-    Origin origin =
-        new Origin(
-            capture.target(),
-            capture.transport(),
-            capture.runnerName(),
-            capture.runUrl(),
-            null,
-            answered ? clock.instant() : null);
-    if (!answered) {
-      return capture.outcome() == Capture.Outcome.BUSY
-          ? Node.unjudged(origin, Node.BUSY, remarks(capture, Severity.INFO))
-          : Node.unjudged(origin, Node.UNREACHABLE, remarks(capture, Severity.ERROR));
-    }
-    List<Finding> remarks = new ArrayList<>(remarks(capture, Severity.WARNING));
-    String why = "The output shows no machine.";
-    try {
-      Machine machine = MachineReader.read(capture.text());
-      if (machine != null) {
-        return node(
-            origin,
-            machine,
-            capture.transport().equals(LocalTransport.NAME) ? null : capture.target(),
-            remarks);
+  /**
+   * The nodes for one target's samples: one for each kind of machine that answered, else one that
+   * says why none did.
+   */
+  List<Node> nodes(List<Capture> samples) {
+    Capture first = samples.get(0);
+    Question question =
+        question(first.transport().equals(LocalTransport.NAME) ? null : first.target());
+    List<Sample> all =
+        samples.stream().map(capture -> Sample.of(capture, clock.instant())).toList();
+    Map<List<Object>, Sample> kinds = new LinkedHashMap<>();
+    List<Machine> machines = new ArrayList<>();
+    for (Sample sample : all) {
+      Machine machine = sample.machine();
+      if (machine != null && kinds.putIfAbsent(kind(machine, question), sample) == null) {
+        machines.add(machine);
       }
-    } catch (InputException e) {
-      why = "The output cannot be read: " + e.getMessage();
     }
-    remarks.add(
-        new Finding(
-            "no-machine-output",
-            Severity.WARNING,
-            why,
-            null,
-            "Use our probe (runnerprobe init), or have the workflow print nvidia-smi to its log."));
-    return Node.unjudged(origin, Node.WARNING, remarks);
+    if (machines.isEmpty()) {
+      return List.of(all.get(0).unjudged());
+    }
+    Iterator<Assessment> assessments = Pool.assess(machines, question).iterator();
+    return kinds.values().stream().map(sample -> sample.judged(assessments.next(), all)).toList();
   }
 
-  Node node(Origin origin, Machine machine, @Nullable String label, List<Finding> remarks) {
+  /** Machines that agree in all of this get one entry. */
+  private static List<Object> kind(Machine machine, Question question) {
+    Assessment alone = Assessment.of(machine, question);
+    return List.of(
+        String.valueOf(machine.driver()),
+        machine.gpusSeen().stream().map(Gpu::title).toList(),
+        alone.profiles().stream().map(profile -> profile.verdict().fit()).toList(),
+        alone.findings().stream()
+            .filter(finding -> finding.severity() == Severity.ERROR)
+            .map(Finding::id)
+            .toList());
+  }
+
+  Node node(Origin origin, Machine machine, @Nullable String label) {
+    return Node.judged(origin, machine, Assessment.of(machine, question(label)), List.of());
+  }
+
+  private Question question(@Nullable String label) {
     Expectation expected = label == null ? Expectation.NONE : settings.expectation(label);
     ProfileDefinition profile =
         expected.profile() == null
             ? null
             : definition(expected.profile(), ProfileDefinition::named);
-    Question question =
-        new Question(candidates, label, expected, profile, settings.rules(), YearMonth.now(clock));
-    return Node.judged(origin, machine, Assessment.of(machine, question), remarks);
+    return new Question(
+        candidates, label, expected, profile, settings.rules(), YearMonth.now(clock));
   }
 
   private ProfileDefinition definition(String name, Function<String, ProfileDefinition> otherwise) {
     return Optional.ofNullable(settings.profile(name)).orElseGet(() -> otherwise.apply(name));
-  }
-
-  private static List<Finding> remarks(Capture capture, Severity severity) {
-    return capture.remarks().stream()
-        .map(
-            remark ->
-                new Finding(
-                    remark.id(), severity, remark.message(), remark.evidence(), remark.fix()))
-        .toList();
   }
 }

@@ -6,6 +6,8 @@ import dev.runnerprobe.config.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,7 @@ public record ProbeRequest(
 
   RunnerRequest runnerRequest(Settings settings) {
     return new RunnerRequest(
-        labels.stream().distinct().toList(),
+        distinctLabels(),
         requireNonNullElse(workflow, settings.workflow()),
         ref,
         inputs,
@@ -35,5 +37,16 @@ public record ProbeRequest(
         canary,
         queueTimeout,
         timeout);
+  }
+
+  ProbeRequest withLabels(List<String> others) {
+    return new ProbeRequest(
+        others, local, workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
+  }
+
+  /** As on GitHub, case does not count. */
+  private List<String> distinctLabels() {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    return labels.stream().filter(seen::add).toList();
   }
 }

@@ -59,6 +59,7 @@ final class Cli {
         new CommandLine(new Cli())
             .addSubcommand(new DispatchCommand(surroundings))
             .addSubcommand(new AnalyzeCommand(surroundings))
+            .addSubcommand(new FleetCommand(surroundings))
             .addSubcommand(new InitCommand(surroundings));
     line.getCommandSpec().version("runnerprobe " + Report.runningVersion());
     return line.setExpandAtFiles(false)

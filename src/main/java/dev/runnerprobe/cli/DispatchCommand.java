@@ -8,7 +8,6 @@ import dev.runnerprobe.text.InputException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "dispatch",
@@ -30,9 +29,6 @@ final class DispatchCommand implements Callable<Integer> {
 
   @Mixin private TargetFlags targetFlags = new TargetFlags();
 
-  @Option(names = "--dry-run", description = "Show what would be sent, and send nothing.")
-  private boolean dryRun;
-
   @Mixin private ReportFlags flags = new ReportFlags();
 
   DispatchCommand(Surroundings surroundings) {
@@ -46,7 +42,7 @@ final class DispatchCommand implements Callable<Integer> {
       throw new InputException("name a target: --runner LABEL, or --local for this machine");
     }
     Dispatch dispatch = new Dispatch(flags.profiles(), flags.output(), flags.forge(), surroundings);
-    if (dryRun) {
+    if (targetFlags.isDryRun()) {
       dispatch.describe(targets);
       return ExitCode.OK;
     }

@@ -59,6 +59,13 @@ final class TargetFlags {
       description = "How long a probe may take in all. Default: 30m.")
   private Duration timeout = Duration.ofMinutes(30);
 
+  @Option(names = "--dry-run", description = "Show what would be sent, and send nothing.")
+  private boolean dryRun;
+
+  boolean isDryRun() {
+    return dryRun;
+  }
+
   ProbeRequest targets() {
     return new ProbeRequest(
         labels, local, workflow, ref, inputs, artifact, !noCanary, queueTimeout, timeout);

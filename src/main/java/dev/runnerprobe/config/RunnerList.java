@@ -52,6 +52,17 @@ final class RunnerList {
     return runners;
   }
 
+  /** The labels of the rows that {@link #inFile} leaves out. */
+  static Set<String> disabledIn(YamlNode document) {
+    Set<String> labels = new HashSet<>();
+    for (YamlNode row :
+        requireNonNullElse(document.get("include"), document).asList("a file of runners")) {
+      labels.add(String.join(",", Fields.lenient(row, "each runner").texts(LABEL_KEY)));
+    }
+    labels.removeAll(inFile(document).keySet());
+    return labels;
+  }
+
   static Map<String, Expectation> overlay(Map<String, Expectation> base, @Nullable YamlNode own) {
     Map<String, Expectation> runners = new LinkedHashMap<>(base);
     Set<String> seen = new HashSet<>();

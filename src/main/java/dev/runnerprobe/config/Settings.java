@@ -5,6 +5,7 @@ import dev.runnerprobe.advice.ProfileDefinition;
 import dev.runnerprobe.advice.RuleLevels;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,8 @@ public record Settings(
     @Nullable String profilesSource,
     Map<String, Expectation> runners,
     RuleLevels rules,
-    List<ProfileDefinition> otherProfiles) {
+    List<ProfileDefinition> otherProfiles,
+    Set<String> disabledLabels) {
 
   /** What the label should be. Case does not count, as on GitHub. */
   public Expectation expectation(String label) {
@@ -39,5 +41,10 @@ public record Settings(
         .filter(profile -> profile.name().equals(name))
         .findFirst()
         .orElse(null);
+  }
+
+  /** Whether the project's list of runners has this label only in rows that are switched off. */
+  public boolean isDisabled(String label) {
+    return disabledLabels.stream().anyMatch(label::equalsIgnoreCase);
   }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,8 @@ public final class SettingsFile {
         source(base, own, candidates),
         RunnerList.overlay(file.runnersFrom(), file.fields.node("runners")),
         RuleSettings.read(file.fields.node("rules")),
-        List.copyOf(others));
+        List.copyOf(others),
+        file.disabledLabels());
   }
 
   /** The settings file's path from this root, under either extension; null if there is none. */
@@ -104,6 +106,11 @@ public final class SettingsFile {
   private Map<String, Expectation> runnersFrom() {
     YamlNode file = namedFile("runners-from");
     return file == null ? Map.of() : RunnerList.inFile(file);
+  }
+
+  private Set<String> disabledLabels() {
+    YamlNode file = namedFile("runners-from");
+    return file == null ? Set.of() : RunnerList.disabledIn(file);
   }
 
   private @Nullable YamlNode namedFile(String key) {

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
@@ -126,6 +127,12 @@ public final class Client {
 
   /** The items of all pages: those under {@code key}, or of a bare array where it is empty. */
   List<JsonNode> list(Purpose purpose, HttpUrl first, String key) throws InterruptedException {
+    return list(purpose, first, key, item -> false);
+  }
+
+  /** As above, but it stops after a page that has a wanted item. */
+  List<JsonNode> list(Purpose purpose, HttpUrl first, String key, Predicate<JsonNode> wanted)
+      throws InterruptedException {
     List<JsonNode> items = new ArrayList<>();
     HttpUrl url = first;
     for (int page = 0; url != null && page < MAX_PAGES; page++) {
@@ -138,7 +145,10 @@ public final class Client {
       Matcher link = NEXT.matcher(String.join(",", reply.headers().values("Link")));
       HttpUrl next = link.find() ? url.resolve(link.group(1)) : null;
       // Only the query is taken, so that a link cannot lead the token elsewhere.
-      url = next == null ? null : first.newBuilder().encodedQuery(next.encodedQuery()).build();
+      url =
+          next == null || found.valueStream().anyMatch(wanted)
+              ? null
+              : first.newBuilder().encodedQuery(next.encodedQuery()).build();
     }
     return items;
   }

@@ -11,6 +11,7 @@ enum Purpose {
   ARTIFACT("read the artifact", "actions: read"),
   RUNNERS("list runners", "administration: read"),
   USER("name the token's user", "read:user"),
+  DASHBOARD("keep the dashboard issue", "issues: write"),
   COMMENT("comment", "issues: write (pull-requests: write for a pull request)");
 
   final String action;

@@ -156,6 +156,11 @@ final class Refusals {
               "issue-not-found",
               "The issue was deleted, or the repository has issues disabled.",
               "Give --comment another number, or enable issues.");
+      case DASHBOARD ->
+          byStatus(
+              "issues-disabled",
+              "The repository has issues disabled.",
+              "Enable them, or use --baseline with a saved report.");
       case LOG, ARTIFACT ->
           byStatus(
               "expired",
@@ -171,7 +176,10 @@ final class Refusals {
 
   private String grant(Purpose purpose) {
     if (repository.server().isGitea()) {
-      String scope = purpose == Purpose.COMMENT ? "write:issue" : "write:repository";
+      String scope =
+          purpose == Purpose.COMMENT || purpose == Purpose.DASHBOARD
+              ? "write:issue"
+              : "write:repository";
       return "Give %s the scope %s.".formatted(token, scope);
     }
     return "Give %s the permission %s; a classic token needs the scope repo."

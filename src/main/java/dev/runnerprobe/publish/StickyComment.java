@@ -45,10 +45,14 @@ public final class StickyComment {
   }
 
   private boolean isOurs(Comment comment) throws InterruptedException {
-    // A workflow's own token cannot ask the server who it writes as.
+    return writer(client).equalsIgnoreCase(comment.author());
+  }
+
+  /** Who the token writes as. A workflow's own token cannot ask the server. */
+  static String writer(Client client) throws InterruptedException {
     String workflowUser =
         client.repository().server().isGitea() ? "gitea-actions" : "github-actions[bot]";
-    return requireNonNullElse(client.login(), workflowUser).equalsIgnoreCase(comment.author());
+    return requireNonNullElse(client.login(), workflowUser);
   }
 
   /** False where it was deleted meanwhile, or proves not to be ours to edit. */

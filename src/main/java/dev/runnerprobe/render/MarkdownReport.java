@@ -10,6 +10,7 @@ import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,6 +22,9 @@ final class MarkdownReport {
 
   static String render(Report report) {
     List<String> blocks = new ArrayList<>();
+    if (report.drift() != null && !report.drift().isEmpty()) {
+      blocks.add(DriftText.comment(report.drift()));
+    }
     // First, so that a comment that is cut to size still has every answer.
     if (report.nodes().size() > 1) {
       blocks.add(overview(report.nodes()));
@@ -34,7 +38,7 @@ final class MarkdownReport {
                     + "runnerprobe "
                     + report.toolVersion()
                     + ", "
-                    + report.generatedAt().replace('T', ' ').replaceFirst(":\\d\\dZ$", " UTC"))
+                    + Summary.time(report.generatedAt()))
             + "</sub>");
     return String.join("\n\n", blocks) + "\n";
   }
@@ -55,10 +59,7 @@ final class MarkdownReport {
   private static List<String> node(Node node) {
     List<String> blocks = new ArrayList<>();
     blocks.add("### " + code(node.target()) + ": " + Summary.answer(node, Escape::code));
-    String run =
-        node.runUrl() != null && PLAIN_ADDRESS.matcher(node.runUrl()).matches()
-            ? "[run](" + node.runUrl() + ")"
-            : "";
+    String run = link("run", node).orElse("");
     blocks.add(
         Stream.of(machine(node), run).filter(part -> !part.isEmpty()).collect(joining(" · ")));
     List<Node.ProfileFit> profiles = Summary.shown(node);
@@ -78,6 +79,13 @@ final class MarkdownReport {
     blocks.add(markdown(String.join(" ", Summary.footnotes(node))));
     blocks.removeIf(String::isEmpty);
     return blocks;
+  }
+
+  /** The words as a link to the node's run, if it has one with a plain address. */
+  static Optional<String> link(String words, Node node) {
+    return Optional.ofNullable(node.runUrl())
+        .filter(PLAIN_ADDRESS.asMatchPredicate())
+        .map(address -> "[" + words + "](" + address + ")");
   }
 
   private static String machine(Node node) {
@@ -100,7 +108,7 @@ final class MarkdownReport {
         + markdown(note.fix());
   }
 
-  private static String status(String word) {
+  static String status(String word) {
     return switch (word) {
       case Node.OK -> "✅ ok";
       case Node.WARNING -> "⚠️ warning";
@@ -118,7 +126,7 @@ final class MarkdownReport {
     };
   }
 
-  private static String row(String... cells) {
+  static String row(String... cells) {
     return "| " + String.join(" | ", cells) + " |";
   }
 }

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import dev.runnerprobe.report.Facts;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -124,6 +125,9 @@ final class Summary {
     if (!others.isEmpty()) {
       notes.add("For other hardware: " + String.join(", ", others) + ".");
     }
+    if (node.lastKnown() != null) {
+      notes.add(lastKnown(node.lastKnown()) + ".");
+    }
     Node.Checks health = node.health();
     if (health != null) {
       notes.add(
@@ -158,5 +162,27 @@ final class Summary {
     return Optional.ofNullable(report.profilesSource())
         .filter(any -> report.nodes().stream().anyMatch(node -> !node.profiles().isEmpty()))
         .map(source -> "Candidate profiles: " + source + ".");
+  }
+
+  static String lastKnown(Snapshot known) {
+    String gpus =
+        known.gpuModel() == null
+            ? ""
+            : requireNonNullElse(known.gpuCount(), "?") + "× " + known.gpuModel();
+    String facts =
+        Stream.of(
+                "0".equals(known.gpuCount()) ? "no accelerator" : gpus,
+                known.driver() == null ? "" : "driver " + known.driver())
+            .filter(part -> !part.isEmpty())
+            .collect(joining(" · "));
+    return "Last known"
+        + (known.seenAt() == null ? "" : " (" + time(known.seenAt()) + ")")
+        + ": "
+        + (facts.isEmpty() ? "no facts" : facts);
+  }
+
+  /** Such as {@code 2026-12-25 10:00 UTC}. */
+  static String time(String stamp) {
+    return stamp.replace('T', ' ').replaceFirst(":\\d\\dZ$", " UTC");
   }
 }

@@ -1,8 +1,10 @@
 package dev.runnerprobe.render;
 
 import static dev.runnerprobe.text.Escape.terminal;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import java.util.ArrayList;
@@ -41,6 +43,7 @@ final class TextReport {
       text.append(text.isEmpty() ? "" : "\n");
       node(node);
     }
+    drift(requireNonNullElse(report.drift(), List.of()));
     Summary.source(report)
         .ifPresent(
             source -> {
@@ -48,6 +51,20 @@ final class TextReport {
               line("", Style.PLAIN, source, Style.DIM);
             });
     return text.toString();
+  }
+
+  private void drift(List<Drift> drift) {
+    if (!drift.isEmpty()) {
+      text.append('\n');
+      line("", Style.PLAIN, "Drift", Style.BOLD);
+      drift.forEach(
+          change ->
+              line(
+                  "  ! ",
+                  Style.DOUBTFUL,
+                  change.target() + ": " + DriftText.change(change, value -> value),
+                  Style.PLAIN));
+    }
   }
 
   private void node(Node node) {

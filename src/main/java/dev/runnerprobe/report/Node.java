@@ -1,5 +1,8 @@
 package dev.runnerprobe.report;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.advice.Finding;
 import dev.runnerprobe.advice.FindingIds;
@@ -11,7 +14,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One machine's entry in a report. */
+/**
+ * One machine's entry in a report.
+ *
+ * @param lastKnown in a fleet's report, where earlier runs knew more than this one shows
+ */
 public record Node(
     String target,
     String transport,
@@ -24,13 +31,20 @@ public record Node(
     List<Note> findings,
     List<ProfileFit> profiles,
     @Nullable String recommended,
-    @Nullable Checks health) {
+    @Nullable Checks health,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Snapshot lastKnown) {
 
   public static final String OK = "ok";
   public static final String WARNING = "warning";
   public static final String ERROR = "error";
   public static final String BUSY = "busy";
   public static final String UNREACHABLE = "unreachable";
+
+  public Node {
+    facts = requireNonNullElse(facts, Facts.of(Machine.UNKNOWN));
+    findings = Lists.clean(findings);
+    profiles = Lists.clean(profiles);
+  }
 
   /** A finding. */
   public record Note(
@@ -111,7 +125,25 @@ public record Node(
             ? List.of()
             : assessment.profiles().stream().map(ProfileFit::of).toList(),
         assessment == null ? null : assessment.recommended(),
-        assessment == null ? null : Checks.of(assessment.health()));
+        assessment == null ? null : Checks.of(assessment.health()),
+        null);
+  }
+
+  Node knowing(@Nullable Snapshot known) {
+    return new Node(
+        target,
+        transport,
+        runnerName,
+        runUrl,
+        file,
+        probedAt,
+        status,
+        facts,
+        findings,
+        profiles,
+        recommended,
+        health,
+        known);
   }
 
   /** Whether the machine answered. */
@@ -121,6 +153,10 @@ public record Node(
 
   /** Whether every candidate is ruled out. */
   public boolean nothingFits() {
-    return findings.stream().anyMatch(note -> note.id().equals(FindingIds.NO_PROFILE_FITS));
+    return has(FindingIds.NO_PROFILE_FITS);
+  }
+
+  boolean has(String finding) {
+    return findings.stream().anyMatch(note -> note.id().equals(finding));
   }
 }

@@ -2,6 +2,7 @@ package dev.runnerprobe.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -12,17 +13,19 @@ import org.jspecify.annotations.Nullable;
  * write ones that this one does not know.
  *
  * @param profilesSource where the candidates came from
+ * @param drift only in the report of a fleet
  */
 public record Report(
     int schema,
     String toolVersion,
     String generatedAt,
     @Nullable String profilesSource,
-    List<Node> nodes) {
+    List<Node> nodes,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Drift> drift) {
   public static final int SCHEMA = 1;
 
   public static Report of(Instant now, String profilesSource, List<Node> nodes) {
-    return new Report(SCHEMA, runningVersion(), timeStamp(now), profilesSource, nodes);
+    return new Report(SCHEMA, runningVersion(), timeStamp(now), profilesSource, nodes, null);
   }
 
   /** The version in the jar's manifest. */

@@ -61,7 +61,8 @@ class SettingsFileTest {
   @Test
   void noFileAndAnEmptyFileGiveTheDefaults() throws IOException {
     Settings defaults =
-        new Settings("runnerprobe.yml", List.of(), null, Map.of(), RuleLevels.DEFAULT, List.of());
+        new Settings(
+            "runnerprobe.yml", List.of(), null, Map.of(), RuleLevels.DEFAULT, List.of(), Set.of());
     assertThat(SettingsFile.load(root, null, null)).isEqualTo(defaults);
     assertThat(load("# nothing\nprofiles:\nrunners:\nrules:\n")).isEqualTo(defaults);
   }

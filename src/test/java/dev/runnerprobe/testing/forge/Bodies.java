@@ -170,6 +170,23 @@ final class Bodies {
         .set("user", user(comment.author()));
   }
 
+  static ObjectNode issue(FakeIssues.Ticket ticket) {
+    ObjectNode issue =
+        entity(ticket.number(), "comments events labels repository")
+            .put("number", ticket.number())
+            .put("title", ticket.title())
+            .put("body", ticket.body())
+            .put("state", ticket.open() ? "open" : "closed")
+            .put("locked", false)
+            .put("comments", 0);
+    fill(issue, "labels", List.of());
+    return issue
+        .putNull("assignee")
+        .putNull("milestone")
+        .putNull("closed_at")
+        .set("user", user(ticket.author()));
+  }
+
   static Map<String, Object> counted(String key, List<?> items) {
     return Map.of("total_count", items.size(), key, items);
   }

@@ -163,7 +163,9 @@ public final class FakeForge implements AutoCloseable {
   public void close() {
     server.stop();
     if (!isGitea() && OpenApi.isAvailable()) {
-      assertThat(OpenApi.violations(exchanges)).as("against GitHub's description").isEmpty();
+      // The description is of the REST API alone.
+      List<Exchange> rest = exchanges.stream().filter(each -> !each.is("POST /graphql")).toList();
+      assertThat(OpenApi.violations(rest)).as("against GitHub's description").isEmpty();
     }
   }
 

@@ -5,11 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** The comments of a {@link FakeForge}. Like a maintainer, the token may edit anyone's. */
+/**
+ * The issues and comments of a {@link FakeForge}. Like a maintainer, the token may edit anyone's.
+ */
 public final class FakeIssues {
   private static final int LIMIT = 65_536;
 
   private final List<Note> comments = new CopyOnWriteArrayList<>();
+  private final List<Ticket> tickets = new CopyOnWriteArrayList<>();
   private final FakeForge forge;
   private long lastId = FakeRun.FIRST_ID;
 
@@ -20,8 +23,14 @@ public final class FakeIssues {
     }
   }
 
+  /** An issue. */
+  public record Ticket(int number, String author, String title, String body, boolean open) {}
+
   FakeIssues(FakeForge forge) {
     this.forge = forge;
+    forge.route("GET ~/issues", this::listIssues);
+    forge.route("POST ~/issues", this::createIssue);
+    forge.route("PATCH ~/issues/(\\d+)", this::editIssue);
     forge.route("GET ~/issues/(\\d+)/comments", this::list);
     forge.route("POST ~/issues/(\\d+)/comments", this::create);
     forge.route("PATCH ~/issues/comments/(\\d+)", this::edit);
@@ -84,5 +93,47 @@ public final class FakeIssues {
             Bodies.SITE,
             "errors",
             List.of(error)));
+  }
+
+  public Ticket open(String author, String title, String body) {
+    tickets.add(new Ticket(tickets.size() + 1, author, title, body, true));
+    return tickets.get(tickets.size() - 1);
+  }
+
+  public Ticket change(int number, String body, boolean open) {
+    Ticket old = tickets.get(number - 1);
+    tickets.set(number - 1, new Ticket(number, old.author(), old.title(), body, open));
+    return tickets.get(number - 1);
+  }
+
+  /** Oldest first. */
+  public List<Ticket> tickets() {
+    return List.copyOf(tickets);
+  }
+
+  /** Whoever opened them: the client must not rely on the server's filter. */
+  private ResponseDefinitionBuilder listIssues(Asked asked) {
+    boolean all = "all".equals(asked.query().get("state"));
+    return asked.page(
+        tickets.stream().filter(ticket -> all || ticket.open()).map(Bodies::issue).toList(),
+        page -> page);
+  }
+
+  private ResponseDefinitionBuilder createIssue(Asked asked) {
+    String body = asked.json().get("body").asText();
+    return body.length() > LIMIT
+        ? tooLong()
+        : Replies.json(
+            201, Bodies.issue(open(forge.login(), asked.json().get("title").asText(), body)));
+  }
+
+  private ResponseDefinitionBuilder editIssue(Asked asked) {
+    int number = (int) asked.number();
+    String body = asked.json().get("body").asText();
+    boolean open =
+        tickets.get(number - 1).open() || asked.json().path("state").asText().equals("open");
+    return body.length() > LIMIT
+        ? tooLong()
+        : Replies.json(200, Bodies.issue(change(number, body, open)));
   }
 }

@@ -1,0 +1,58 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.facts.Machine;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Judges the machines behind one label together, since a job may land on any of them. */
+public final class Pool {
+  private Pool() {}
+
+  /** One assessment for each machine. All recommend the same: a profile that fits every one. */
+  public static List<Assessment> assess(List<Machine> machines, Question question) {
+    List<Selection> alone =
+        machines.stream().map(machine -> Selection.of(machine, question)).toList();
+    List<Choice> worst = new ArrayList<>(alone.get(0).choices());
+    for (Selection selection : alone) {
+      for (int i = 0; i < worst.size(); i++) {
+        worst.set(i, worse(worst.get(i), selection.choices().get(i)));
+      }
+    }
+    boolean cpuAllowed =
+        alone.stream()
+            .allMatch(selection -> selection.best() != null && selection.best().profile().isCpu());
+    int best = Choice.best(worst, cpuAllowed).map(worst::indexOf).orElse(-1);
+    boolean open =
+        worst.stream()
+            .anyMatch(choice -> !choice.profile().isCpu() && choice.verdict().fit() == Fit.UNKNOWN);
+    List<Assessment> assessments = new ArrayList<>();
+    for (int i = 0; i < machines.size(); i++) {
+      Selection own = alone.get(i);
+      Selection shared = own.inPool(best < 0 ? null : own.choices().get(best), open);
+      assessments.add(
+          Assessment.of(machines.get(i), question, shared, differences(machines.size())));
+    }
+    return assessments;
+  }
+
+  /** Fits are declared best first; one that is ruled out outranks one that is unknown. */
+  private static Choice worse(Choice one, Choice other) {
+    Comparator<Choice> badness =
+        Comparator.comparing((Choice choice) -> choice.verdict().fit() == Fit.INCOMPATIBLE)
+            .thenComparing(choice -> choice.verdict().fit());
+    return badness.compare(other, one) > 0 ? other : one;
+  }
+
+  private static List<Finding> differences(int kinds) {
+    return kinds == 1
+        ? List.of()
+        : List.of(
+            FindingKind.MACHINES_DIFFER.found(
+                "The label has "
+                    + kinds
+                    + " kinds of machine, so only a profile that fits them all is recommended.",
+                null,
+                "Bring them to one driver, or give each kind a label of its own."));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.runnerprobe.app;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.runnerprobe.advice.Assessment;
+import dev.runnerprobe.advice.Finding;
+import dev.runnerprobe.advice.Severity;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.MachineReader;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Origin;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Capture;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One capture, read.
+ *
+ * @param machine null where the target did not answer, or its output shows none
+ * @param remarks what its transport had to say
+ */
+record Sample(
+    Origin origin, Capture.Outcome outcome, @Nullable Machine machine, List<Finding> remarks) {
+
+  static Sample of(Capture capture, Instant now) {
+    boolean answered = capture.outcome() == Capture.Outcome.ANSWERED;
+    Origin origin =
+        new Origin(
+            capture.target(),
+            capture.transport(),
+            capture.runnerName(),
+            capture.runUrl(),
+            null,
+            answered ? now : null);
+    Severity severity =
+        switch (capture.outcome()) {
+          case ANSWERED -> Severity.WARNING;
+          case BUSY -> Severity.INFO;
+          case UNREACHABLE -> Severity.ERROR;
+        };
+    List<Finding> remarks = new ArrayList<>();
+    capture
+        .remarks()
+        .forEach(
+            remark ->
+                remarks.add(
+                    new Finding(
+                        remark.id(), severity, remark.message(), remark.evidence(), remark.fix())));
+    Machine machine = null;
+    String why = "The output shows no machine.";
+    try {
+      machine = answered ? MachineReader.read(capture.text()) : null;
+    } catch (InputException e) {
+      why = "The output cannot be read: " + e.getMessage();
+    }
+    if (answered && machine == null) {
+      remarks.add(
+          new Finding(
+              "no-machine-output",
+              severity,
+              why,
+              null,
+              "Use our probe (runnerprobe init), or have the workflow print nvidia-smi to its log."));
+    }
+    return new Sample(origin, capture.outcome(), machine, remarks);
+  }
+
+  Node unjudged() {
+    String status =
+        switch (outcome) {
+          case ANSWERED -> Node.WARNING;
+          case BUSY -> Node.BUSY;
+          case UNREACHABLE -> Node.UNREACHABLE;
+        };
+    return Node.unjudged(origin, status, remarks);
+  }
+
+  /** Its node, which also says how many of the target's samples gave no machine. */
+  Node judged(Assessment assessment, List<Sample> all) {
+    List<Finding> notes = new ArrayList<>(remarks);
+    List<Sample> missing = all.stream().filter(sample -> sample.machine == null).toList();
+    if (!missing.isEmpty()) {
+      notes.add(
+          new Finding(
+              "samples-missing",
+              missing.stream().allMatch(sample -> sample.outcome == Capture.Outcome.BUSY)
+                  ? Severity.INFO
+                  : Severity.WARNING,
+              missing.size()
+                  + " of "
+                  + all.size()
+                  + " samples gave no answer, so a machine may have been missed.",
+              missing.stream()
+                  .flatMap(sample -> sample.remarks.stream())
+                  .map(Finding::message)
+                  .findFirst()
+                  .orElse(null),
+              "Probe the label again."));
+    }
+    return Node.judged(origin, requireNonNull(machine), assessment, notes);
+  }
+}

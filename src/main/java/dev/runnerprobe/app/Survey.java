@@ -1,0 +1,79 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.github.Sleeper;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.LocalTransport;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Probes targets and judges what comes back. */
+final class Survey {
+  private final Judge judge;
+  private final ForgeOptions forgeOptions;
+  private final Surroundings surroundings;
+  private final Sleeper sleeper;
+  private @Nullable Forge connected;
+
+  Survey(ProfileOptions profiles, ForgeOptions forge, Surroundings surroundings, Sleeper sleeper) {
+    this.judge = new Judge(profiles, surroundings);
+    this.forgeOptions = forge;
+    this.surroundings = surroundings;
+    this.sleeper = sleeper;
+  }
+
+  Settings settings() {
+    return judge.settings();
+  }
+
+  /** Probes each label {@code samples} times. */
+  Report run(ProbeRequest targets, int samples) throws InterruptedException {
+    Map<String, List<Capture>> byLabel = new LinkedHashMap<>();
+    for (int i = 0; i < samples && !targets.labels().isEmpty(); i++) {
+      for (Capture capture : forge().probe(targets.runnerRequest(settings()))) {
+        byLabel.computeIfAbsent(capture.target(), any -> new ArrayList<>()).add(capture);
+      }
+    }
+    List<Node> nodes = new ArrayList<>();
+    byLabel.values().forEach(captures -> nodes.addAll(judge.nodes(captures)));
+    if (targets.local()) {
+      nodes.addAll(
+          judge.nodes(
+              List.of(
+                  LocalTransport.probe(
+                      targets.canary(),
+                      targets.timeout(),
+                      surroundings.workingFolder(),
+                      surroundings.environment()))));
+    }
+    return judge.report(nodes);
+  }
+
+  /** Prints what {@link #run} would do. */
+  void describe(ProbeRequest targets) {
+    if (!targets.labels().isEmpty()) {
+      surroundings.out().print(forge().describe(targets.runnerRequest(settings())));
+    }
+    if (targets.local()) {
+      surroundings
+          .out()
+          .println(
+              "Would run the probe on this machine, "
+                  + (targets.canary() ? "with" : "without")
+                  + " the canary");
+    }
+  }
+
+  /** Found only when it is first needed, so that a local probe needs no repository. */
+  Forge forge() {
+    if (connected == null) {
+      connected = Forge.connect(forgeOptions, surroundings, sleeper);
+    }
+    return connected;
+  }
+}

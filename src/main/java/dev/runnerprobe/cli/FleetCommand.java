@@ -1,0 +1,78 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.Fleet;
+import dev.runnerprobe.app.FleetOptions;
+import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.text.InputException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "fleet",
+    description = "Probe every runner label, and say what has changed.",
+    customSynopsis = "runnerprobe fleet [--runner LABEL]... [OPTIONS]",
+    sortOptions = false,
+    footer = {
+      "",
+      "With no target, the labels are those of the settings and, where the token may",
+      "list runners, their custom labels. A busy label is no failure here.",
+      "",
+      "Examples:",
+      "  runnerprobe fleet --dashboard",
+      "  runnerprobe fleet --baseline fleet.json --save fleet.json",
+      "  runnerprobe fleet --runner h100 --samples 4"
+    })
+final class FleetCommand implements Callable<Integer> {
+  private static final int MOST_SAMPLES = 256;
+
+  private final Surroundings surroundings;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "REPORT",
+      description = "A saved report to find drift against.")
+  private @Nullable Path baseline;
+
+  @Option(
+      names = "--dashboard",
+      description = "Keep one issue with a table of all labels, and comment on it when one drifts.")
+  private boolean dashboard;
+
+  @Option(
+      names = "--samples",
+      paramLabel = "N",
+      description = "Probe each label this many times. Default: 1.")
+  private int samples = 1;
+
+  @Mixin private TargetFlags targetFlags = new TargetFlags();
+
+  @Mixin private ReportFlags flags = new ReportFlags();
+
+  FleetCommand(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (samples < 1 || samples > MOST_SAMPLES) {
+      throw new InputException("--samples " + samples + " is not from 1 to " + MOST_SAMPLES);
+    }
+    Fleet fleet =
+        new Fleet(
+            new FleetOptions(baseline, dashboard, samples),
+            flags.profiles(),
+            flags.output(),
+            flags.forge(),
+            surroundings);
+    if (targetFlags.isDryRun()) {
+      fleet.describe(targetFlags.targets());
+      return ExitCode.OK;
+    }
+    return fleet.run(targetFlags.targets());
+  }
+}

@@ -1,0 +1,81 @@
+package dev.runnerprobe.publish;
+
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.render.DashboardTable;
+import dev.runnerprobe.report.FleetState;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.StateCodec;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The dashboard issue's text. Our part lies between two hidden marks; what people write around it
+ * is kept, as far as it fits.
+ */
+record DashboardBody(String text) {
+  private static final String BEGIN =
+      "<!-- runnerprobe dashboard: edits from here to its state are overwritten -->";
+  private static final Pattern STATE =
+      Pattern.compile("<!--\\s*runnerprobe-state\\s+(\\d{1,6})\\s([^>]*?)-->");
+
+  boolean isMarked() {
+    return text.contains(BEGIN) || text.contains("runnerprobe-state");
+  }
+
+  /**
+   * Null where it is missing or damaged.
+   *
+   * @throws ForgeException if a later release wrote it, so that it must not be overwritten
+   */
+  @Nullable FleetState state() {
+    Matcher state = STATE.matcher(text);
+    if (!state.find()) {
+      return null;
+    }
+    if (Integer.parseInt(state.group(1)) > StateCodec.VERSION) {
+      throw new ForgeException(
+          "dashboard-newer",
+          "A later release of runnerprobe wrote the dashboard's state, so it was left alone.",
+          "state version " + state.group(1),
+          "Upgrade runnerprobe.");
+    }
+    return StateCodec.decode(state.group(2));
+  }
+
+  /**
+   * This text with our part renewed. The table is cut first, then people's words; never the state.
+   */
+  String renewed(Report report, FleetState state) {
+    String end =
+        "\n<!-- runnerprobe-state " + StateCodec.VERSION + " " + StateCodec.encode(state) + " -->";
+    int room = CommentBody.LIMIT - BEGIN.length() - end.length() - "\n\n\n\n".length();
+    if (room < 0) {
+      throw new ForgeException(
+          "dashboard-full",
+          "The state of " + state.targets().size() + " labels does not fit in an issue.",
+          null,
+          "Use --baseline with a saved report.");
+    }
+    Matcher old = STATE.matcher(text);
+    boolean hasState = old.find();
+    int begin = text.indexOf(BEGIN);
+    // With a mark gone, our old table cannot be told from a person's words, so both are kept.
+    boolean whole = begin >= 0 && hasState && begin < old.start();
+    String above = tidy(whole ? text.substring(0, begin) : text, room);
+    String below = tidy(whole ? text.substring(old.end()) : "", room - above.length());
+    String table = DashboardTable.render(report, state, room - above.length() - below.length());
+    return ((above.isEmpty() ? "" : above + "\n\n") + BEGIN + "\n" + table + end + "\n" + below)
+        .strip();
+  }
+
+  private static String tidy(String words, int room) {
+    String own =
+        STATE
+            .matcher(words.replace(BEGIN, ""))
+            .replaceAll("")
+            .replaceAll("<!--\\s*runnerprobe-state.*", "")
+            .strip();
+    return own.substring(0, Math.min(own.length(), room));
+  }
+}

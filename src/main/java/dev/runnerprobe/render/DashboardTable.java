@@ -1,0 +1,110 @@
+package dev.runnerprobe.render;
+
+import static dev.runnerprobe.text.Escape.code;
+import static dev.runnerprobe.text.Escape.markdown;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.report.FleetState;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Snapshot;
+import dev.runnerprobe.text.Escape;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The dashboard's Markdown: a count, then one row for each machine, problems first. */
+public final class DashboardTable {
+  private static final String NOT_PROBED = "not probed";
+  private static final List<String> WORST_FIRST =
+      List.of(Node.ERROR, Node.UNREACHABLE, Node.WARNING, Node.BUSY, Node.OK, NOT_PROBED);
+
+  private record Row(String status, String text) {}
+
+  private DashboardTable() {}
+
+  /** Where the text would be longer than {@code room}, the last rows are left out. */
+  public static String render(Report report, FleetState state, int room) {
+    List<Row> rows = rows(report, state);
+    String counts =
+        rows.stream()
+            .collect(groupingBy(Row::status, LinkedHashMap::new, counting()))
+            .entrySet()
+            .stream()
+            .map(count -> count.getValue() + " " + markdown(count.getKey()))
+            .collect(joining(", "));
+    StringBuilder text =
+        new StringBuilder("**" + counts + "** at " + Summary.time(report.generatedAt()) + "\n\n");
+    text.append("| Label | Status | Profile | Machine | Findings |\n|---|---|---|---|---|\n");
+    int reserve = omitted(rows.size()).length();
+    int shown = 0;
+    while (shown < rows.size() && text.length() + rows.get(shown).text.length() + reserve < room) {
+      text.append(rows.get(shown++).text).append('\n');
+    }
+    text.append(shown < rows.size() ? omitted(rows.size() - shown) : "");
+    return text.length() > room ? "" : text.toString();
+  }
+
+  private static String omitted(int rows) {
+    return "\n_" + rows + " more rows do not fit in an issue. They are still watched._\n";
+  }
+
+  private static List<Row> rows(Report report, FleetState state) {
+    List<Row> rows = new ArrayList<>();
+    Set<String> probed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Node node : report.nodes().stream().sorted(Comparator.comparing(Node::target)).toList()) {
+      probed.add(node.target());
+      String findings =
+          node.findings().stream()
+              .filter(note -> note.isError() || note.isWarning())
+              .map(note -> code(note.id()))
+              .distinct()
+              .collect(joining(" "));
+      String status =
+          MarkdownReport.link(MarkdownReport.status(node.status()), node)
+              .orElse(MarkdownReport.status(node.status()));
+      Snapshot known = state.targets().get(node.target());
+      rows.add(
+          new Row(
+              node.status(),
+              node.reached() || known == null
+                  ? MarkdownReport.row(
+                      code(node.target()),
+                      status,
+                      profile(node.recommended()),
+                      markdown(String.join(" · ", Summary.machine(node))),
+                      findings)
+                  : remembered(node.target(), status, known, findings)));
+    }
+    state
+        .targets()
+        .forEach(
+            (target, known) -> {
+              if (!probed.contains(target)) {
+                rows.add(new Row(NOT_PROBED, remembered(target, NOT_PROBED, known, "")));
+              }
+            });
+    rows.sort(Comparator.comparing(row -> WORST_FIRST.indexOf(row.status)));
+    return rows;
+  }
+
+  private static String remembered(String target, String status, Snapshot known, String findings) {
+    String errors = known.errors().stream().map(Escape::code).collect(joining(" "));
+    return MarkdownReport.row(
+        code(target),
+        status,
+        profile(known.recommended()),
+        markdown(Summary.lastKnown(known)),
+        (findings + " " + errors).strip());
+  }
+
+  private static String profile(@Nullable String name) {
+    return name == null ? "" : code(name);
+  }
+}

@@ -1,0 +1,119 @@
+package dev.runnerprobe.report;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.advice.FindingIds;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What counts for drift about one target. Where its machines differ, a value lists each of theirs.
+ *
+ * @param errors the ids of its error findings
+ * @param seenAt when it last answered
+ */
+public record Snapshot(
+    @Nullable String driver,
+    @Nullable String gpuModel,
+    @Nullable String gpuCount,
+    @Nullable String recommended,
+    List<String> errors,
+    @Nullable String seenAt) {
+
+  /** The value for no GPU or no recommendation, since null is unknown. */
+  static final String NONE = "none";
+
+  public Snapshot {
+    errors = Lists.clean(errors);
+  }
+
+  /**
+   * What is known of a target after these nodes of it. A fact that they do not show stays as it
+   * was. Null where the target has never answered.
+   */
+  static @Nullable Snapshot after(@Nullable Snapshot before, List<Node> nodes) {
+    List<Node> answered = nodes.stream().filter(Snapshot::saysSomething).toList();
+    if (answered.isEmpty()) {
+      return before;
+    }
+    Snapshot old =
+        requireNonNullElse(before, new Snapshot(null, null, null, null, List.of(), null));
+    Set<String> errors = new TreeSet<>();
+    answered.forEach(
+        node ->
+            node.findings().stream()
+                .filter(Node.Note::isError)
+                .forEach(note -> errors.add(note.id())));
+    old.errors.stream()
+        .filter(id -> answered.stream().anyMatch(node -> couldHide(node, id)))
+        .forEach(errors::add);
+    return new Snapshot(
+        value(answered, node -> node.facts().driver(), old.driver),
+        value(answered, Snapshot::models, old.gpuModel),
+        value(answered, Snapshot::count, old.gpuCount),
+        value(answered, Snapshot::recommendation, old.recommended),
+        List.copyOf(errors),
+        answered.get(0).probedAt());
+  }
+
+  private static boolean saysSomething(Node node) {
+    return node.reached()
+        && (!node.profiles().isEmpty()
+            || node.facts().driver() != null
+            || node.status().equals(Node.ERROR)
+            || node.recommended() != null);
+  }
+
+  /** Whether an error could still be there, though this probe did not find it. */
+  private static boolean couldHide(Node node, String error) {
+    Facts.Canary canary = node.facts().canary();
+    if (error.equals(FindingIds.CANARY_FAILED)) {
+      return canary == null || !canary.status().equals("passed");
+    }
+    return node.facts().gpus() == null || node.has(FindingIds.TRANSCRIPT_CUT);
+  }
+
+  private static @Nullable String value(
+      List<Node> nodes, Function<Node, @Nullable String> fact, @Nullable String old) {
+    List<String> values =
+        nodes.stream().flatMap(node -> Stream.ofNullable(fact.apply(node))).toList();
+    boolean partial = values.size() < nodes.size();
+    return values.isEmpty() || (partial && old != null)
+        ? old
+        : values.stream().distinct().sorted().collect(joining(", "));
+  }
+
+  private static @Nullable String models(Node node) {
+    List<Facts.Device> gpus = wholeList(node);
+    if (gpus == null
+        || gpus.stream().anyMatch(gpu -> gpu.name() == null || gpu.name().contains("ERR!"))) {
+      return null;
+    }
+    return gpus.isEmpty()
+        ? NONE
+        : gpus.stream()
+            .map(gpu -> String.valueOf(gpu.name()))
+            .distinct()
+            .sorted()
+            .collect(joining(" + "));
+  }
+
+  private static @Nullable String count(Node node) {
+    List<Facts.Device> gpus = wholeList(node);
+    return gpus == null ? null : String.valueOf(gpus.size());
+  }
+
+  private static @Nullable List<Facts.Device> wholeList(Node node) {
+    return Boolean.FALSE.equals(node.facts().gpusComplete()) ? null : node.facts().gpus();
+  }
+
+  /** A broken driver leaves it unknown: its error is the news, not the lost recommendation. */
+  private static @Nullable String recommendation(Node node) {
+    return node.nothingFits() ? NONE : node.recommended();
+  }
+}
