@@ -17,7 +17,7 @@ final class CudaDevices implements Parser {
   static final List<String> CUES =
       List.of(
           "with CUDA capability",
-          "Found GPU",
+          "Found GPU", "cuda/__init__.py",
           "Device 0: ",
           "CUDA Driver Version",
           "Compute Capability detected");
@@ -25,7 +25,7 @@ final class CudaDevices implements Parser {
   private static final String NAME = "([^:,\"]{1,100}?)";
   private static final Pattern UNSUPPORTED =
       Pattern.compile(
-          "(?:^|\\n|: )([^:,\"\\n]{1,100}?) with CUDA capability sm_(\\d{1,2})(\\d) is");
+          "(?:^|:\\s|\\s(?=NVIDIA ))([^:,.\"\\n]{1,100}?) with CUDA capability sm_(\\d{1,2})(\\d) is");
   private static final Pattern TOO_OLD =
       Pattern.compile(
           "Found GPU(\\d{1,3})\\s"

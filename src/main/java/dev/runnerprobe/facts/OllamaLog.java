@@ -21,18 +21,19 @@ import org.jspecify.annotations.Nullable;
 final class OllamaLog implements Parser {
   private static final String COMPUTE = "inference compute";
   private static final String TOO_OLD = "NVIDIA driver too old";
-  static final List<String> CUES = List.of("msg=\"inference", COMPUTE, TOO_OLD);
+  static final List<String> CUES = List.of("source=types.go", COMPUTE, TOO_OLD);
 
   private static final Pattern RECORD =
       Pattern.compile(
-          "msg=\"(inference\\scompute|NVIDIA\\sdriver\\stoo\\sold)\"(.{0,900}?)(?=\\s(?:time|msg)=|\\z)",
+          "msg=\"(inference\\scompute|NVIDIA\\sdriver\\stoo\\sold)\"" + "(?:.{0,600}?(?:\\savailable=\"[^\"]*\"|(?=\\s(?:time|msg)=|\\z))|.{600})",
           Pattern.DOTALL);
 
   /** A bare value is whole only before the next key, or at the end of the record's last line. */
   private static final Pattern PAIR =
       Pattern.compile("\\s([a-z_]+)=(?:\"([^\"]*)\"|([^\\s\"]++)(?=\\s[a-z_]+=|\\n\\z))");
 
-  private static final Pattern BRANCH = Pattern.compile("\\d{3,4}");
+  private static final Pattern MINUTE = Pattern.compile("time=(\\S{10}T\\d\\d:\\d\\d)");
+private static final Pattern BRANCH = Pattern.compile("\\d{3,4}");
   private static final Pattern TARGET = Pattern.compile("gfx\\p{XDigit}{3,4}");
   private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
 
@@ -41,12 +42,13 @@ final class OllamaLog implements Parser {
       List.of(Machine.NVIDIA, Machine.AMD, "intel", "apple");
 
   private final Consumer<Sighting> found;
-  private final Passage passage = new Passage(1 << 17, 4);
+  private final Passage passage = new Passage(1 << 17, 12);
 
   /** What one start of the server listed, by vendor. */
   private final Map<String, Sighting> start = new HashMap<>();
 
   private final Set<String> ids = new HashSet<>();
+private boolean whole;
 
   OllamaLog(Consumer<Sighting> found) {
     this.found = found;
@@ -54,8 +56,7 @@ final class OllamaLog implements Parser {
 
   @Override
   public boolean read(Line line) {
-    boolean ours = CUES.stream().anyMatch(line.text()::contains);
-    if ((!ours && line.text().contains("msg=")) || !passage.add(line, ours)) {
+    if (!passage.add(line, line.text().contains("library="))) {
       finish();
     }
     return !passage.isEmpty();
@@ -64,10 +65,16 @@ final class OllamaLog implements Parser {
   @Override
   public void finish() {
     String text = passage.take();
-    boolean whole = true;
-    for (Matcher record = RECORD.matcher(text); record.find(); ) {
+    long stated = Passage.squeeze(text).split("inferencecompute", -1).length - 1;
+whole = stated <= RECORD.matcher(text).results().count();
+String time = null;
+int from = 0;
+for (Matcher record = RECORD.matcher(text); record.find(); from = record.end()) {
+String before = text.substring(Math.max(from, record.start() - 100), record.start());
+if (!Values.agree(time, Values.find(MINUTE, before))) { endStart(); }
+time = Values.find(MINUTE, before);
       Map<String, String> pairs = new HashMap<>();
-      PAIR.matcher(record.group(2))
+      PAIR.matcher(record.group())
           .results()
           .forEach(
               pair ->
@@ -75,7 +82,7 @@ final class OllamaLog implements Parser {
       if (record.group(1).startsWith("NVIDIA")) {
         tooOld(pairs);
       } else if ("cpu".equalsIgnoreCase(pairs.get("library"))) {
-        endStart(whole);
+        endStart();
         found.accept(
             new Sighting(null)
                 .show(Kind.CPU_FALLBACK, record.group().lines().findFirst().orElse("")));
@@ -84,7 +91,7 @@ final class OllamaLog implements Parser {
         device(pairs);
       }
     }
-    endStart(whole);
+    endStart();
   }
 
   /** Here, and only here, "driver" is the driver's branch and not its CUDA version. */
@@ -104,15 +111,14 @@ final class OllamaLog implements Parser {
     String name = Names.of(pairs.getOrDefault("description", pairs.get("name")));
     name = name == null || name.matches("(?:CUDA|ROCm|Vulkan)\\d+") ? null : name;
     String vendor = vendor(library, name);
-    if (vendor == null) {
-      return;
+    if (vendor == null) { whole = false; return;
     }
     boolean cuda = library.equals("cuda");
     Version level = cuda ? known(pairs.get("driver")) : null;
     Sighting before = start.get(vendor);
     String id = library + " " + pairs.get("id");
-    if (ids.contains(id) || (before != null && !Values.agree(before.driverCuda, level))) {
-      endStart(true);
+    if ((pairs.containsKey("id") && ids.contains(id)) || (before != null && !Values.agree(before.driverCuda, level))) {
+      endStart();
     }
     ids.add(id);
     Sighting seen = start.computeIfAbsent(vendor, Sighting::new);
@@ -145,7 +151,7 @@ final class OllamaLog implements Parser {
     return library.equals("metal") ? "apple" : null;
   }
 
-  private void endStart(boolean whole) {
+  private void endStart() {
     VENDORS.stream()
         .map(start::get)
         .filter(Objects::nonNull)

@@ -37,7 +37,7 @@ final class SmiCsv implements Parser {
   private static final Pattern SELECTION = Pattern.compile(" (?:-i|--id)[ =\\d]|\\|");
 
   /** What the rest of a wrapped row looks like. */
-  private static final Pattern REMAINDER = Pattern.compile("[\\w .()/%\\[\\]-]{1,40}(?:,.*)?");
+  private static final Pattern REMAINDER = Pattern.compile("[\\w .*()/%\\[\\]-]{1,40}(?:,.*)?");
 
   private static final int LONGEST = 20_000;
 

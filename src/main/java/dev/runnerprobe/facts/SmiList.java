@@ -14,7 +14,7 @@ final class SmiList implements Parser {
   private static final Pattern ENTRY =
       Pattern.compile("GPU\\s(\\d{1,3}):(\\s[^:]{1,100}?)\\s\\(UUID:([^)]{0,80})(\\))?");
   private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
-  private static final Pattern INSTANCE = Pattern.compile("MIG\\s\\S+\\sDevice\\s\\d+:");
+  
 
   /** The text stops inside an entry. */
   private static final Pattern CUT =
@@ -56,8 +56,7 @@ final class SmiList implements Parser {
       GpuDraft gpu = seen.addGpu(index);
       gpu.name = Names.of(entry.group(2));
       gpu.uuid = Values.whole(UUID_FORM, Passage.squeeze(entry.group(3)));
-      long instances = INSTANCE.matcher(after).results().count();
-      gpu.put(Reading.MIG_DEVICES, instances > 0 && whole ? Long.toString(instances) : null);
+      
     }
     report(seen, whole);
   }

@@ -21,7 +21,8 @@ final class SmiTable implements Parser {
   private static final String BANNER = "NVIDIA-SMI";
   static final List<String> CUES = List.of(BANNER, "Persistence-M", "Driver-Model", "TCC/WDDM");
 
-  private static final Pattern START = Pattern.compile("NVIDIA-SMI(?: [\\d*]|$)");
+  /** A table behind comment signs is part of a script, and shows some other machine. */
+private static final Pattern START = Pattern.compile("(?<!# \\| )NVIDIA-SMI(?: [\\d*]|$)");
   private static final Pattern TOOL = Pattern.compile("^NVIDIA-SMI([\\d.]+)[A-Z]");
   private static final Pattern DRIVER =
       Pattern.compile("^NVIDIA-SMI[\\d.*]+(?:Driver|KMD)Version:([\\d.]+)(?:CUDA|\\|)");
@@ -54,7 +55,7 @@ final class SmiTable implements Parser {
       }
     }
     boolean tabular = text.indexOf('|') >= 0 || text.contains("---");
-    if (passage.isEmpty() && !tabular) {
+    if (passage.isEmpty() && (!tabular || text.contains("# | "))) {
       return false;
     }
     boolean more = passage.add(line.with(text.substring(from)), tabular);
@@ -77,7 +78,7 @@ final class SmiTable implements Parser {
     }
     body(cells(text), seen);
     // Other vendors copy the layout, so without the banner only a name tells whose it is.
-    if (banner ? seen.describes() : seen.gpus.stream().anyMatch(g -> Names.looksNvidia(g.name))) {
+    if (banner ? (seen.describes() || seen.driverCuda != null) : seen.gpus.stream().anyMatch(g -> Names.looksNvidia(g.name))) {
       found.accept(seen);
     }
   }

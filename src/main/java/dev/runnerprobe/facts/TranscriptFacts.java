@@ -30,7 +30,7 @@ final class TranscriptFacts {
     seen.host = Sightings.merge(seen.host, host(transcript));
     seen.software = Sightings.merge(seen.software, software(transcript));
     if (!transcript.whole()) {
-      seen.show(Kind.TRANSCRIPT_CUT, "the transcript ends without runnerprobe-end");
+      seen.show(Kind.TRANSCRIPT_CUT, "the transcript lacks its first or its last line");
     } else if (!transcript.section("temporary-folder").status().isEmpty()) {
       seen.show(Kind.TRANSCRIPT_CUT, "the probe could not write to any temporary folder");
     }

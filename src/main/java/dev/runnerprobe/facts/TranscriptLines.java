@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** Picks our probe's transcript out of a log and cuts it into sections. */
 final class TranscriptLines {
   private static final Pattern START = Pattern.compile("runnerprobe-transcript (?:\\d+|\\*{3})");
-  private static final String END = "runnerprobe-end";
+  
+/** The end of a long log may hold a transcript without its first line. */
+private static final Pattern KNOWN_SECTION = Pattern.compile("== section (?:system|disks|pci|devices|nvidia-\\w+|tool \\S+)");
+
+private static final String END = "runnerprobe-end";
   private static final String SECTION = "== section ";
   private static final String STATUS = "== status ";
 
@@ -21,46 +25,44 @@ final class TranscriptLines {
   private static final int PATIENCE = 40;
 
   private final Consumer<Transcript> found;
+private final Consumer<Line> others;
+
+/** Scraps of wrapped lines if the transcript goes on, and other output if it does not. */
+private final List<Line> strangers = new ArrayList<>();
+
   private final List<Transcript.Section> sections = new ArrayList<>();
   private final List<Line> lines = new ArrayList<>();
   private @Nullable String title;
   private boolean inside;
+private boolean started;
   private boolean damaged;
-  private int strangers;
+  
   private int size;
 
-  TranscriptLines(Consumer<Transcript> found) {
-    this.found = found;
-  }
+  /** Lines that are no transcript's go to {@code others}. */
+TranscriptLines(Consumer<Transcript> found, Consumer<Line> others) { this.found = found; this.others = others; }
 
-  /** Returns whether the line is a transcript's. */
-  boolean take(Line raw) {
-    if (!inside && !raw.text().contains("runnerprobe-t")) {
-      return false;
-    }
+  void read(Line raw) {
+    if (!inside && !raw.text().contains("runnerprobe-t") && !raw.text().startsWith(SECTION)) { others.accept(raw); return; }
     Line line = raw.collapsed();
     String text = line.text();
     if (START.matcher(text).matches()) {
       finish();
-      inside = true;
-      return true;
-    }
-    if (!inside) {
-      return false;
-    }
+      inside = true; started = true; return; }
+inside |= KNOWN_SECTION.matcher(text).matches();
+    if (!inside) { others.accept(raw); return; }
     size += text.length() + 64;
-    boolean ours = accept(line);
-    strangers = ours ? 0 : strangers + 1;
-    if (strangers > PATIENCE || size > MOST_CHARACTERS) {
+    if (accept(line)) { strangers.clear(); } else { strangers.add(line); }
+if (strangers.size() > PATIENCE || size > MOST_CHARACTERS) {
       finish();
     }
-    return ours;
+    
   }
 
   private boolean accept(Line line) {
     String text = line.text();
     if (text.equals(END)) {
-      close(true);
+      close(started);
     } else if (text.startsWith(SECTION)) {
       closeSection("");
       title = text.substring(SECTION.length());
@@ -83,9 +85,7 @@ final class TranscriptLines {
     return inside;
   }
 
-  void finish() {
-    close(false);
-  }
+  void finish() { close(false); strangers.forEach(others); strangers.clear(); }
 
   private void close(boolean whole) {
     if (inside) {
@@ -93,8 +93,8 @@ final class TranscriptLines {
       found.accept(new Transcript(List.copyOf(sections), whole));
     }
     sections.clear();
-    inside = false;
-    strangers = 0;
+    inside = false; started = false;
+    
     size = 0;
   }
 

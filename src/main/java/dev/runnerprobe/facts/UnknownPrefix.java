@@ -32,8 +32,7 @@ final class UnknownPrefix {
   private static final Cues ANY_OPENING = new Cues(List.of(OPENINGS));
   private static final Pattern PARTS = Pattern.compile("(\\d+)|(\\s+)|[^\\d\\s]+");
 
-  /** Before an opening, these are the format's own lines joined to it. */
-  private static final Pattern JOINED = Pattern.compile("--\\+|\\?>|dtd\">");
+  /** The format's own lines joined to its opening, or the comment sign of a script. */ private static final Pattern NO_PREFIX = Pattern.compile("--\\+|\\?>|dtd\">|#$");
 
   private static final int LONGEST = 150;
   private static final int PATIENCE = 20;
@@ -67,7 +66,7 @@ final class UnknownPrefix {
     int at = OPENINGS.stream().mapToInt(text::indexOf).filter(i -> i >= 0).min().orElse(0);
     String prefix = at > LONGEST ? "" : text.substring(0, at).strip();
     misses = 0;
-    form = prefix.isEmpty() || JOINED.matcher(prefix).find() ? null : shape(prefix);
+    form = prefix.isEmpty() || NO_PREFIX.matcher(prefix).find() ? null : shape(prefix);
   }
 
   private static Pattern shape(String prefix) {

@@ -20,7 +20,8 @@ final class LinePrefix {
           "\\[(?:\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d[\\d.,:+Z-]*\\]:? ?"
               + "|\\[[^\\]/]+/[^\\]]+\\] +(?:\\|(?: |$))?"
               + "|\\[(?:rank\\d+|\\d+,\\d+)\\](?:<std(?:out|err)>)?: ?");
-  private final Matcher dockerBuild = matcher("#\\d+ \\d+\\.\\d+(?: |$)");
+  private final Matcher clock = matcher("(?:\\d{4}-\\d\\d-\\d\\d )?\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?:?(?: |$)");
+private final Matcher dockerBuild = matcher("#\\d+ \\d+\\.\\d+(?: |$)");
   private final Matcher buildkite = matcher("_bk;t=\\d{13}");
   private final Matcher compose = matcher("[a-z][\\w.-]*[-_]\\d+ +\\|(?: |$)");
 
@@ -54,7 +55,7 @@ final class LinePrefix {
           case '[' -> end(bracketed, text, start);
           case '#' -> end(dockerBuild, text, start);
           case '_' -> end(buildkite, text, start);
-          case '1', '2' -> stampAndSourceEnd(text, start);
+          case '0', '1', '2' -> stampAndSourceEnd(text, start);
           default -> namedEnd(text, start);
         };
     return end == start ? from : end;
@@ -70,9 +71,8 @@ final class LinePrefix {
 
   private int stampAndSourceEnd(String text, int start) {
     int end = stampEnd(text, start);
-    if (end == start || end == text.length()) {
-      return end;
-    }
+    if (end == start) { return end(clock, text, start); }
+if (end == text.length()) { return end; }
     // A system log gives its zone as an offset; GitLab and Kubernetes add the stream.
     boolean more =
         text.charAt(end - 2) != 'Z' || text.charAt(end) == '0' || text.startsWith("std", end);
