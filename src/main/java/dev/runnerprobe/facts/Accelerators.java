@@ -92,7 +92,8 @@ final class Accelerators {
     if (!evidence.isEmpty()) {
       seen.vendor = Values.either(vendor(devices, nodes), seen.vendor);
       // In a cut or damaged transcript the tool that describes it may be what is missing.
-if (transcript.whole() && transcript.sections().stream().noneMatch(Transcript.Section::damaged)) {
+      if (transcript.whole()
+          && transcript.sections().stream().noneMatch(Transcript.Section::damaged)) {
         seen.show(Symptom.Kind.UNRECOGNISED_ACCELERATOR, evidence);
       }
       return;

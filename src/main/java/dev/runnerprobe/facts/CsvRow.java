@@ -3,6 +3,8 @@ package dev.runnerprobe.facts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.text.Line;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +47,32 @@ final class CsvRow {
 
   static boolean isName(String field) {
     return field.equals("name") || field.equals("gpu_name");
+  }
+
+  /**
+   * The fields of a row that has no header, as far as its cells' forms tell; none if it is no row.
+   * A size alone may be the total, the used or the free memory, so it is left unread.
+   */
+  static List<String> guessFields(String row) {
+    List<String> cells = List.of(row.split(", ", -1));
+    boolean units = cells.stream().anyMatch(cell -> cell.matches("\\d+ MiB"));
+    List<String> fields = new ArrayList<>();
+    for (String cell : cells) {
+      if (Names.looksNvidia(cell)) {
+        fields.add("name");
+      }
+      // Without units, watts look like a driver in two parts.
+      else if (Values.driver(cell, !units) != null) {
+        fields.add("driver_version");
+      } else if (cell.contains(",") || cell.length() > 45) {
+        return List.of();
+      } else {
+        fields.add("");
+      }
+    }
+    boolean sure =
+        Collections.frequency(fields, "name") == 1 && (units || fields.contains("driver_version"));
+    return sure && Collections.frequency(fields, "driver_version") < 2 ? fields : List.of();
   }
 
   /** Whether the line has a cell of the right form for each field. */

@@ -17,7 +17,8 @@ final class CudaDevices implements Parser {
   static final List<String> CUES =
       List.of(
           "with CUDA capability",
-          "Found GPU", "cuda/__init__.py",
+          "Found GPU",
+          "cuda/__init__.py",
           "Device 0: ",
           "CUDA Driver Version",
           "Compute Capability detected");

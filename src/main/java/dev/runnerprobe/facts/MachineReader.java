@@ -46,13 +46,16 @@ public final class MachineReader {
 
     Router(Consumer<Sighting> found) {
       parsers = new Parsers(found);
-      transcript = new TranscriptLines(whole -> found.accept(TranscriptFacts.read(whole)), parsers::read);
+      transcript =
+          new TranscriptLines(whole -> found.accept(TranscriptFacts.read(whole)), parsers::read);
     }
 
     @Override
     public void line(Line cleaned) {
       Line line = prefix.strip(cleaned, !transcript.isInside());
-      if (!line.text().isBlank()) { transcript.read(line); }
+      if (!line.text().isBlank()) {
+        transcript.read(line);
+      }
     }
 
     @Override

@@ -25,7 +25,8 @@ final class OllamaLog implements Parser {
 
   private static final Pattern RECORD =
       Pattern.compile(
-          "msg=\"(inference\\scompute|NVIDIA\\sdriver\\stoo\\sold)\"" + "(?:.{0,600}?(?:\\savailable=\"[^\"]*\"|(?=\\s(?:time|msg)=|\\z))|.{600})",
+          "msg=\"(inference\\scompute|NVIDIA\\sdriver\\stoo\\sold)\""
+              + "(?:.{0,600}?(?:\\savailable=\"[^\"]*\"|(?=\\s(?:time|msg)=|\\z))|.{600})",
           Pattern.DOTALL);
 
   /** A bare value is whole only before the next key, or at the end of the record's last line. */
@@ -33,7 +34,7 @@ final class OllamaLog implements Parser {
       Pattern.compile("\\s([a-z_]+)=(?:\"([^\"]*)\"|([^\\s\"]++)(?=\\s[a-z_]+=|\\n\\z))");
 
   private static final Pattern MINUTE = Pattern.compile("time=(\\S{10}T\\d\\d:\\d\\d)");
-private static final Pattern BRANCH = Pattern.compile("\\d{3,4}");
+  private static final Pattern BRANCH = Pattern.compile("\\d{3,4}");
   private static final Pattern TARGET = Pattern.compile("gfx\\p{XDigit}{3,4}");
   private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
 
@@ -42,13 +43,13 @@ private static final Pattern BRANCH = Pattern.compile("\\d{3,4}");
       List.of(Machine.NVIDIA, Machine.AMD, "intel", "apple");
 
   private final Consumer<Sighting> found;
-  private final Passage passage = new Passage(1 << 17, 12);
+  private final Passage passage = new Passage(1 << 17, 30);
 
   /** What one start of the server listed, by vendor. */
   private final Map<String, Sighting> start = new HashMap<>();
 
   private final Set<String> ids = new HashSet<>();
-private boolean whole;
+  private boolean whole;
 
   OllamaLog(Consumer<Sighting> found) {
     this.found = found;
@@ -65,14 +66,16 @@ private boolean whole;
   @Override
   public void finish() {
     String text = passage.take();
-    long stated = Passage.squeeze(text).split("inferencecompute", -1).length - 1;
-whole = stated <= RECORD.matcher(text).results().count();
-String time = null;
-int from = 0;
-for (Matcher record = RECORD.matcher(text); record.find(); from = record.end()) {
-String before = text.substring(Math.max(from, record.start() - 100), record.start());
-if (!Values.agree(time, Values.find(MINUTE, before))) { endStart(); }
-time = Values.find(MINUTE, before);
+    int stated = Passage.squeeze(text).split("inferencecompute", -1).length - 1;
+    whole = stated <= RECORD.matcher(text).results().count();
+    String time = null;
+    int from = 0;
+    for (Matcher record = RECORD.matcher(text); record.find(); from = record.end()) {
+      String before = text.substring(Math.max(from, record.start() - 100), record.start());
+      if (!Values.agree(time, Values.find(MINUTE, before))) {
+        endStart();
+      }
+      time = Values.find(MINUTE, before);
       Map<String, String> pairs = new HashMap<>();
       PAIR.matcher(record.group())
           .results()
@@ -111,13 +114,16 @@ time = Values.find(MINUTE, before);
     String name = Names.of(pairs.getOrDefault("description", pairs.get("name")));
     name = name == null || name.matches("(?:CUDA|ROCm|Vulkan)\\d+") ? null : name;
     String vendor = vendor(library, name);
-    if (vendor == null) { whole = false; return;
+    if (vendor == null) {
+      whole = false;
+      return;
     }
     boolean cuda = library.equals("cuda");
     Version level = cuda ? known(pairs.get("driver")) : null;
     Sighting before = start.get(vendor);
     String id = library + " " + pairs.get("id");
-    if ((pairs.containsKey("id") && ids.contains(id)) || (before != null && !Values.agree(before.driverCuda, level))) {
+    if ((pairs.containsKey("id") && ids.contains(id))
+        || (before != null && !Values.agree(before.driverCuda, level))) {
       endStart();
     }
     ids.add(id);

@@ -1,12 +1,16 @@
 package dev.runnerprobe.facts;
 
 import dev.runnerprobe.text.Line;
+import java.util.regex.Pattern;
 
 /**
  * Lines gathered into one text, for a format that is read the same whether its lines were wrapped
  * or joined. A line that is not open ends with a line break.
  */
 final class Passage {
+  private static final Pattern ELLIPSIS =
+      Pattern.compile("(?m)^[\\[(<]?(?:\\.\\.\\.|…|snip|truncated)");
+
   private final StringBuilder text = new StringBuilder();
   private final int limit;
   private final int patience;
@@ -38,6 +42,11 @@ final class Passage {
     text.setLength(0);
     strangers = 0;
     return taken;
+  }
+
+  /** Whether a line of the text stands for lines that someone left out. */
+  static boolean hasEllipsis(String text) {
+    return ELLIPSIS.matcher(text).find();
   }
 
   /** Without spaces and line breaks: the same however the text was wrapped. */

@@ -8,9 +8,13 @@ import java.util.regex.Pattern;
 
 /** Messages that each state a symptom. */
 final class Phrases {
-  /** A script that prints or looks for a message, or source code that names one, does not show it. */
+  /**
+   * A script that prints or looks for a message, or source code that names one, does not show it.
+   */
   private static final Pattern SCRIPT =
-      Pattern.compile("(?:^|[ (;|])(?:echo|printf|e?grep|Write-Host) (?:-\\w+ ){0,3}[^;|]*$" + "|(?:\\bcase|[=!]=|enumeration value|#define) .?$");
+      Pattern.compile(
+          "(?:^|[ (;|])(?:echo|printf|e?grep|Write-Host) (?:-\\w+ ){0,3}[^;|]*$"
+              + "|(?:\\bcase|[=!]=|enumeration value|#define) .?$");
 
   private static final int LOOK_BACK = 80;
 

@@ -12,13 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@code nvidia-smi --query-gpu=... --format=csv}. The columns come from the header, or without one
- * from the command line above the rows.
+ * from the command line above the rows, or failing that from the form of the cells.
  */
 final class SmiCsv implements Parser {
   private static final String PROBE_NODE_TITLE = "=== GPU memory (total / used / free, MiB) ===";
   static final List<String> CUES =
       List.of(
           "--query-gpu",
+          "NVIDIA ",
+          "Tesla ",
+          "GeForce ",
+          "Quadro ",
           "name,",
           ", name",
           "memory.total",
@@ -65,10 +69,19 @@ final class SmiCsv implements Parser {
     boolean announced = !fields.isEmpty() && pending == null && !whole;
     boolean remainder = header.isEmpty() && REMAINDER.matcher(text).matches();
     whole &= !remainder || !(line.open() || text.contains(",") || lastCellIsFree());
+    whole &= !Passage.hasEllipsis(text);
+    boolean afterTable = !fields.isEmpty();
     commit(remainder && (lastCellIsName() || !Character.isLetter(text.charAt(0))));
     finish();
     fields = header;
     whole = !announced && !SELECTION.matcher(text).find();
+    // What follows a header without fitting it is a scrap of a wrapped row.
+    if (header.isEmpty() && !afterTable && text.length() < LONGEST) {
+      fields = CsvRow.guessFields(text);
+      pending = fields.isEmpty() ? null : line;
+      // Nothing shows where such rows began.
+      whole = false;
+    }
     return !fields.isEmpty();
   }
 

@@ -14,7 +14,6 @@ final class SmiList implements Parser {
   private static final Pattern ENTRY =
       Pattern.compile("GPU\\s(\\d{1,3}):(\\s[^:]{1,100}?)\\s\\(UUID:([^)]{0,80})(\\))?");
   private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
-  
 
   /** The text stops inside an entry. */
   private static final Pattern CUT =
@@ -56,14 +55,13 @@ final class SmiList implements Parser {
       GpuDraft gpu = seen.addGpu(index);
       gpu.name = Names.of(entry.group(2));
       gpu.uuid = Values.whole(UUID_FORM, Passage.squeeze(entry.group(3)));
-      
     }
     report(seen, whole);
   }
 
-  /** Whether another GPU's id follows, in an entry that could not be read. */
+  /** Whether an entry follows that could not be read, or that someone left out. */
   private static boolean isBroken(String after) {
-    return Passage.squeeze(after).contains("UUID:GPU");
+    return Passage.squeeze(after).contains("UUID:GPU") || Passage.hasEllipsis(after);
   }
 
   private void report(Sighting seen, boolean whole) {

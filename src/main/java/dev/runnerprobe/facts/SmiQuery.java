@@ -137,9 +137,9 @@ final class SmiQuery implements Parser {
   private static void block(String text, GpuDraft gpu, Sighting seen) {
     gpu.name = Names.of(Values.find(NAME, text));
     String block = Passage.squeeze(text);
-// Where a heading was masked, the block holds the next GPU too.
-int next = block.indexOf("ProductName:", 100);
-block = next < 0 ? block : block.substring(0, next);
+    // Where a heading was masked, the block holds the next GPU too.
+    int next = block.indexOf("ProductName:", 100);
+    block = next < 0 ? block : block.substring(0, next);
     // Each MIG instance has its own memory and ECC sections, before those of the GPU.
     int migs = block.indexOf("MIGDeviceIndex:");
     int after = block.indexOf("AccountingMode:", Math.max(migs, 0));

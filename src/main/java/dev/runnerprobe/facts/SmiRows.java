@@ -33,13 +33,13 @@ final class SmiRows {
   /** Adds the GPUs, and returns whether every row could be read. */
   static boolean read(List<String> cells, Sighting seen) {
     int rows = 0;
-int places = 0;
+    int places = 0;
     for (int i = 0; i < cells.size(); i++) {
       rows += POWER.matcher(tail(cells.get(i))).find() ? 1 : 0;
       Matcher head = HEAD.matcher(cells.get(i));
       Matcher place = PLACE.matcher(cell(cells, i + 1));
       places += place.matches() ? 1 : 0;
-if (place.matches() && head.matches()) {
+      if (place.matches() && head.matches()) {
         GpuDraft gpu = seen.addGpu(Integer.parseInt(head.group(1)));
         gpu.busId = Values.busId(place.group(1));
         head(head, gpu, seen);

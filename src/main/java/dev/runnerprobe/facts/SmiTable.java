@@ -22,12 +22,13 @@ final class SmiTable implements Parser {
   static final List<String> CUES = List.of(BANNER, "Persistence-M", "Driver-Model", "TCC/WDDM");
 
   /** A table behind comment signs is part of a script, and shows some other machine. */
-private static final Pattern START = Pattern.compile("(?<!# \\| )NVIDIA-SMI(?: [\\d*]|$)");
+  private static final Pattern START = Pattern.compile("(?<!# \\| )NVIDIA-SMI(?: [\\d*]|$)");
+
   private static final Pattern TOOL = Pattern.compile("^NVIDIA-SMI([\\d.]+)[A-Z]");
   private static final Pattern DRIVER =
       Pattern.compile("^NVIDIA-SMI[\\d.*]+(?:Driver|KMD)Version:([\\d.]+)(?:CUDA|\\|)");
   private static final Pattern CUDA =
-      Pattern.compile("^[^|]*CUDA(?:UMD)?Version:(\\d+\\.\\d+)(?:\\||[^\\d.*]|$)");
+      Pattern.compile("^[^|]*?CUDA(?:UMD)?Version:(\\d+\\.(?:\\d+(?=\\|)|\\d(?![\\d*])))");
   private static final Pattern MIG_ROW = Pattern.compile("(\\d{1,3})(?: (?:\\d+|N/A)){3}");
   private static final Pattern PROCESS =
       Pattern.compile("(\\d{1,3}) (?:(?:\\d+|N/A) ){0,2}\\d+ ([CGMO+]{1,5}) .*", Pattern.DOTALL);
@@ -74,19 +75,20 @@ private static final Pattern START = Pattern.compile("(?<!# \\| )NVIDIA-SMI(?: [
     Sighting seen = new Sighting(Machine.NVIDIA);
     boolean banner = text.startsWith(BANNER);
     if (banner) {
-      banner(Passage.squeeze(text.substring(0, Math.min(text.length(), 200))), text, seen);
+      banner(Passage.squeeze(text.substring(0, Math.min(text.length(), 200))), seen);
     }
     body(cells(text), seen);
     // Other vendors copy the layout, so without the banner only a name tells whose it is.
-    if (banner ? (seen.describes() || seen.driverCuda != null) : seen.gpus.stream().anyMatch(g -> Names.looksNvidia(g.name))) {
+    if (banner
+        ? (seen.describes() || seen.driverCuda != null)
+        : seen.gpus.stream().anyMatch(g -> Names.looksNvidia(g.name))) {
       found.accept(seen);
     }
   }
 
-  private static void banner(String squeezed, String text, Sighting seen) {
+  private static void banner(String squeezed, Sighting seen) {
     seen.driver = Values.driver(Values.find(DRIVER, squeezed), false);
-    boolean closed = squeezed.contains("|") || text.indexOf('\n') > 0;
-    seen.driverCuda = closed ? Values.majorMinor(Values.find(CUDA, squeezed)) : null;
+    seen.driverCuda = Values.majorMinor(Values.find(CUDA, squeezed));
     // WSL runs a Linux nvidia-smi, numbered in three parts, on the Windows driver of its branch.
     Version tool = Version.parse(Values.find(TOOL, squeezed));
     Version driver = Version.parse(seen.driver);
@@ -117,7 +119,8 @@ private static final Pattern START = Pattern.compile("(?<!# \\| )NVIDIA-SMI(?: [
     int migs = indexOf(cells, "MIGdevices:");
     int processes = indexOf(cells, "rocesses:");
     int end = Math.min(migs, processes);
-    boolean allRead = SmiRows.read(cells.subList(0, end), seen);
+    List<String> rows = cells.subList(0, end);
+    boolean allRead = SmiRows.read(rows, seen) && rows.stream().noneMatch(Passage::hasEllipsis);
     if (!seen.gpus.isEmpty() && allRead && end < cells.size() && seen.numberedFromZero()) {
       seen.extent = Sighting.Extent.ALL;
     }

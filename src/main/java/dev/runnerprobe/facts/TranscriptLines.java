@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** Picks our probe's transcript out of a log and cuts it into sections. */
 final class TranscriptLines {
   private static final Pattern START = Pattern.compile("runnerprobe-transcript (?:\\d+|\\*{3})");
-  
-/** The end of a long log may hold a transcript without its first line. */
-private static final Pattern KNOWN_SECTION = Pattern.compile("== section (?:system|disks|pci|devices|nvidia-\\w+|tool \\S+)");
 
-private static final String END = "runnerprobe-end";
+  /** The end of a long log may hold a transcript without its first line. */
+  private static final Pattern KNOWN_SECTION =
+      Pattern.compile("== section (?:system|disks|pci|devices|nvidia-\\w+|tool \\S+)");
+
+  private static final String END = "runnerprobe-end";
   private static final String SECTION = "== section ";
   private static final String STATUS = "== status ";
 
@@ -25,38 +26,53 @@ private static final String END = "runnerprobe-end";
   private static final int PATIENCE = 40;
 
   private final Consumer<Transcript> found;
-private final Consumer<Line> others;
+  private final Consumer<Line> others;
 
-/** Scraps of wrapped lines if the transcript goes on, and other output if it does not. */
-private final List<Line> strangers = new ArrayList<>();
+  /** Scraps of wrapped lines if the transcript goes on, and other output if it does not. */
+  private final List<Line> strangers = new ArrayList<>();
 
   private final List<Transcript.Section> sections = new ArrayList<>();
   private final List<Line> lines = new ArrayList<>();
   private @Nullable String title;
   private boolean inside;
-private boolean started;
+  private boolean started;
   private boolean damaged;
-  
+
   private int size;
 
   /** Lines that are no transcript's go to {@code others}. */
-TranscriptLines(Consumer<Transcript> found, Consumer<Line> others) { this.found = found; this.others = others; }
+  TranscriptLines(Consumer<Transcript> found, Consumer<Line> others) {
+    this.found = found;
+    this.others = others;
+  }
 
   void read(Line raw) {
-    if (!inside && !raw.text().contains("runnerprobe-t") && !raw.text().startsWith(SECTION)) { others.accept(raw); return; }
+    if (!inside && !raw.text().contains("runnerprobe-t") && !raw.text().startsWith(SECTION)) {
+      others.accept(raw);
+      return;
+    }
     Line line = raw.collapsed();
     String text = line.text();
     if (START.matcher(text).matches()) {
       finish();
-      inside = true; started = true; return; }
-inside |= KNOWN_SECTION.matcher(text).matches();
-    if (!inside) { others.accept(raw); return; }
+      inside = true;
+      started = true;
+      return;
+    }
+    inside |= KNOWN_SECTION.matcher(text).matches();
+    if (!inside) {
+      others.accept(raw);
+      return;
+    }
     size += text.length() + 64;
-    if (accept(line)) { strangers.clear(); } else { strangers.add(line); }
-if (strangers.size() > PATIENCE || size > MOST_CHARACTERS) {
+    if (accept(line)) {
+      strangers.clear();
+    } else {
+      strangers.add(line);
+    }
+    if (strangers.size() > PATIENCE || size > MOST_CHARACTERS) {
       finish();
     }
-    
   }
 
   private boolean accept(Line line) {
@@ -85,7 +101,11 @@ if (strangers.size() > PATIENCE || size > MOST_CHARACTERS) {
     return inside;
   }
 
-  void finish() { close(false); strangers.forEach(others); strangers.clear(); }
+  void finish() {
+    close(false);
+    strangers.forEach(others);
+    strangers.clear();
+  }
 
   private void close(boolean whole) {
     if (inside) {
@@ -93,8 +113,9 @@ if (strangers.size() > PATIENCE || size > MOST_CHARACTERS) {
       found.accept(new Transcript(List.copyOf(sections), whole));
     }
     sections.clear();
-    inside = false; started = false;
-    
+    inside = false;
+    started = false;
+
     size = 0;
   }
 

@@ -32,7 +32,8 @@ final class UnknownPrefix {
   private static final Cues ANY_OPENING = new Cues(List.of(OPENINGS));
   private static final Pattern PARTS = Pattern.compile("(\\d+)|(\\s+)|[^\\d\\s]+");
 
-  /** The format's own lines joined to its opening, or the comment sign of a script. */ private static final Pattern NO_PREFIX = Pattern.compile("--\\+|\\?>|dtd\">|#$");
+  /** The format's own lines joined to its opening, or the comment sign of a script. */
+  private static final Pattern NO_PREFIX = Pattern.compile("--\\+|\\?>|dtd\">|#$");
 
   private static final int LONGEST = 150;
   private static final int PATIENCE = 20;

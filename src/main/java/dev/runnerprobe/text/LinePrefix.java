@@ -20,8 +20,9 @@ final class LinePrefix {
           "\\[(?:\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d[\\d.,:+Z-]*\\]:? ?"
               + "|\\[[^\\]/]+/[^\\]]+\\] +(?:\\|(?: |$))?"
               + "|\\[(?:rank\\d+|\\d+,\\d+)\\](?:<std(?:out|err)>)?: ?");
-  private final Matcher clock = matcher("(?:\\d{4}-\\d\\d-\\d\\d )?\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?:?(?: |$)");
-private final Matcher dockerBuild = matcher("#\\d+ \\d+\\.\\d+(?: |$)");
+  private final Matcher clock =
+      matcher("(?:\\d{4}-\\d\\d-\\d\\d )?\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?:?(?: |$)");
+  private final Matcher dockerBuild = matcher("#\\d+ \\d+\\.\\d+(?: |$)");
   private final Matcher buildkite = matcher("_bk;t=\\d{13}");
   private final Matcher compose = matcher("[a-z][\\w.-]*[-_]\\d+ +\\|(?: |$)");
 
@@ -71,8 +72,12 @@ private final Matcher dockerBuild = matcher("#\\d+ \\d+\\.\\d+(?: |$)");
 
   private int stampAndSourceEnd(String text, int start) {
     int end = stampEnd(text, start);
-    if (end == start) { return end(clock, text, start); }
-if (end == text.length()) { return end; }
+    if (end == start) {
+      return end(clock, text, start);
+    }
+    if (end == text.length()) {
+      return end;
+    }
     // A system log gives its zone as an offset; GitLab and Kubernetes add the stream.
     boolean more =
         text.charAt(end - 2) != 'Z' || text.charAt(end) == '0' || text.startsWith("std", end);

@@ -15,7 +15,7 @@ final class ScriptEcho {
   /** GitHub refuses a script of over 21,000 characters that has an expression; few are longer. */
   private static final int MOST_HELD = 1 << 20;
 
-  private static final List<String> OPENINGS = List.of("##[group]Run ", "::group::Run ");
+  private static final List<String> OPENINGS = List.of("##[group]Run", "::group::Run");
   private static final Pattern SHELL = Pattern.compile("shell: \\S.*");
 
   private enum State {

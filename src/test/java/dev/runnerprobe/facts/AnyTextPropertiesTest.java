@@ -1,18 +1,18 @@
 package dev.runnerprobe.facts;
 
-import java.util.Collections;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
-import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 class AnyTextPropertiesTest {
   /** Far above what any of these takes: it only turns a hang into a failure. */
@@ -59,13 +59,13 @@ class AnyTextPropertiesTest {
   }
 
   @Property(seed = "20261225", tries = 40)
-  void aLongRunOfOneScrapDoesNotHangAParser(
-      @ForAll("outputs") String name, @ForAll long seed) {
+  void aLongRunOfOneScrapDoesNotHangAParser(@ForAll("outputs") String name, @ForAll long seed) {
     Random random = new Random(seed);
     String text = Outputs.text(name);
     int at = random.nextInt(text.length());
     String scrap = text.substring(at, Math.min(text.length(), at + 1 + random.nextInt(30)));
-    String swollen = text.substring(0, at) + scrap.repeat(200_000 / scrap.length()) + text.substring(at);
+    String swollen =
+        text.substring(0, at) + scrap.repeat(200_000 / scrap.length()) + text.substring(at);
     assertTimeoutPreemptively(HANG, () -> MachineReader.read(swollen));
   }
 
@@ -77,7 +77,8 @@ class AnyTextPropertiesTest {
       @ForAll long seed) {
     String text = Outputs.text(name);
     String changed = atSpaces ? Pastes.wrapped(text, width) : Pastes.folded(text, width);
-    Machine part = MachineReader.read(changed.substring(0, new Random(seed).nextInt(changed.length())));
+    Machine part =
+        MachineReader.read(changed.substring(0, new Random(seed).nextInt(changed.length())));
     assertThat(Pastes.falsehoods(part, Outputs.machine(name), false)).isEmpty();
   }
 }

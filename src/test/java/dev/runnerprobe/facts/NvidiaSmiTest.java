@@ -1,20 +1,20 @@
 package dev.runnerprobe.facts;
 
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.runnerprobe.text.Version;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.text.Version;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NvidiaSmiTest {
   @Test
@@ -108,7 +108,8 @@ class NvidiaSmiTest {
     assertThat(machine.symptoms()).isEmpty();
     assertThat(machine.gpus())
         .extracting(Gpu::name, Gpu::memoryTotalMib, Gpu::memoryUsedMib, Gpu::memoryFreeMib)
-        .containsExactlyElementsOf(Collections.nCopies(2, tuple("NVIDIA H100 NVL", 95830L, 640L, 94690L)));
+        .containsExactlyElementsOf(
+            Collections.nCopies(2, tuple("NVIDIA H100 NVL", 95830L, 640L, 94690L)));
     assertThat(machine.gpus().get(1).readings().toString())
         .isEqualTo(
             "{PERSISTENCE_MODE=Enabled, COMPUTE_MODE=Exclusive_Process, MIG_MODE=Enabled,"
@@ -159,7 +160,8 @@ class NvidiaSmiTest {
     Path file = Files.writeString(folder.resolve("name.txt"), "NVIDIA From A File");
     String xml =
         Outputs.text("query-575.xml")
-            .replace("SYSTEM \"nvsmi_device_v12.dtd\"", "[<!ENTITY n SYSTEM \"" + file.toUri() + "\">]")
+            .replace(
+                "SYSTEM \"nvsmi_device_v12.dtd\"", "[<!ENTITY n SYSTEM \"" + file.toUri() + "\">]")
             .replace("NVIDIA H100 NVL", "&n;");
     assertThat(MachineReader.read(xml).gpus()).extracting(Gpu::name).containsExactly(null, null);
   }
@@ -203,14 +205,41 @@ class NvidiaSmiTest {
   }
 
   @Test
+  void csvWithNeitherHeaderNorCommandGivesNoSize() {
+    Machine machine = MachineReader.read("NVIDIA L4, 550.90.07, 23034 MiB\n".repeat(2));
+    assertThat(machine.driver()).isEqualTo("550.90.07");
+    assertThat(machine.gpus())
+        .extracting(Gpu::name, Gpu::memoryTotalMib)
+        .containsExactly(tuple("NVIDIA L4", null), tuple("NVIDIA L4", null));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"query.csv", "list.txt"})
+  void aListThatEndsInDotsMayHaveHadMore(String name) {
+    assertThat(Outputs.machine(name).gpusComplete()).isTrue();
+    assertThat(MachineReader.read(Outputs.text(name) + "... 6 more like these\n").gpusComplete())
+        .isFalse();
+  }
+
+  @Test
+  void theBannerAloneIsReadWithoutItsBars() {
+    Machine machine =
+        MachineReader.read("NVIDIA-SMI 535.230.02 Driver Version: 535.230.02 CUDA Version: 12.2");
+    assertThat(machine.driverCuda()).hasToString("12.2");
+  }
+
+  @Test
   void csvInALoopCountsEachGpuOnce() {
     String rows = "0, NVIDIA L4\n1, NVIDIA L4\n";
     assertThat(MachineReader.read("index, name\n" + rows.repeat(50)).gpus()).hasSize(2);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock =
-      """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
       SMI_NOT_FOUND | /tmp/step.sh: line 4: nvidia-smi: command not found
       SMI_NOT_FOUND | zsh: command not found: nvidia-smi
       SMI_NOT_FOUND | 'nvidia-smi' is not recognized as an internal or external command,

@@ -1,10 +1,10 @@
 package dev.runnerprobe.facts;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Tools' outputs for the tests of this package. */
 final class Outputs {

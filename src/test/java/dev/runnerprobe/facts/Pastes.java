@@ -1,11 +1,12 @@
 package dev.runnerprobe.facts;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.joining;
 
 /** The ways in which people and CI systems change a tool's output. */
 final class Pastes {
@@ -94,7 +95,8 @@ final class Pastes {
     }
     for (Gpu gpu : part.gpusSeen()) {
       if (whole.gpusSeen().stream().noneMatch(real -> falsehoods(gpu, real).isEmpty())) {
-        wrong.add(whole.gpusSeen().isEmpty() ? "a GPU" : falsehoods(gpu, whole.gpus().get(0)).toString());
+        wrong.add(
+            whole.gpusSeen().isEmpty() ? "a GPU" : falsehoods(gpu, whole.gpus().get(0)).toString());
       }
     }
     part.symptoms().stream()

@@ -1,21 +1,22 @@
 package dev.runnerprobe.facts;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.Collection;
-import java.nio.file.Files;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.runnerprobe.testing.Shared;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.runnerprobe.testing.Shared;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.tuple;
 
 /** A changed output gives the clean one's facts, or fewer. */
 class PastesTest {
@@ -55,7 +56,15 @@ class PastesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"table-570.txt", "query-575.txt", "query-575.xml", "list.txt", "collect-env.txt", "ollama.txt"})
+  @ValueSource(
+      strings = {
+        "table-570.txt",
+        "query-575.txt",
+        "query-575.xml",
+        "list.txt",
+        "collect-env.txt",
+        "ollama.txt"
+      })
   void linesJoinedIntoOneKeepTheirGpus(String name) {
     Machine joined = MachineReader.read(Pastes.joined(Outputs.text(name)));
     assertThat(joined.driver()).isEqualTo(Outputs.machine(name).driver());
@@ -68,11 +77,18 @@ class PastesTest {
     assertThat(folded.driverCuda()).hasToString("12.8");
     assertThat(folded.gpus())
         .extracting(Gpu::name, Gpu::memoryTotalMib)
-        .containsExactly(tuple("NVIDIA A100-SXM4-80GB", 81920L), tuple("NVIDIA A100-SXM4-80GB", 81920L));
+        .containsExactly(
+            tuple("NVIDIA A100-SXM4-80GB", 81920L), tuple("NVIDIA A100-SXM4-80GB", 81920L));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"table-570.txt", "query-575.txt", "probe-node.txt", "../transcripts/h100-pass.txt"})
+  @ValueSource(
+      strings = {
+        "table-570.txt",
+        "query-575.txt",
+        "probe-node.txt",
+        "../transcripts/h100-pass.txt"
+      })
   void aPrefixOfAnUnknownKindIsLearned(String name) {
     int[] number = {0};
     String log =
@@ -112,7 +128,8 @@ class PastesTest {
           BiConsumer<String, String> check =
               (way, changed) -> {
                 boolean knowable = clean.gpusComplete() && !(list && way.startsWith("cut"));
-                List<String> wrong = Pastes.falsehoods(MachineReader.read(changed), clean, knowable);
+                List<String> wrong =
+                    Pastes.falsehoods(MachineReader.read(changed), clean, knowable);
                 if (!wrong.isEmpty()) {
                   found.putIfAbsent(name + way.split(" ")[0], name + " " + way + ": " + wrong);
                 }
@@ -120,7 +137,9 @@ class PastesTest {
           for (int at = 0; at < text.length(); at += 1 + text.length() / cuts) {
             check.accept("cut " + at, text.substring(0, at));
           }
-          for (int width = 44; width <= 132; width += text.length() > 10_000 ? 44 : Integer.getInteger("width.step", 4)) {
+          for (int width = 44;
+              width <= 132;
+              width += text.length() > 10_000 ? 44 : Integer.getInteger("width.step", 4)) {
             check.accept("folded " + width, Pastes.folded(text, width));
             check.accept("wrapped " + width, Pastes.wrapped(text, width));
             check.accept("refilled " + width, Pastes.wrapped(Pastes.joined(text), width));

@@ -1,16 +1,16 @@
 package dev.runnerprobe.facts;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.runnerprobe.text.Version;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.runnerprobe.facts.CanaryRun.Failure;
 import dev.runnerprobe.facts.CanaryRun.Trial;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.text.Version;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Our own transcript, and the output of the "probe node" workflow. */
 class ProbeOutputTest {
@@ -51,11 +51,17 @@ class ProbeOutputTest {
         .containsEntry(Reading.POWER_DEFAULT_LIMIT, "700.00")
         .doesNotContainKey(Reading.FABRIC_STATE);
     assertThat(machine.inspection().deviceNodes()).containsEntry("/dev/nvidia-uvm", true);
-    assertThat(machine.inspection().disks()).contains(new Inspection.Disk("shm", 134217728, 134217728, 0, 1));
+    assertThat(machine.inspection().disks())
+        .contains(new Inspection.Disk("shm", 134217728, 134217728, 0, 1));
     assertThat(machine.canary())
         .isEqualTo(
             new CanaryRun(
-                null, Version.of(13, 0), null, List.of(new Trial(0, BUS, null, null)), Version.of(9, 0), Version.of(9, 1)));
+                null,
+                Version.of(13, 0),
+                null,
+                List.of(new Trial(0, BUS, null, null)),
+                Version.of(9, 0),
+                Version.of(9, 1)));
   }
 
   @Test
@@ -69,14 +75,16 @@ class ProbeOutputTest {
   @ParameterizedTest
   @CsvSource({"timeout, timeout", "139, crash"})
   void aCanaryThatStopsFailsTheGpuWhoseTurnItWas(String status, String call) {
-    String transcript = with("canary", status, "device index=0 bus=" + BUS + " capability=9.0 name=X");
+    String transcript =
+        with("canary", status, "device index=0 bus=" + BUS + " capability=9.0 name=X");
     assertThat(MachineReader.read(transcript).canary().trials())
         .containsExactly(new Trial(0, BUS, null, new Failure(call, null)));
   }
 
   @Test
   void theCanaryGivesTheCapabilityThatAnOldToolCannot() {
-    Machine machine = MachineReader.read(with("nvidia-query index,compute_cap", "2", "Field is not valid"));
+    Machine machine =
+        MachineReader.read(with("nvidia-query index,compute_cap", "2", "Field is not valid"));
     assertThat(machine.gpus().get(0).computeCapability()).hasToString("9.0");
     assertThat(machine.symptoms()).isEmpty();
   }
@@ -86,7 +94,8 @@ class ProbeOutputTest {
     assertThat(MachineReader.read(with("xid", "0", "   3 Xid 0000:00:06 79")).inspection().xids())
         .containsExactly(new Inspection.Xid(false, "0000:00:06", 79, 3));
     assertThat(MachineReader.read(with("xid", "1")).inspection().xids()).isNull();
-    String links = with("nvlink-status", "0", "GPU 0: X", " Link 0: 26.562 GB/s", " Link 1: <inactive>");
+    String links =
+        with("nvlink-status", "0", "GPU 0: X", " Link 0: 26.562 GB/s", " Link 1: <inactive>");
     assertThat(MachineReader.read(links).gpus().get(0).readings())
         .containsEntry(Reading.NVLINKS_ACTIVE, "1")
         .containsEntry(Reading.NVLINKS_INACTIVE, "1");
@@ -132,7 +141,8 @@ class ProbeOutputTest {
   void whereTheProbeCouldNotLookGpusAreUnknown() {
     String missing = section("nvidia-smi", "missing");
     assertThat(MachineReader.read(bare("Darwin", missing)).gpus()).isNull();
-    assertThat(MachineReader.read(bare("Linux", missing).replace("runnerprobe-end", "")).gpus()).isNull();
+    assertThat(MachineReader.read(bare("Linux", missing).replace("runnerprobe-end", "")).gpus())
+        .isNull();
   }
 
   @ParameterizedTest
@@ -154,13 +164,15 @@ class ProbeOutputTest {
     assertThat(machine.host())
         .isEqualTo(new Host(Host.Os.LINUX, "x86_64", null, false, 30720L, 16384L, null));
     assertThat(machine.software().nvcc()).hasToString("9.0");
-    assertThat(machine.software().cudaFolders()).containsExactly("/usr/local/cuda", "/usr/local/cuda-9.0");
+    assertThat(machine.software().cudaFolders())
+        .containsExactly("/usr/local/cuda", "/usr/local/cuda-9.0");
     assertThat(machine.gpus()).extracting(Gpu::memoryFreeMib).containsExactly(7613L);
   }
 
   @Test
   void probeNodesNotFoundAfterAnErrorIsThatError() {
-    assertThat(Outputs.symptoms("Failed to initialize NVML: Unknown Error\nnvidia-smi: not found\n"))
+    assertThat(
+            Outputs.symptoms("Failed to initialize NVML: Unknown Error\nnvidia-smi: not found\n"))
         .containsExactly(Kind.NVML_UNKNOWN_ERROR);
   }
 }

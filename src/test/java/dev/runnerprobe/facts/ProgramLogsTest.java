@@ -1,14 +1,14 @@
 package dev.runnerprobe.facts;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.runnerprobe.text.Version;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.text.Version;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProgramLogsTest {
   private static final String ON_CPU =
@@ -35,7 +35,8 @@ class ProgramLogsTest {
     "AMD Instinct MI250X (gfx90a:sramecc+:xnack-), amd, AMD Instinct MI250X, gfx90a",
     "K100_AI (gfx928:sramecc+:xnack-), hygon, K100_AI, gfx928"
   })
-  void aRocmBuildNamesOneDeviceOfAnUnknownCount(String device, String vendor, String name, String gfx) {
+  void aRocmBuildNamesOneDeviceOfAnUnknownCount(
+      String device, String vendor, String name, String gfx) {
     Machine machine =
         MachineReader.read(
             "PyTorch version: 2.7.0\nROCM used to build PyTorch: 6.3.1\nGPU models and configuration: "
@@ -49,7 +50,8 @@ class ProgramLogsTest {
   @Test
   void aCpuBuildOfPyTorchDoesNotShowThatThereIsNoGpu() {
     Machine machine =
-        MachineReader.read("GPU models and configuration: No CUDA\nNvidia driver version: No CUDA\n");
+        MachineReader.read(
+            "GPU models and configuration: No CUDA\nNvidia driver version: No CUDA\n");
     assertThat(machine.vendor()).isNull();
     assertThat(machine.gpus()).isNull();
   }
@@ -95,8 +97,10 @@ class ProgramLogsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock =
-      """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       NVIDIA B200 with CUDA capability sm_100 is not compatible with | NVIDIA B200 | 10.0
       Found GPU1 Tesla M40 which is of cuda capability 5.2. | Tesla M40 | 5.2
       Found GPU0 Tesla P4 which is of compute capability (CC) 6.1. | Tesla P4 | 6.1
@@ -112,8 +116,10 @@ class ProgramLogsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock =
-      """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       CUDA_ERROR_35 | nvidia | CUDA driver version is insufficient for CUDA runtime version
       CUDA_ERROR_222 | nvidia | driver error: CUDA_ERROR_UNSUPPORTED_PTX_VERSION
       CUDA_ERROR_803 | nvidia | cudaGetDeviceCount() failed. Error 803: see the manual

@@ -1,13 +1,13 @@
 package dev.runnerprobe.facts;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.runnerprobe.text.Version;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.text.Version;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SeveralOutputsTest {
   private static final String TABLE = Outputs.text("table-570.txt");
@@ -16,7 +16,11 @@ class SeveralOutputsTest {
   void outputsOfAnyTwoMachinesAreNeverMerged() {
     for (String first : Outputs.NAMES) {
       for (String second : Outputs.NAMES) {
-        if (!Outputs.machine(first).gpus().get(0).title().equals(Outputs.machine(second).gpus().get(0).title())) {
+        if (!Outputs.machine(first)
+            .gpus()
+            .get(0)
+            .title()
+            .equals(Outputs.machine(second).gpus().get(0).title())) {
           Machine machine = MachineReader.read(Outputs.text(first) + Outputs.text(second));
           assertThat(machine.symptoms())
               .as(first + " and " + second)

@@ -1,26 +1,26 @@
 package dev.runnerprobe.text;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import java.util.List;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LogsTest {
   private static final String STAMP = "2026-03-03T08:15:42.1234567Z ";
@@ -45,7 +45,8 @@ class LogsTest {
   }
 
   private List<String> job(String... log) {
-    return read(Stream.of(log).map(line -> STAMP + line + "\r\n").collect(joining()).getBytes(UTF_8));
+    return read(
+        Stream.of(log).map(line -> STAMP + line + "\r\n").collect(joining()).getBytes(UTF_8));
   }
 
   private static byte[] zip(int files, String text) throws IOException {
@@ -63,7 +64,8 @@ class LogsTest {
   @CsvSource({"UTF-8, true", "UTF-16LE, true", "UTF-16BE, true", "UTF-16LE, false"})
   void anyEncodingGivesTheSameLines(String charset, boolean mark) {
     String text = (mark ? "\ufeff" : "") + "one\r\n\r\ntwo\r\nthr";
-    assertThat(read(text.getBytes(Charset.forName(charset)))).containsExactly("one", "two", "thr…", "end");
+    assertThat(read(text.getBytes(Charset.forName(charset))))
+        .containsExactly("one", "two", "thr…", "end");
   }
 
   @ParameterizedTest
@@ -89,7 +91,8 @@ class LogsTest {
 
   @Test
   void theEchoIsDroppedFromALogCopiedFromThePage() {
-    assertThat(job("Run {", "  {", "  echo no", "  shell: bash {0}", "real")).containsExactly("real", "end");
+    assertThat(job("Run {", "  {", "  echo no", "  shell: bash {0}", "real"))
+        .containsExactly("real", "end");
   }
 
   @Test
@@ -104,7 +107,8 @@ class LogsTest {
 
   @Test
   void aByteOrderMarkMayOpenALaterLine() {
-    assertThat(read(("a\n\ufeff" + STAMP + "b\n").getBytes(UTF_8))).containsExactly("a", "b", "end");
+    assertThat(read(("a\n\ufeff" + STAMP + "b\n").getBytes(UTF_8)))
+        .containsExactly("a", "b", "end");
   }
 
   @Test
@@ -130,12 +134,14 @@ class LogsTest {
 
   @Test
   void aZipOfTooManyFilesIsRefused() {
-    assertThatThrownBy(() -> read(zip(Logs.ENTRY_LIMIT + 1, ""))).hasMessageContaining("limit of 20000 files");
+    assertThatThrownBy(() -> read(zip(Logs.ENTRY_LIMIT + 1, "")))
+        .hasMessageContaining("limit of 20000 files");
   }
 
   @Test
   void aCutZipIsRefused() {
-    assertThatThrownBy(() -> read(Arrays.copyOf(zip(1, "some text\n"), 45))).hasMessageContaining("cut short");
+    assertThatThrownBy(() -> read(Arrays.copyOf(zip(1, "some text\n"), 45)))
+        .hasMessageContaining("cut short");
   }
 
   @Test
