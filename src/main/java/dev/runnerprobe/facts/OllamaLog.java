@@ -122,7 +122,7 @@ final class OllamaLog implements Parser {
     Version level = cuda ? known(pairs.get("driver")) : null;
     Sighting before = start.get(vendor);
     String id = library + " " + pairs.get("id");
-    if ((pairs.containsKey("id") && ids.contains(id))
+    if ((!pairs.getOrDefault("id", "").isEmpty() && ids.contains(id))
         || (before != null && !Values.agree(before.driverCuda, level))) {
       endStart();
     }
