@@ -3,7 +3,9 @@ package dev.runnerprobe.facts;
 import dev.runnerprobe.text.Line;
 import dev.runnerprobe.text.Logs;
 import java.io.InputStream;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the machine that a log, a paste or a transcript describes. */
@@ -56,6 +58,19 @@ public final class MachineReader {
       if (!line.text().isBlank()) {
         transcript.read(line);
       }
+    }
+
+    @Override
+    public boolean isIdle() {
+      return parsers.isIdle() && !transcript.isInside() && prefix.isIdle();
+    }
+
+    @Override
+    public List<String> cues() {
+      return Stream.concat(
+              Parsers.cues(),
+              Stream.concat(UnknownPrefix.OPENINGS.stream(), Stream.of(TranscriptLines.SECTION)))
+          .toList();
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.runnerprobe.facts;
 
+import dev.runnerprobe.text.Cues;
 import dev.runnerprobe.text.Line;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Every format, and the way of a line to those parsers that want it. */
 final class Parsers {
@@ -66,6 +68,14 @@ final class Parsers {
         awake |= 1L << i;
       }
     }
+  }
+
+  static Stream<String> cues() {
+    return FORMATS.stream().flatMap(format -> format.cues().stream());
+  }
+
+  boolean isIdle() {
+    return awake == 0;
   }
 
   void finish() {

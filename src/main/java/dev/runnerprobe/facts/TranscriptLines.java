@@ -16,7 +16,7 @@ final class TranscriptLines {
       Pattern.compile("== section (?:system|disks|pci|devices|nvidia-\\w+|tool \\S+)");
 
   private static final String END = "runnerprobe-end";
-  private static final String SECTION = "== section ";
+  static final String SECTION = "== section ";
   private static final String STATUS = "== status ";
 
   /** The probe prints at most 2,000 lines a section, and a whole transcript has some 10 KB. */

@@ -1,5 +1,6 @@
 package dev.runnerprobe.facts;
 
+import dev.runnerprobe.text.Cues;
 import dev.runnerprobe.text.Line;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * known to the letter, so what stands before it is the prefix, and only its digits vary.
  */
 final class UnknownPrefix {
-  private static final List<String> OPENINGS =
+  static final List<String> OPENINGS =
       List.of(
           "| NVIDIA-SMI ",
           "==============NVSMI LOG",
@@ -61,6 +62,10 @@ final class UnknownPrefix {
     }
     form = ++misses > PATIENCE ? null : form;
     return line;
+  }
+
+  boolean isIdle() {
+    return form == null;
   }
 
   private void learn(String text) {

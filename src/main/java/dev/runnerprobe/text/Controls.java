@@ -8,42 +8,50 @@ final class Controls {
   /** What editors and web pages show in place of the escape character. */
   private static final String ESCAPE_STAND_INS = "\ufffd\u241b\u2190";
 
-  private static final String INVISIBLE = "\u007f\u200b\u200e\u200f\u2060\ufeff";
   private static final int LONGEST_SEQUENCE = 200;
 
   private Controls() {}
 
-  /** Tabs stay, and other kinds of space become plain ones. */
-  static String strip(String text) {
-    StringBuilder out = new StringBuilder(text.length());
+  /** Whether {@link #strip} keeps a character as it is. */
+  static boolean stays(char c) {
+    if (c < 0xa0) {
+      return (c >= ' ' && c < 0x7f) || c == '\t';
+    }
+    int type = Character.getType(c);
+    return type != Character.FORMAT && type != Character.SPACE_SEPARATOR;
+  }
+
+  /** Works in place and returns the new length. Tabs stay, and other spaces become plain ones. */
+  static int strip(char[] text) {
+    int size = 0;
     int i = 0;
-    while (i < text.length()) {
-      char c = text.charAt(i);
+    while (i < text.length) {
+      char c = text[i];
       int end = c == ESCAPE ? sequenceEnd(text, i) : c == '[' ? colourEnd(text, i) : i;
       if (end > i) {
-        if (c == '[') {
-          dropStandIn(out);
-        }
+        size -= c == '[' ? standIn(text, size) : 0;
         i = end;
         continue;
       }
-      if (c < 0x7f ? c >= ' ' || c == '\t' : INVISIBLE.indexOf(c) < 0) {
-        out.append(c > 0x7f && Character.isSpaceChar(c) ? ' ' : c);
+      if ((c >= ' ' && c < 0x7f) || stays(c)) {
+        text[size++] = c;
+      } else if (Character.isSpaceChar(c)) {
+        text[size++] = ' ';
       }
       i++;
     }
-    return out.toString();
+    return size;
   }
 
-  private static int sequenceEnd(String text, int start) {
-    int limit = Math.min(text.length(), start + LONGEST_SEQUENCE);
-    char kind = start + 1 < limit ? text.charAt(start + 1) : ' ';
+  private static int sequenceEnd(char[] text, int start) {
+    int limit = Math.min(text.length, start + LONGEST_SEQUENCE);
+    char kind = start + 1 < limit ? text[start + 1] : ' ';
     if (kind == '(') {
       return Math.min(start + 3, limit);
     }
-    for (int i = start + 2; i < limit && "[]_".indexOf(kind) >= 0; i++) {
-      char c = text.charAt(i);
-      if (kind == '[' ? c >= '@' : c == BELL || (c == '\\' && text.charAt(i - 1) == ESCAPE)) {
+    for (int i = start + 2; i < limit && (kind == '[' || kind == ']' || kind == '_'); i++) {
+      char c = text[i];
+      if (kind == '[' ? c >= '@' : (c == BELL || (c == '\\' && text[i - 1] == ESCAPE))) {
         return i + 1;
       }
     }
@@ -51,22 +59,24 @@ final class Controls {
   }
 
   /** A colour code that lost its escape character in a paste, such as {@code [36;1m}. */
-  private static int colourEnd(String text, int start) {
+  private static int colourEnd(char[] text, int start) {
     int i = start + 1;
-    while (i < text.length() && (text.charAt(i) == ';' || Character.isDigit(text.charAt(i)))) {
+    while (i < text.length && (text[i] == ';' || (text[i] >= '0' && text[i] <= '9'))) {
       i++;
     }
-    boolean colour = i > start + 1 && text.startsWith("m", i);
-    // Not a duration, such as [5ms] or [1m30s].
-    return colour && !text.startsWith("ms]", i) && !text.startsWith("m]", i) ? i + 1 : start;
+    if (i == start + 1 || i == text.length || text[i] != 'm') {
+      return start;
+    }
+    // Not a duration, such as [5m] or [5ms].
+    String next = new String(text, i, Math.min(3, text.length - i));
+    return (next.startsWith("m]") || next.equals("ms]")) ? start : i + 1;
   }
 
-  private static void dropStandIn(StringBuilder out) {
-    int size = out.length();
-    if (size > 1 && out.charAt(size - 2) == '^' && out.charAt(size - 1) == '[') {
-      out.setLength(size - 2);
-    } else if (size > 0 && ESCAPE_STAND_INS.indexOf(out.charAt(size - 1)) >= 0) {
-      out.setLength(size - 1);
+  /** How many of the first {@code size} characters, at their end, stand for an escape. */
+  private static int standIn(char[] text, int size) {
+    if (size > 1 && text[size - 2] == '^' && text[size - 1] == '[') {
+      return 2;
     }
+    return (size > 0 && ESCAPE_STAND_INS.indexOf(text[size - 1]) >= 0) ? 1 : 0;
   }
 }

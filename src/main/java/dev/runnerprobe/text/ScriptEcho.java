@@ -12,7 +12,10 @@ import java.util.regex.Pattern;
  * output the same kind of title, so a group is held back until it shows which it is.
  */
 final class ScriptEcho {
-  /** GitHub refuses a script of over 21,000 characters that has an expression; few are longer. */
+  /** While it is idle, only a line with one of these changes its state. */
+  static final List<String> CUES = List.of("##[group]", "::group::", "Run ");
+
+  /** Far more characters than a step's script has. */
   private static final int MOST_HELD = 1 << 20;
 
   private static final List<String> OPENINGS = List.of("##[group]Run", "::group::Run");
@@ -70,6 +73,10 @@ final class ScriptEcho {
     } else if (!scriptColour) {
       output.accept(line);
     }
+  }
+
+  boolean isIdle() {
+    return state == State.OUTPUT;
   }
 
   void end() {

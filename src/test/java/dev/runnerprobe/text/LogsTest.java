@@ -146,7 +146,7 @@ class LogsTest {
 
   @Test
   void aLineOverTheLimitIsRefused() {
-    assertThatThrownBy(() -> read(new byte[Logs.LINE_LIMIT + 1]))
+    assertThatThrownBy(() -> read(new byte[LineSplitter.LINE_LIMIT + 1]))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("a.log has a line over the limit of 8,000,000 characters");
   }
