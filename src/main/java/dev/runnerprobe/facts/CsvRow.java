@@ -55,7 +55,8 @@ final class CsvRow {
    */
   static List<String> guessFields(String row) {
     List<String> cells = List.of(row.split(", ", -1));
-    boolean units = cells.stream().anyMatch(cell -> cell.matches("\\d+ MiB"));
+    boolean units =
+        cells.stream().anyMatch(cell -> cell.endsWith(" MiB") && MEMORY.matcher(cell).matches());
     List<String> fields = new ArrayList<>();
     for (String cell : cells) {
       if (Names.looksNvidia(cell)) {

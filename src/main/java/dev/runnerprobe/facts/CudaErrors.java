@@ -29,8 +29,9 @@ final class CudaErrors implements Parser {
           "failed to initialize CUDA",
           "Skipping registering GPU");
 
+  /** An error's number counts only shortly after a word that shows it to be CUDA's. */
   private static final String CODE =
-      "(?:(?:CUDA|cuda|cuInit)[^\\n]{0,160}?[Ee]rr(?:or)?:?|(?:cuda driver library|cudart) init failure:) ";
+      "(?:rr|rror|init failure):? %d\\b(?<=(?:CUDA|cuda|cuInit).{0,170})";
 
   private static final Phrases PHRASES =
       new Phrases()
@@ -48,12 +49,12 @@ final class CudaErrors implements Parser {
               Kind.CUDA_ERROR_803,
               "unsupported display driver / cuda driver",
               "cudaErrorSystemDriverMismatch|CUDA_ERROR_SYSTEM_DRIVER_MISMATCH",
-              CODE + "803\\b")
+              CODE.formatted(803))
           .add(
               Kind.CUDA_ERROR_804,
               "forward compatibility was attempted on non supported",
               "cudaErrorCompatNotSupportedOnDevice|CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE",
-              CODE + "804\\b")
+              CODE.formatted(804))
           .add(
               Kind.NO_KERNEL_IMAGE,
               "no kernel image is available",

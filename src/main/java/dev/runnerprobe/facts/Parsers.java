@@ -33,6 +33,8 @@ final class Parsers {
 
   private static final Cues CUES = new Cues(FORMATS.stream().map(Format::cues).toList());
 
+  private static final int PIECE = 1 << 17;
+
   private record Format(Function<Consumer<Sighting>, Parser> parser, List<String> cues) {}
 
   private final List<Parser> parsers;
@@ -57,6 +59,16 @@ final class Parsers {
   }
 
   void read(Line line) {
+    String text = line.text();
+    // A very long line goes in pieces, so that what a parser holds stays within its own bound.
+    int start = 0;
+    for (; text.length() - start > PIECE; start += PIECE) {
+      readPiece(new Line(text.substring(start, start + PIECE), true));
+    }
+    readPiece(line.with(text.substring(start)));
+  }
+
+  private void readPiece(Line line) {
     long wanted = awake | CUES.in(line.text());
     if (wanted == 0) {
       return;

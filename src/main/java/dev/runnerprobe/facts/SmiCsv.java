@@ -61,6 +61,9 @@ final class SmiCsv implements Parser {
   public boolean read(Line line) {
     String text = line.text();
     List<String> header = text.length() > LONGEST ? List.of() : header(text);
+    if (fields.isEmpty() && header.isEmpty() && !text.contains(", ")) {
+      return false;
+    }
     if (!fields.isEmpty() && header.isEmpty() && CsvRow.fits(fields, line)) {
       commit(false);
       pending = line;

@@ -12,7 +12,7 @@ import java.util.Locale;
  */
 final class LineSplitter {
   /** A table of 16 GPUs joined into one line has 10,000 characters, and its XML 700,000. */
-  static final int LINE_LIMIT = 8_000_000;
+  static final int LINE_LIMIT = 4_000_000;
 
   private final String name;
   private final Logs.Sink sink;

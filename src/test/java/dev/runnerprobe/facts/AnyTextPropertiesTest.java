@@ -77,8 +77,9 @@ class AnyTextPropertiesTest {
       @ForAll long seed) {
     String text = Outputs.text(name);
     String changed = atSpaces ? Pastes.wrapped(text, width) : Pastes.folded(text, width);
-    Machine part =
-        MachineReader.read(changed.substring(0, new Random(seed).nextInt(changed.length())));
+    // Without a last line break: a cut right after a wrap's own would leave no trace at all.
+    String cut = changed.substring(0, new Random(seed).nextInt(changed.length())).stripTrailing();
+    Machine part = MachineReader.read(cut);
     assertThat(Pastes.falsehoods(part, Outputs.machine(name), false)).isEmpty();
   }
 }

@@ -71,6 +71,17 @@ class PastesTest {
     assertThat(joined.gpus()).isEqualTo(Outputs.machine(name).gpus());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"table-570.txt", "query-575.xml", "list.txt", "ollama.txt"})
+  void anOutputAmidAVeryLongLineIsFound(String name) {
+    String filler = "word ".repeat(60_000);
+    Machine machine =
+        MachineReader.read(filler + Pastes.joined(Outputs.text(name)).strip() + " " + filler);
+    assertThat(machine.gpus())
+        .extracting(Gpu::name)
+        .isEqualTo(Outputs.machine(name).gpus().stream().map(Gpu::name).toList());
+  }
+
   @Test
   void aTableFoldedAt80ColumnsKeepsNamesAndSizes() {
     Machine folded = MachineReader.read(Pastes.folded(Outputs.text("table-570.txt"), 80));

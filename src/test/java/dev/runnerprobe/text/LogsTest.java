@@ -148,6 +148,6 @@ class LogsTest {
   void aLineOverTheLimitIsRefused() {
     assertThatThrownBy(() -> read(new byte[LineSplitter.LINE_LIMIT + 1]))
         .isInstanceOf(InputException.class)
-        .hasMessageContaining("a.log has a line over the limit of 8,000,000 characters");
+        .hasMessageContaining("a.log has a line over the limit of 4,000,000 characters");
   }
 }
