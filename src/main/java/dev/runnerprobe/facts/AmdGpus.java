@@ -105,6 +105,7 @@ final class AmdGpus {
       case "vram total memory (b)" -> gpu.totalMib = Values.mib(value + "B");
       case "vram total used memory (b)" -> gpu.usedMib = Values.mib(value + "B");
       case "vram total memory (mib)" -> gpu.totalMib = Values.number(value);
+      case "vram total used memory (mib)" -> gpu.usedMib = Values.number(value);
       default -> {}
     }
   }

@@ -44,6 +44,7 @@ final class AmdSmiStatic {
                   + AmdGpus.DRIVER
                   + "\""));
 
+  private static final Pattern TEXT_START = Pattern.compile("GPU: \\d{1,3}(?:$| [A-Z_]{3,20}:)");
   private static final Pattern TEXT_LINE = Pattern.compile("[A-Z]{2}(?: \\d{1,3})?:");
   private static final Pattern JSON_LINE = Pattern.compile("[\"{}\\]]");
 
@@ -62,7 +63,7 @@ final class AmdSmiStatic {
   private AmdSmiStatic() {}
 
   static Parser text(Consumer<Sighting> found) {
-    return new Gatherer(found, TEXT.gpu(), TEXT_LINE, text -> runs(TEXT, text));
+    return new Gatherer(found, TEXT_START, TEXT_LINE, text -> runs(TEXT, text));
   }
 
   static Parser json(Consumer<Sighting> found) {

@@ -33,6 +33,11 @@ final class BoxedTable {
   private static final Pattern AFTER_DEVICES = Pattern.compile("^[^.]{0,30}[pP]rocess");
   private static final Pattern SDK =
       Pattern.compile("(?:MACAV|ROCm[vV])ersion:(\\d[\\d.]{1,20})(?:BIOS|\\|)");
+
+  /** Ascend's bug reports put the toolkit's install file below the table. */
+  private static final Pattern CANN =
+      Pattern.compile("Ascend-cann-toolkit\\sversion=(\\d[\\w.]{1,30})\\sinnerversion");
+
   private static final Pattern CHIPS = Pattern.compile("Chipcount:(\\d{1,3})\\|");
 
   /** The banner, the column titles and the first device fit in so many characters. */
@@ -59,7 +64,11 @@ final class BoxedTable {
     Sighting seen = new Sighting(layout.vendor());
     String top = Passage.squeeze(ownTop(text));
     seen.driver = Values.find(layout.driver(), top);
-    seen.software = Sdks.software(Values.find(SDK, top));
+    seen.software =
+        Sdks.software(
+            layout.vendor().equals(Layout.ASCEND)
+                ? Values.find(CANN, text)
+                : Values.find(SDK, top));
     boolean closed = devices(layout, text, seen);
     Integer chips = Values.integer(Values.find(CHIPS, top));
     boolean noGap = layout.listsChips() || seen.numberedFromZero();

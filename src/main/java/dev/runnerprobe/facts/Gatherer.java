@@ -50,7 +50,9 @@ final class Gatherer implements Parser {
     if (passage.isEmpty() && !starts) {
       return false;
     }
-    Line closed = new Line(line.open() ? text + "***" : text, false);
+    boolean tooLong = text.length() > LIMIT;
+    String kept = tooLong ? text.substring(0, LIMIT) : text;
+    Line closed = new Line(line.open() || tooLong ? kept + "***" : kept, false);
     if (!passage.add(closed, starts || belongs.matcher(text).find())) {
       finish();
     }

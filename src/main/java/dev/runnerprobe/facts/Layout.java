@@ -42,7 +42,7 @@ record Layout(
               "Version:" + VERSION + "\\|",
               "^\\d+[ |]([^|\\s]+)\\|",
               // Chips with HBM have a second pair, and show 0 / 0 or the host's share in the first.
-              "(?:\\.\\d|NA)\\|[\\w.-]+ (?:\\d+ ?/ ?\\d+ )?(?<used>\\d{1,9}) ?/ ?(?<total>\\d{1,9})\\|"),
+              "(?:\\.\\d|NA)\\|[\\w.-]+ (?:\\d+(?: ?/ ?\\d+)? )?(?<used>\\d{1,9}) ?/ ?(?<total>\\d{1,9})\\|"),
           of(
               "cambricon",
               "CNMON",
@@ -79,6 +79,13 @@ record Layout(
               "DriverVersion:" + VERSION + "\\|",
               "\\|Device Name: " + WORDS + "\\|",
               "\\|Memory Physical Size: (?<total>\\d{1,9})(?:\\.\\d+)? MiB\\|"),
+          of(
+              INTEL,
+              "Intel XPU-SMI",
+              "Intel XPU-SMI v\\d",
+              "KMDVersion:" + VERSION + "\\|",
+              BEFORE_PERSISTENCE,
+              USED_OF_TOTAL),
           of(
               "kunlunxin",
               "XPU-SMI",

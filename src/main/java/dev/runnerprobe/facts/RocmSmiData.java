@@ -18,6 +18,7 @@ final class RocmSmiData {
           "[\",](?:Card (?i:series|model|vendor)|GFX Version|VRAM Total|[GDH][PC]U use \\(%"
               + "|Temperature \\(Sensor|GPU ID|Device Rev|PCI Bus|Driver version)");
   private static final Pattern CARD = Pattern.compile("\"card(\\d{1,3})\":\\s?\\{");
+  private static final Pattern MAKER = Pattern.compile("AMD|Radeon|Instinct|[GDH][PC]U (?:use|ID)");
   private static final Pattern JSON_LINE = Pattern.compile("[\"{}]");
   private static final Pattern PAIR =
       Pattern.compile("\"([^\"\\n]{1,60})\":\\s?\"([^\"\\n]{0,120})\"");
@@ -53,14 +54,18 @@ final class RocmSmiData {
     int last = Integer.MAX_VALUE;
     for (String card : Gatherer.parts(CARD, text)) {
       int index = Integer.parseInt(requireNonNull(Values.find(CARD, card)));
+      int close = card.indexOf('}');
+      String fields = close < 0 ? card : card.substring(0, close);
       if (index <= last) {
-        seen = AmdGpus.sighting(card.split("}", 2)[0]);
-        documents.add(seen);
+        seen = AmdGpus.sighting(fields);
+        // AMD's and Hygon's begin alike.
+        if (close >= 0 || MAKER.matcher(fields).find()) {
+          documents.add(seen);
+        }
       }
       last = index;
       GpuDraft gpu = seen.addGpu(index);
-      int close = card.indexOf('}');
-      PAIR.matcher(close < 0 ? card : card.substring(0, close))
+      PAIR.matcher(fields)
           .results()
           .forEach(pair -> AmdGpus.put(gpu, pair.group(1), pair.group(2)));
       if (close >= 0 && LAST.matcher(card).region(close, card.length()).lookingAt()) {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** {@code rocminfo}, whole or through grep. Processors are agents too, but none is named gfx. */
 final class Rocminfo {
-  static final List<String> CUES = List.of("ROCk module", "Agent 1", "gfx");
+  static final List<String> CUES = List.of("ROCk module", "Agent 1", ": gfx", "  gfx");
 
   private static final Pattern START = Pattern.compile("ROCk module|^Agent 1$|Name: gfx");
   private static final Pattern BELONGS =

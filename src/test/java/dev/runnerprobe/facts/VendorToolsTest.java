@@ -37,6 +37,7 @@ class VendorToolsTest {
       mthreads-gmi | mthreads 3.1.0-server null true | 2× MTT S4000 49152 null
       mx-smi | metax 3.6.11 3.7.2.0 true | 2× MetaX C550 65536 null
       mx-smi-old | metax 2.8.5 2.25.2.8 true | 2× MXC500 VF 32768 null
+      npu-smi-950 | ascend 25.7.0 9.0.0 true | 1× Ascend950DT 98304 null
       npu-smi-chips | ascend 23.0.3 null true | 1× 310P3 43693 null, 1× 310P3 44280 null
       npu-smi-hbm | ascend 25.3.rc1.2 null true | 2× 910B4 32768 null
       ppu-smi | thead 1.5.0-0a1b2c null true | 2× PPU-ZW810E 98304 null
@@ -44,6 +45,7 @@ class VendorToolsTest {
       rocm-smi-fields | amd 6.8.5 null true | 2× AMD Instinct MI250X 65520 gfx90a
       rocm-smi-hardware | amd null null true | 2× null null gfx908
       rocm-smi-json | amd 6.10.5 null true | 2× Navi 21 [Radeon RX 6800/6800 XT / 6900 XT] 16368 gfx1030
+      rocm-smi-json-hygon | hygon null null true | 1× Z100L 32752 null
       rocm-smi-names | amd null null true | 2× Instinct MI210 null null
       rocm-smi-nodes | amd null null true | 2× null null gfx950
       rocm-smi-old | amd null null true | 3× null null null
@@ -51,6 +53,7 @@ class VendorToolsTest {
       rocminfo-hygon | hygon null null true | 1× K100_AI 65520 gfx928
       tsm_smi | tsingmicro null null true | 2× TX8110-256-00 65536 null
       xpu-smi-intel | intel null null false | 2× Intel(R) Data Center GPU Max 1100 null null
+      xpu-smi-intel-2 | intel null null false | 1× Intel(R) Arc(TM) B570 10172 null
       xpu-smi-kunlunxin | kunlunxin 515.58 null true | 2× P800 PCIe 98304 null
       """;
 
