@@ -19,8 +19,8 @@ final class AmdGpus {
 
   private static final Pattern HYGON_WORDS =
       Pattern.compile(
-          "[DH]CU(?:\\[|%| use| Temp)|gfx9[23]\\d|Device Type: [DH]CU|"
-              + "Vendor(?: Name)?\\W{1,4}(?i:hygon|chengdu|C-3000)");
+          "[DH]CU(?:\\[|%|use|Temp)|gfx9[23]\\d|DeviceType:[DH]CU|"
+              + "Vendor(?:Name)?\\W{1,4}(?i:hygon|chengdu|C-3000)");
   private static final Pattern TARGET = Pattern.compile("gfx(?:[6-9]|1\\d)\\d[0-9a-f]");
 
   /** Some releases print the last digit as two decimal ones: gfx9010 for gfx90a. */
@@ -72,7 +72,7 @@ final class AmdGpus {
 
   /** Hygon's tools are forks of ROCm's. */
   static Sighting sighting(String output) {
-    return new Sighting(HYGON_WORDS.matcher(output).find() ? HYGON : Machine.AMD);
+    return new Sighting(HYGON_WORDS.matcher(Passage.squeeze(output)).find() ? HYGON : Machine.AMD);
   }
 
   /** The target as compilers spell it; null if the text is none. */
