@@ -3,6 +3,7 @@ package dev.runnerprobe.config;
 import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.HashMap;
 import java.util.List;

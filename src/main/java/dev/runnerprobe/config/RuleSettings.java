@@ -4,6 +4,7 @@ import dev.runnerprobe.advice.FindingIds;
 import dev.runnerprobe.advice.RuleLevels;
 import dev.runnerprobe.advice.Severity;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,4 +1,4 @@
-package dev.runnerprobe.config;
+package dev.runnerprobe.text;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -6,16 +6,16 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Tells someone who mistyped a word what they may have meant. */
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
 
   /** The rest of a sentence: the nearest word if one is near, then all that are allowed. */
-  static String choices(String typed, Collection<String> allowed) {
+  public static String choices(String typed, Collection<String> allowed) {
     return hint(typed, allowed) + " Allowed: " + String.join(", ", allowed);
   }
 
   /** The rest of a sentence, where the allowed words are too many to list. */
-  static String hint(String typed, Collection<String> allowed) {
+  public static String hint(String typed, Collection<String> allowed) {
     String word = typed.toLowerCase(Locale.ROOT);
     return allowed.stream()
         .filter(choice -> Math.abs(choice.length() - word.length()) <= choice.length())
