@@ -18,7 +18,6 @@ final class CsvRow {
   private static final Pattern STAND_IN =
       Pattern.compile("\\[.*\\]|N/A|ERR!|Unknown Error|.*\\*{3}.*");
   private static final Pattern MEMORY = Pattern.compile("(\\d{1,9})( MiB)?");
-  private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
   private static final Pattern TROUBLE = Pattern.compile("ERR!|\\[?GPU requires reset\\]?");
   private static final Pattern NAME = Pattern.compile("[A-Za-z][^:=|]{0,80}");
   private static final Map<String, Pattern> FORMS =
@@ -122,7 +121,7 @@ final class CsvRow {
       case "driver_version", "kmd_version" ->
           seen.driver = Values.either(Values.driver(cell, cut), seen.driver);
       case "pci.bus_id", "gpu_bus_id" -> gpu.busId = Values.busId(cell);
-      case "uuid", "gpu_uuid" -> gpu.uuid = Values.whole(UUID_FORM, cell);
+      case "uuid", "gpu_uuid" -> gpu.uuid = Values.uuid(cell);
       case "compute_cap" -> gpu.capability = Values.majorMinor(cell);
       case "memory.total" -> gpu.totalMib = memory(cell, cut);
       case "memory.used" -> gpu.usedMib = memory(cell, cut);

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class Hosts {
   private static final Pattern ARCH =
       Pattern.compile("\\b(x86_64|amd64|AMD64|aarch64|arm64|ARM64|ppc64le|riscv64|loongarch64)\\b");
+  private static final Pattern NAME = Pattern.compile("^\\S+ ([\\w.-]+) \\d");
   private static final Pattern WINDOWS = Pattern.compile("Windows|MINGW|MSYS|CYGWIN");
   private static final Pattern WSL = Pattern.compile("(?i)-microsoft|WSL2");
   private static final Pattern OTHER = Pattern.compile("Darwin|macOS|Mac OS|BSD|SunOS");
@@ -40,6 +41,11 @@ final class Hosts {
     return arch == null
         ? null
         : arch.toLowerCase(Locale.ROOT).replace("amd64", "x86_64").replace("arm64", "aarch64");
+  }
+
+  /** The host's name in the output of {@code uname -a}. */
+  static @Nullable String name(@Nullable String uname) {
+    return Values.find(NAME, uname);
   }
 
   static @Nullable Long limitMib(@Nullable String bytes) {

@@ -98,7 +98,7 @@ final class InspectionSections {
     if (!section.complete()) {
       return null;
     }
-    // Docker prints the bare word when its daemon does not answer.
+    // A daemon that answers has at least one runtime; a bare "runtimes:" has no value.
     String runtimes = section.value("runtimes");
     boolean nvidia =
         section.value("tool") != null

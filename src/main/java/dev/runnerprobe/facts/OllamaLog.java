@@ -36,7 +36,6 @@ final class OllamaLog implements Parser {
   private static final Pattern MINUTE = Pattern.compile("time=(\\S{10}T\\d\\d:\\d\\d)");
   private static final Pattern BRANCH = Pattern.compile("\\d{3,4}");
   private static final Pattern TARGET = Pattern.compile("gfx\\p{XDigit}{3,4}");
-  private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
 
   /** With an integrated GPU beside a card, the card is the machine's GPU. */
   private static final List<String> VENDORS =
@@ -131,7 +130,7 @@ final class OllamaLog implements Parser {
     seen.driverCuda = Values.either(level, seen.driverCuda);
     GpuDraft gpu = seen.addGpu(seen.gpus.size());
     gpu.name = name;
-    gpu.uuid = cuda ? Values.whole(UUID_FORM, pairs.get("id")) : null;
+    gpu.uuid = cuda ? Values.uuid(pairs.get("id")) : null;
     gpu.busId = Values.busId(pairs.get("pci_id"));
     gpu.capability = cuda ? known(pairs.get("compute")) : null;
     gpu.gfx = Values.whole(TARGET, pairs.get("compute"));

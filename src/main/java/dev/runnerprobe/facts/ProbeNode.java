@@ -18,7 +18,6 @@ final class ProbeNode implements Parser {
 
   private static final Pattern TITLE = Pattern.compile("Node probe: `([^`\\\\]{0,200})`");
   private static final Pattern UNAME = Pattern.compile("(?m)^uname: (.*)\\n");
-  private static final Pattern HOST_NAME = Pattern.compile("^\\S+ ([\\w.-]+) \\d");
   private static final Pattern PYTHON = Pattern.compile("python3: Python (\\d+\\.\\d+\\.\\d+)\\s");
   private static final Pattern CONTAINER = Pattern.compile("container: (yes|no) ");
   private static final Pattern MEMORY = Pattern.compile("Mem: ([\\d.,]+[KMGT]i?) ");
@@ -65,7 +64,7 @@ final class ProbeNode implements Parser {
     String folders = last < 0 ? "" : text.substring(last + LAST_TITLE.length());
     Sighting seen = new Sighting(null);
     seen.label = Names.of(Values.find(TITLE, text));
-    seen.hostName = Values.find(HOST_NAME, uname);
+    seen.hostName = Hosts.name(uname);
     seen.host =
         new Host(
             Hosts.os(uname),

@@ -13,7 +13,6 @@ final class SmiList implements Parser {
   private static final Pattern HEADING = Pattern.compile("GPU\\s\\d+:");
   private static final Pattern ENTRY =
       Pattern.compile("GPU\\s(\\d{1,3}):(\\s[^:]{1,100}?)\\s\\(UUID:([^)]{0,80})(\\))?");
-  private static final Pattern UUID_FORM = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
 
   /** The text stops inside an entry. */
   private static final Pattern CUT =
@@ -54,7 +53,7 @@ final class SmiList implements Parser {
       whole = entry.group(4) != null && !cut && !HEADING.matcher(after).find() && !isBroken(after);
       GpuDraft gpu = seen.addGpu(index);
       gpu.name = Names.of(entry.group(2));
-      gpu.uuid = Values.whole(UUID_FORM, Passage.squeeze(entry.group(3)));
+      gpu.uuid = Values.uuid(Passage.squeeze(entry.group(3)));
     }
     report(seen, whole);
   }

@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 
 /** Turns our probe's transcript into one sighting. Sections that it does not know are ignored. */
 final class TranscriptFacts {
-  private static final Pattern HOST_NAME = Pattern.compile("^\\S+ ([\\w.-]+) \\d");
   private static final Pattern GLIBC = Pattern.compile("(?i)(?:glibc|GNU libc).*?(\\d+\\.\\d+)$");
   private static final Pattern L4T = Pattern.compile("R(\\d+) .*REVISION: (\\d+)\\.");
   private static final Pattern KIB = Pattern.compile("^(\\d+) kB");
@@ -26,7 +25,7 @@ final class TranscriptFacts {
     Sighting seen = accelerators(transcript, inspection, vendors);
     seen.inspection = inspection;
     seen.label = Names.of(transcript.section("target").value("label"));
-    seen.hostName = Values.find(HOST_NAME, transcript.section("system").value("uname"));
+    seen.hostName = Hosts.name(transcript.section("system").value("uname"));
     seen.host = Sightings.merge(seen.host, host(transcript));
     seen.software = Sightings.merge(seen.software, software(transcript));
     if (!transcript.whole()) {

@@ -16,6 +16,7 @@ final class Values {
   private static final Pattern BUS_ID = Pattern.compile(BUS);
   private static final Pattern BUS_PARTS =
       Pattern.compile("(?:0*(\\p{XDigit}{1,8}):)?(\\p{XDigit}{2}:\\p{XDigit}{2})(?:\\.(\\d))?");
+  private static final Pattern GPU_UUID = Pattern.compile("GPU-[\\p{XDigit}-]{36}");
   private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
   private static final Pattern SIZE = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) ?([KMGT]?)i?B?");
   private static final Pattern DRIVER = Pattern.compile("\\d{3,4}\\.\\d{1,3}(?:\\.\\d{1,3})?");
@@ -61,6 +62,10 @@ final class Values {
   static @Nullable Version cudaNumber(@Nullable String text) {
     Integer number = integer(text);
     return number == null || number < 1000 ? null : Version.of(number / 1000, number % 1000 / 10);
+  }
+
+  static @Nullable String uuid(@Nullable String text) {
+    return whole(GPU_UUID, text);
   }
 
   static @Nullable String busId(@Nullable String text) {
