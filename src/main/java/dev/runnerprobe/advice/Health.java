@@ -1,11 +1,13 @@
 package dev.runnerprobe.advice;
 
+import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the health checks. What cannot be read is unknown, never a pass. */
 public final class Health {
@@ -77,5 +79,11 @@ public final class Health {
 
   List<Finding> findings() {
     return findings;
+  }
+
+  /** Whether something already works on the GPU; null where the input does not show it. */
+  public static @Nullable Boolean inUse(Gpu gpu) {
+    boolean used = StateChecks.isInUse(gpu);
+    return (used || gpu.memoryUsedMib() != null) ? Boolean.valueOf(used) : null;
   }
 }

@@ -72,6 +72,7 @@ final class Delivery {
    * @param forge asked for only where there is a comment to post
    */
   int send(Report report, String command, Supplier<Forge> forge) {
+    surroundings.caller().reported(report);
     exitCode = options.failOn().exitCode(report);
     boolean written =
         options.output() != null && write(options.output(), options.format().render(report));

@@ -22,7 +22,22 @@ public record Surroundings(
     PrintStream out,
     PrintStream err,
     boolean outIsTerminal,
-    boolean errIsTerminal) {
+    boolean errIsTerminal,
+    Caller caller) {
+
+  /** Those of a command that was typed. */
+  public Surroundings(
+      Map<String, String> environment,
+      Path workingFolder,
+      Clock clock,
+      InputStream in,
+      PrintStream out,
+      PrintStream err,
+      boolean outIsTerminal,
+      boolean errIsTerminal) {
+    this(
+        environment, workingFolder, clock, in, out, err, outIsTerminal, errIsTerminal, Caller.NONE);
+  }
 
   /** The variable's value, or null where it is unset or empty. */
   public @Nullable String variable(String name) {
@@ -38,5 +53,6 @@ public record Surroundings(
   /** Prints a failure's message as one line. */
   public void complain(Exception failure) {
     err.println("runnerprobe: " + Escape.terminal(String.valueOf(failure.getMessage())));
+    caller.failed(failure);
   }
 }

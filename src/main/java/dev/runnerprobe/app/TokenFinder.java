@@ -23,6 +23,10 @@ final class TokenFinder {
    */
   static Token find(Server server, boolean given, Surroundings surroundings)
       throws InterruptedException {
+    String handed = surroundings.caller().token();
+    if (handed != null && given) {
+      return new Token(handed, "the action's token input");
+    }
     List<String> own =
         server.isGitea() ? GITEA : Server.isCloud(server.host()) ? CLOUD : ENTERPRISE;
     Token token = firstSet(own, surroundings);

@@ -60,7 +60,8 @@ final class Cli {
             .addSubcommand(new DispatchCommand(surroundings))
             .addSubcommand(new AnalyzeCommand(surroundings))
             .addSubcommand(new FleetCommand(surroundings))
-            .addSubcommand(new InitCommand(surroundings));
+            .addSubcommand(new InitCommand(surroundings))
+            .addSubcommand(new ActionCommand(surroundings));
     line.getCommandSpec().version("runnerprobe " + Report.runningVersion());
     return line.setExpandAtFiles(false)
         .setOut(new PrintWriter(surroundings.out(), true, UTF_8))

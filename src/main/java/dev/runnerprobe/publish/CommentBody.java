@@ -35,7 +35,8 @@ final class CommentBody {
     return kept + closers(kept) + NOTICE;
   }
 
-  private static String closers(String text) {
+  /** What ends the code fence and the folds that the text leaves open. */
+  static String closers(String text) {
     String fence = "";
     int details = 0;
     for (String line : text.lines().toList()) {

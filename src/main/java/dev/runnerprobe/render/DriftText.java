@@ -24,7 +24,7 @@ public final class DriftText {
   }
 
   /** Such as {@code driver 570.86.15 → 580.95.05}. {@code style} sets the values. */
-  static String change(Drift drift, UnaryOperator<String> style) {
+  public static String change(Drift drift, UnaryOperator<String> style) {
     String before = drift.before() == null ? "none" : style.apply(drift.before());
     String after = drift.after() == null ? "none" : style.apply(drift.after());
     if (drift.what().equals(Drift.ERROR)) {

@@ -2,6 +2,7 @@ package dev.runnerprobe.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.runnerprobe.advice.GpuModels;
+import dev.runnerprobe.advice.Health;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
@@ -40,6 +41,7 @@ public record Facts(
       @Nullable Long memoryTotalMib,
       @Nullable Long memoryUsedMib,
       @Nullable Long memoryFreeMib,
+      @Nullable Boolean inUse,
       @Nullable String computeCapability,
       @Nullable String gfx) {
 
@@ -50,6 +52,7 @@ public record Facts(
           gpu.memoryTotalMib(),
           gpu.memoryUsedMib(),
           gpu.memoryFreeMib(),
+          Health.inUse(gpu),
           machine.isNvidia() ? text(GpuModels.capability(gpu)) : null,
           Machine.AMD.equals(machine.vendor()) ? GpuModels.gfx(gpu) : gpu.gfx());
     }

@@ -1,0 +1,16 @@
+ARG BUILD_IMAGE=maven:3.9-eclipse-temurin-17
+ARG RUNTIME_IMAGE=eclipse-temurin:17-jre
+
+FROM ${BUILD_IMAGE} AS build
+WORKDIR /build
+COPY pom.xml ./
+COPY src/main src/main
+RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip=true package
+
+# No USER: only root can write to the files that the runner mounts.
+FROM ${RUNTIME_IMAGE}
+COPY --from=build /build/target/runnerprobe.jar /opt/runnerprobe/runnerprobe.jar
+# In the C locale, Java cannot open a file whose name is not ASCII.
+ENV LC_ALL=C.UTF-8
+# No shell: dash drops variables such as INPUT_FAIL-ON, and the signal to cancel must reach Java.
+ENTRYPOINT ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-jar", "/opt/runnerprobe/runnerprobe.jar", "action"]

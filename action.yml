@@ -1,0 +1,48 @@
+name: runnerprobe
+description: Probe the GPU machines behind runner labels, and say which backend profile fits each.
+branding: {icon: cpu, color: green}
+
+# But for the first three, each input is the flag of the same name. Empty is unset.
+inputs:
+  command: {description: "`dispatch`, `fleet` or `analyze`.", default: dispatch}
+  token: {description: "The token for this server, or for that of api-url.", default: "${{ github.token }}"}
+  paths: {description: "The files to read, one a line."}
+
+  runner: {description: "The labels to probe, one a line."}
+  local: {description: "true probes the action's container. For the host's GPUs, use the action in the folder local."}
+  workflow: {description: "The probe workflow. Default: that of the settings, else runnerprobe.yml."}
+  ref: {description: "The branch or tag to run it from. Default: the default branch."}
+  input: {description: "Inputs that the probe workflow declares, one K=V a line."}
+  artifact: {description: "An artifact to read after the log."}
+  no-canary: {description: "true launches no kernel."}
+  queue-timeout: {description: "How long a runner may take to start the job. Default: 10m."}
+  timeout: {description: "How long a probe may take in all. Default: 30m."}
+  dry-run: {description: "true shows what would be sent, and sends nothing."}
+
+  baseline: {description: "For fleet, a saved report to find drift against."}
+  dashboard: {description: "For fleet, true keeps one issue with a table of all labels."}
+  samples: {description: "For fleet, how many times to probe each label. Default: 1."}
+  label: {description: "For analyze, the runner label to hold the machines against."}
+
+  profile: {description: "The candidate profiles, one a line."}
+  profiles-from: {description: "A YAML or JSON file of candidate profiles."}
+  config: {description: "The settings. Default: .github/runnerprobe.yml."}
+  format: {description: "text (default), markdown, json or junit."}
+  output: {description: "A file for the report in that format, in place of the log."}
+  save: {description: "A file for the report as JSON."}
+  fail-on: {description: "What bad news fails the step: error (default), warning or never."}
+  comment: {description: "The number of an issue or pull request to comment on, or true for the one that started the run."}
+  comment-key: {description: "Which comment to keep up to date. Default: one for each command and set of targets."}
+  repo: {description: "The repository, as OWNER/NAME. Default: this one."}
+  api-url: {description: "The API of another server. Default: this one's."}
+
+outputs:
+  profile: {description: "The profile recommended for every target; empty if they differ or one has none."}
+  profiles: {description: "A JSON object with each target's profile, or null."}
+  status: {description: "The worst status: error, unreachable, warning, busy or ok."}
+  report: {description: "The JSON report's path, from the workspace."}
+  matrix: {description: 'For strategy.matrix: {"include":[{"runner":…,"profile":…}]}, less any label with no one answer.'}
+
+runs:
+  using: docker
+  image: Dockerfile

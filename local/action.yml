@@ -1,0 +1,54 @@
+name: runnerprobe local
+description: Probe the machine that runs this job, and give its profile and free GPUs. Needs Java 17, and Maven to build its jar.
+
+inputs:
+  profile: {description: "The candidate profiles, one a line."}
+  profiles-from: {description: "A YAML or JSON file of candidate profiles."}
+  config: {description: "The settings. Default: .github/runnerprobe.yml."}
+  no-canary: {description: "true launches no kernel."}
+  timeout: {description: "How long the probe may take. Default: 30m."}
+  fail-on: {description: "What bad news fails the step: error (default), warning or never."}
+  save: {description: "A file for the report as JSON."}
+
+outputs:
+  profile:
+    description: The recommended profile; empty if there is none.
+    value: ${{ steps.probe.outputs.profile }}
+  free-gpus:
+    description: The indexes of the idle GPUs that this job may use, such as 0,2.
+    value: ${{ steps.probe.outputs.free-gpus }}
+  free-gpu-count:
+    description: How many they are; empty if that is unknown.
+    value: ${{ steps.probe.outputs.free-gpu-count }}
+  status:
+    description: ok, warning, error or unreachable.
+    value: ${{ steps.probe.outputs.status }}
+  report:
+    description: The JSON report's path.
+    value: ${{ steps.probe.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    - id: probe
+      name: Probe this machine
+      shell: bash
+      env:
+        INPUT_COMMAND: dispatch
+        INPUT_LOCAL: "true"
+        INPUT_PROFILE: ${{ inputs.profile }}
+        INPUT_PROFILES_FROM: ${{ inputs.profiles-from }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_NO_CANARY: ${{ inputs.no-canary }}
+        INPUT_TIMEOUT: ${{ inputs.timeout }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_SAVE: ${{ inputs.save }}
+      run: |
+        launcher=$GITHUB_ACTION_PATH/../bin/runnerprobe
+        # The launcher's last line says what it lacks.
+        if ! said=$(bash "$launcher" --version 2>&1); then
+          printf '%s\n' "$said"
+          echo "::error title=runnerprobe::${said##*runnerprobe: }"
+          exit 2
+        fi
+        exec bash "$launcher" action --on-host

@@ -1,0 +1,200 @@
+package dev.runnerprobe.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Server;
+import dev.runnerprobe.publish.Annotation;
+import dev.runnerprobe.publish.Annotation.Level;
+import dev.runnerprobe.publish.StepOutputs;
+import dev.runnerprobe.publish.StepSummary;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.LocalTransport;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One step of the action: it hears what its command finds, and hands that to the runner. */
+public final class ActionStep implements Caller {
+  private static final String FORK =
+      "This run is for a pull request from a fork, so its token is read-only: it can neither"
+          + " comment nor dispatch a probe. Use a /probe comment, or run this after the merge.";
+  private static final String CONTAINED =
+      "local probes the action's own container, which cannot see the host's GPUs. Use the action"
+          + " in the folder local instead.";
+  private static final String UNKNOWN_GPUS =
+      "Which GPUs are free is unknown: their use could not be read, or the job's visible devices"
+          + " cannot be matched to their indexes.";
+
+  private final Surroundings surroundings;
+  private final boolean onHost;
+  private final @Nullable String token;
+  private final List<Annotation> remarks = new ArrayList<>();
+  private @Nullable Report report;
+  private boolean denied;
+  private boolean broken;
+
+  /** {@code onHost} says that this is the job's own machine, and not the action's container. */
+  public ActionStep(Surroundings surroundings, boolean onHost, @Nullable String token) {
+    this.surroundings = surroundings;
+    this.onHost = onHost;
+    this.token = token;
+  }
+
+  /** What the step's command is to run in. */
+  public Surroundings inside() {
+    Map<String, String> environment = new HashMap<>(surroundings.environment());
+    environment.remove("INPUT_TOKEN");
+    if (surroundings.variable("GITHUB_API_URL") == null) {
+      environment.put("GITHUB_API_URL", Server.ofHost("github.com").toString());
+    }
+    return new Surroundings(
+        environment,
+        surroundings.workingFolder(),
+        surroundings.clock(),
+        InputStream.nullInputStream(),
+        surroundings.out(),
+        surroundings.err(),
+        false,
+        false,
+        this);
+  }
+
+  /**
+   * The issue or pull request that started the workflow; null, with a notice, where none did.
+   *
+   * @param repository the one that the command was told to use, if any
+   */
+  public @Nullable Integer triggeringIssue(@Nullable String repository) {
+    if (repository != null
+        && !repository.equalsIgnoreCase(surroundings.variable("GITHUB_REPOSITORY"))) {
+      throw new InputException(
+          "comment: true means an issue of this workflow's repository, but repo is "
+              + repository
+              + "; give comment a number");
+    }
+    Integer number = Trigger.of(surroundings).number();
+    if (number == null) {
+      remark(Level.NOTICE, "No issue or pull request started this run, so there is no comment.");
+    }
+    return number;
+  }
+
+  @Override
+  public @Nullable String token() {
+    return token;
+  }
+
+  @Override
+  public void reported(Report found) {
+    report = found;
+    denied |=
+        found.nodes().stream()
+            .flatMap(node -> node.findings().stream())
+            .anyMatch(note -> note.id().equals("permission-denied"));
+  }
+
+  @Override
+  public void failed(Exception failure) {
+    remark(Level.ERROR, String.valueOf(failure.getMessage()));
+    denied |= failure.getCause() instanceof ForgeException refusal && refusal.status() == 403;
+  }
+
+  /**
+   * Writes the outputs, the summary and the annotations, and returns the step's exit code.
+   *
+   * @param saved where the command was told to save its report
+   */
+  public int finish(int exitCode, @Nullable String saved) {
+    if (denied) {
+      attempt(this::explainFork);
+    }
+    Report found = report;
+    if (found != null) {
+      Map<String, String> outputs = new LinkedHashMap<>(StepOutputs.of(found));
+      attempt(() -> outputs.put("report", reportFile().holding(found, saved)));
+      found.nodes().stream()
+          .filter(node -> node.transport().equals(LocalTransport.NAME))
+          .forEach(node -> addFreeGpus(node, outputs));
+      append("GITHUB_OUTPUT", StepOutputs.file(outputs));
+    }
+    append("GITHUB_STEP_SUMMARY", StepSummary.of(remarks, found));
+    List<Annotation> all = new ArrayList<>(remarks);
+    if (found != null) {
+      all.addAll(Annotation.of(found));
+    }
+    Annotation.commands(all).forEach(surroundings.out()::println);
+    return broken ? Math.max(exitCode, ExitCode.BAD_INPUT) : exitCode;
+  }
+
+  private void explainFork() {
+    if (Trigger.of(surroundings).fork()) {
+      remarks.add(0, Annotation.remark(Level.ERROR, FORK));
+    }
+  }
+
+  private ReportFile reportFile() {
+    Path workspace = surroundings.workingFolder();
+    String temporary = surroundings.variable("RUNNER_TEMP");
+    return new ReportFile(
+        workspace, onHost && temporary != null ? workspace.resolve(temporary) : workspace, onHost);
+  }
+
+  private void addFreeGpus(Node node, Map<String, String> outputs) {
+    if (!onHost) {
+      remark(Level.WARNING, CONTAINED);
+      return;
+    }
+    List<Integer> free = FreeGpus.of(node.facts(), surroundings.environment());
+    if (free == null) {
+      remark(Level.NOTICE, UNKNOWN_GPUS);
+      return;
+    }
+    outputs.put("free-gpus", free.stream().map(String::valueOf).collect(joining(",")));
+    outputs.put("free-gpu-count", String.valueOf(free.size()));
+  }
+
+  private void append(String variable, String text) {
+    String file = surroundings.variable(variable);
+    if (file == null || text.isEmpty()) {
+      return;
+    }
+    try {
+      Files.write(
+          surroundings.workingFolder().resolve(file),
+          text.getBytes(UTF_8),
+          StandardOpenOption.CREATE,
+          StandardOpenOption.APPEND);
+    } catch (IOException e) {
+      broke(InputException.cannot("write", variable + " (" + file + ")", e));
+    }
+  }
+
+  private void attempt(Runnable part) {
+    try {
+      part.run();
+    } catch (InputException e) {
+      broke(e);
+    }
+  }
+
+  private void broke(InputException failure) {
+    failed(failure);
+    broken = true;
+  }
+
+  private void remark(Level level, String message) {
+    remarks.add(Annotation.remark(level, message));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.report.Report;
+import org.jspecify.annotations.Nullable;
+
+/** What runs a command within its own process, as the action does. */
+public interface Caller {
+  Caller NONE = new Caller() {};
+
+  /** A token for the server whose address was given, to use before any other. */
+  default @Nullable String token() {
+    return null;
+  }
+
+  /** Hears of the command's report, before it is delivered. */
+  default void reported(Report report) {}
+
+  /** Hears of each failure that the command prints. */
+  default void failed(Exception failure) {}
+}

@@ -1,0 +1,43 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.ActionStep;
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.text.InputException;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "action",
+    hidden = true,
+    description = "Run the command that a workflow step's INPUT_* variables describe.")
+final class ActionCommand implements Callable<Integer> {
+  private final Surroundings surroundings;
+
+  @Option(names = "--on-host", description = "This is the job's own machine, not our container.")
+  private boolean onHost;
+
+  ActionCommand(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  @Override
+  public Integer call() {
+    ActionInputs inputs = new ActionInputs(surroundings.environment());
+    ActionStep step = new ActionStep(surroundings, onHost, inputs.get("token"));
+    Surroundings inside = step.inside();
+    CommandLine commands = Cli.commands(inside);
+    int exitCode;
+    try {
+      inputs.resolveComment(() -> Optional.ofNullable(step.triggeringIssue(inputs.get("repo"))));
+      exitCode = commands.execute(inputs.arguments(commands).toArray(String[]::new));
+    } catch (InputException e) {
+      inside.complain(e);
+      exitCode = ExitCode.BAD_INPUT;
+    }
+    return exitCode == ExitCode.INTERRUPTED ? exitCode : step.finish(exitCode, inputs.get("save"));
+  }
+}

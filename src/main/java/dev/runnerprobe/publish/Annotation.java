@@ -1,0 +1,91 @@
+package dev.runnerprobe.publish;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.render.DriftText;
+import dev.runnerprobe.report.Drift;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A message that a runner shows on the run's page, and beside a line where it has a position. */
+public record Annotation(Level level, String title, String message, @Nullable Position position) {
+  /** GitHub drops a step's further ones of a level without a word. */
+  private static final int MOST = 10;
+
+  private static final int LONGEST = 4096;
+
+  /** The workflow commands that annotate. */
+  public enum Level {
+    ERROR,
+    WARNING,
+    NOTICE
+  }
+
+  /** One about the step itself. */
+  public static Annotation remark(Level level, String message) {
+    return new Annotation(level, "runnerprobe", message, null);
+  }
+
+  /** The report's errors and warnings, and its drift as notices. */
+  public static List<Annotation> of(Report report) {
+    List<Annotation> all = new ArrayList<>();
+    for (Node node : report.nodes()) {
+      node.findings().stream()
+          .filter(note -> note.isError() || note.isWarning())
+          .map(
+              note ->
+                  new Annotation(
+                      note.isError() ? Level.ERROR : Level.WARNING,
+                      note.id(),
+                      node.target() + ": " + note.message() + " " + note.fix(),
+                      null))
+          .forEach(all::add);
+    }
+    for (Drift drift : requireNonNullElse(report.drift(), List.<Drift>of())) {
+      String change = DriftText.change(drift, UnaryOperator.identity());
+      all.add(new Annotation(Level.NOTICE, "drift", drift.target() + ": " + change, null));
+    }
+    return all;
+  }
+
+  /** The lines to print. Where a level has too many, its last one counts the rest. */
+  public static List<String> commands(List<Annotation> annotations) {
+    List<Annotation> shown = new ArrayList<>();
+    for (Level level : Level.values()) {
+      List<Annotation> own =
+          annotations.stream().filter(each -> each.level == level).distinct().toList();
+      int kept = own.size() > MOST ? MOST - 1 : own.size();
+      shown.addAll(own.subList(0, kept));
+      if (kept < own.size()) {
+        shown.add(remark(level, (own.size() - kept) + " more are in the step's summary."));
+      }
+    }
+    return shown.stream().map(Annotation::command).toList();
+  }
+
+  private String command() {
+    String place =
+        position == null ? "" : ",file=" + property(position.file()) + ",line=" + position.line();
+    return "::%s title=%s%s::%s"
+        .formatted(level.name().toLowerCase(Locale.ROOT), property(title), place, data(message));
+  }
+
+  private static String data(String text) {
+    String line = Escape.terminal(text);
+    if (line.length() > LONGEST) {
+      line = line.substring(0, line.offsetByCodePoints(LONGEST, -1)) + "…";
+    }
+    return line.replace("%", "%25");
+  }
+
+  private static String property(String text) {
+    return data(text).replace(":", "%3A").replace(",", "%2C");
+  }
+}

@@ -1,0 +1,81 @@
+package dev.runnerprobe.publish;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What a report gives to a workflow's later steps. */
+public final class StepOutputs {
+  private static final List<String> WORST_FIRST =
+      List.of(Node.ERROR, Node.UNREACHABLE, Node.WARNING, Node.BUSY);
+
+  private StepOutputs() {}
+
+  /** {@code profile}, {@code profiles}, {@code status} and {@code matrix}. */
+  public static Map<String, String> of(Report report) {
+    Map<String, List<Node>> byTarget = new LinkedHashMap<>();
+    for (Node node : report.nodes()) {
+      byTarget
+          .computeIfAbsent(node.target().toLowerCase(Locale.ROOT), any -> new ArrayList<>())
+          .add(node);
+    }
+    ObjectNode profiles = JsonNodeFactory.instance.objectNode();
+    ObjectNode matrix = JsonNodeFactory.instance.objectNode();
+    ArrayNode legs = matrix.putArray("include");
+    for (List<Node> nodes : byTarget.values()) {
+      String target = nodes.get(0).target();
+      String profile = agreed(nodes);
+      profiles.put(target, profile);
+      if (profile != null && nodes.stream().anyMatch(StepOutputs::isLabel)) {
+        legs.addObject().put("runner", target).put("profile", profile);
+      }
+    }
+    Map<String, String> outputs = new LinkedHashMap<>();
+    outputs.put("profile", requireNonNullElse(agreed(report.nodes()), ""));
+    outputs.put("profiles", profiles.toString());
+    outputs.put("status", status(report));
+    outputs.put("matrix", matrix.toString());
+    return outputs;
+  }
+
+  /** The text for the file {@code GITHUB_OUTPUT}. No value can end itself or start another. */
+  public static String file(Map<String, String> outputs) {
+    StringBuilder text = new StringBuilder();
+    outputs.forEach(
+        (name, value) -> {
+          boolean oneLine = value.indexOf('\n') < 0 && value.indexOf('\r') < 0;
+          String end = oneLine ? "" : UUID.randomUUID().toString();
+          text.append(oneLine ? name + "=" + value : name + "<<" + end + "\n" + value + "\n" + end)
+              .append('\n');
+        });
+    return text.toString();
+  }
+
+  private static @Nullable String agreed(List<Node> nodes) {
+    return nodes.stream().map(Node::recommended).distinct().count() == 1
+        ? nodes.get(0).recommended()
+        : null;
+  }
+
+  /** A job sent to a file's or a host's name would wait for a day. */
+  private static boolean isLabel(Node node) {
+    return node.transport().equals("actions")
+        || (node.file() != null && !node.file().equals(node.target()));
+  }
+
+  private static String status(Report report) {
+    List<String> seen = report.nodes().stream().map(Node::status).toList();
+    return WORST_FIRST.stream().filter(seen::contains).findFirst().orElse(Node.OK);
+  }
+}
