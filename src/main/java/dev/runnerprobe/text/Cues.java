@@ -40,6 +40,24 @@ public final class Cues {
     return found;
   }
 
+  /** Passes over printable ASCII, and stops at any other character or inside the first word. */
+  int skipPlain(char[] text, int from, int to) {
+    @Nullable Cue[] table = slots;
+    int slot = 0;
+    for (int i = from; i < to; i++) {
+      char c = text[i];
+      slot = roll(slot, c);
+      if (c < ' '
+          || c >= 0x7f
+          || (table[slot] != null
+              && i - 2 >= from
+              && groupsAt(table[slot], text, i - 2, to) != 0)) {
+        return i;
+      }
+    }
+    return to;
+  }
+
   private static long groupsAt(@Nullable Cue first, char[] text, int start, int to) {
     long found = 0;
     for (Cue cue = first; cue != null; cue = cue.next()) {

@@ -63,24 +63,21 @@ final class LineSplitter {
     return text.read(buffer, kept, buffer.length - kept);
   }
 
+  /** The buffer has a line break just before {@code end}. */
   private void lines(int end) {
     char[] text = buffer;
-    int start = 0;
-    boolean hidden = false;
-    for (int i = 0; i < end; i++) {
-      char c = text[i];
-      if (c >= ' ' && c < 0x7f) {
-        continue;
+    for (int start = 0; start < end; ) {
+      int plain = cues.skipPlain(text, start, end);
+      int i = plain;
+      boolean hidden = false;
+      for (char c = text[i]; c != '\n' && c != '\r'; c = text[++i]) {
+        hidden |= (c < ' ' || c >= 0x7f) && !Controls.stays(c);
       }
-      if (c != '\n' && c != '\r') {
-        hidden |= !Controls.stays(c);
-        continue;
-      }
-      if (i > start && (!sink.isIdle() || !echo.isIdle() || hasCue(start, i, hidden))) {
+      boolean idle = sink.isIdle() && echo.isIdle();
+      if (i > start && (!idle || (i > plain && hasCue(start, i, hidden)))) {
         pass(new Line(new String(text, start, i - start), false));
       }
       start = i + 1;
-      hidden = false;
     }
   }
 
