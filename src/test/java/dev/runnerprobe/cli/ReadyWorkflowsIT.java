@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -53,7 +54,10 @@ class ReadyWorkflowsIT {
   private Run comment(String permission, String body) throws Exception {
     Programs.require("curl");
     Programs.require("jq");
-    forge.answer(PERMISSION, 1, Replies.json(200, Map.of("permission", permission)));
+    Map<String, String> reply =
+        new HashMap<>(Map.of("permission", permission, "role_name", permission));
+    reply.put("user", null);
+    forge.answer(PERMISSION, 1, Replies.json(200, reply));
     Object comment =
         Map.of("body", body, "author_association", "MEMBER", "user", Map.of("login", "commenter"));
     return act.run(

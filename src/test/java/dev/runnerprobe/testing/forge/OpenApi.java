@@ -29,7 +29,8 @@ public final class OpenApi {
   /** The whole description is slow to load. A request outside these paths is a violation. */
   private static final String PATHS =
       "/user|/meta|/orgs/\\{org}/actions/runners|/repos/\\{owner}/\\{repo}"
-          + "(|/contents/.*|/actions/(workflows|runs|jobs|artifacts).*|/actions/runners|/issues(/[^/]*)?|/issues/.*comments.*)";
+          + "(|/collaborators/.*/permission"
+          + "|/contents/.*|/actions/(workflows|runs|jobs|artifacts).*|/actions/runners|/issues(/[^/]*)?|/issues/.*comments.*)";
 
   private static final Set<String> CHECKED = new HashSet<>();
   private static OpenApiInteractionValidator validator;
