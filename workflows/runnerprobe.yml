@@ -1,5 +1,5 @@
 # Installed by "runnerprobe init". Run that again to upgrade this file.
-# runnerprobe-checksum: f45ca98400e8341edb2396f57c149280ac98232c512da1d9971e11d103dc13bd
+# runnerprobe-checksum: fc99169b7a3d85aaf1f64b229caa37ddc1cb4064f0f4a765139a308074932700
 name: runnerprobe
 run-name: runnerprobe ${{ inputs.runner }} ${{ inputs.id }}
 
@@ -38,7 +38,7 @@ jobs:
         shell: bash
         env:
           RUNNERPROBE_CANARY: ${{ inputs.canary }}
-          RUNNERPROBE_LABEL: ${{ inputs.runner }}
+          RUNNERPROBE_LABEL: ${{ join(matrix.t, ',') || inputs.runner }}
         run: |
           # The runnerprobe probe. It prints what tools say and judges nothing.
           # It needs bash 3.2, changes no setting, leaves no file, and always reaches its end.

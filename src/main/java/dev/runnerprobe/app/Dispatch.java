@@ -23,7 +23,7 @@ public final class Dispatch {
 
   /** Prints what {@link #run} would do. */
   public void describe(ProbeRequest targets) {
-    survey.describe(targets);
+    survey.describe(targets, 1);
     delivery.describe();
   }
 }

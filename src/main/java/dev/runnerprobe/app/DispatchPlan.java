@@ -1,10 +1,16 @@
 package dev.runnerprobe.app;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Leg;
 import dev.runnerprobe.transport.Order;
 import dev.runnerprobe.workflow.Dispatchable;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to send for a request, given what the workflow declares.
  *
+ * @param refused by name, the targets that the workflow would not run where they should
  * @param read false where the workflow's file could not be read, and its inputs are assumed
  */
-record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
+record DispatchPlan(
+    List<Order> orders, Map<String, ForgeException> refused, Dispatchable workflow, boolean read) {
   /** Means nothing to a shell, quoted or not. */
   private static final Pattern PLAIN = Pattern.compile("\\w[\\w.:+/@=-]{0,255}");
 
@@ -48,6 +56,10 @@ record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
     }
   }
 
+  static boolean canSend(String label) {
+    return WIDE.matcher(label).matches();
+  }
+
   /** The API names a workflow by its file alone, though people type its path. */
   static String fileName(RunnerRequest request) {
     String name = request.workflow().replaceFirst("^.*[/\\\\]", "");
@@ -60,7 +72,8 @@ record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
   }
 
   /** The source is null where the workflow's file could not be read. */
-  static DispatchPlan of(RunnerRequest request, String ref, @Nullable String source) {
+  static DispatchPlan of(
+      RunnerRequest request, String ref, @Nullable String source, boolean gitea) {
     String file = fileName(request);
     boolean ours = file.equals(ProbeWorkflow.FILE_NAME);
     String text = source == null && ours ? ProbeWorkflow.text() : source;
@@ -76,23 +89,40 @@ record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
     checkLabels(
         request, text == null || (workflow.labelInSteps() && !ProbeWorkflow.isUnedited(text)));
     checkInputs(request, workflow, text != null);
+    Routing routing = new Routing(file, requireNonNullElse(text, ""), source != null, gitea);
+    Map<String, ForgeException> refused = new LinkedHashMap<>();
+    List<Leg> legs = new ArrayList<>();
+    for (Target target : request.targets().stream().distinct().toList()) {
+      try {
+        legs.addAll(Collections.nCopies(request.samples(), routing.leg(target)));
+      } catch (ForgeException e) {
+        refused.put(target.name(), e);
+      }
+    }
+    // A run's artifacts belong to no job, and without our id a matrix's run could not be found.
+    boolean together =
+        routing.takesMatrix()
+            && legs.size() > 1
+            && request.artifact() == null
+            && workflow.idInput() != null
+            && !request.inputs().containsKey(workflow.idInput());
+    List<List<Leg>> dispatches =
+        together ? Routing.matrices(legs) : legs.stream().map(List::of).toList();
     List<Order> orders =
-        request.labels().stream()
-            .distinct()
-            .map(label -> order(request, workflow, ref, label))
-            .toList();
-    return new DispatchPlan(orders, workflow, source != null);
+        dispatches.stream().map(each -> order(request, workflow, ref, each)).toList();
+    return new DispatchPlan(orders, refused, workflow, source != null);
   }
 
   private static void checkLabels(RunnerRequest request, boolean plain) {
-    for (String label : request.labels()) {
+    for (String label :
+        request.targets().stream().flatMap(each -> each.labels().stream()).toList()) {
       if (!(plain ? PLAIN : WIDE).matcher(label).matches()) {
         throw new InputException(
             "'%s' is not a plain runner label: use letters, digits and . _ - : + / @ =%s"
                 .formatted(
                     label,
                     label.contains(",")
-                        ? ", and repeat --runner for several labels"
+                        ? ", and repeat --runner for several labels. A runner that must have them all needs labels: in the settings"
                         : ", since a workflow may paste it into a shell"));
       }
     }
@@ -113,10 +143,14 @@ record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
   }
 
   private static Order order(
-      RunnerRequest request, Dispatchable workflow, String ref, String label) {
+      RunnerRequest request, Dispatchable workflow, String ref, List<Leg> legs) {
     String file = fileName(request);
     Map<String, String> inputs = new LinkedHashMap<>();
-    if (workflow.labelInput() != null) {
+    Leg first = legs.get(0);
+    String label = first.sent().get(0);
+    if (legs.size() > 1 || first.sent().size() > 1) {
+      inputs.put("targets", Routing.json(legs));
+    } else if (workflow.labelInput() != null) {
       inputs.put(workflow.labelInput(), label);
     } else if (workflow.fixedLabels().stream().noneMatch(label::equalsIgnoreCase)) {
       throw new InputException(
@@ -139,6 +173,7 @@ record DispatchPlan(List<Order> orders, Dispatchable workflow, boolean read) {
             "%s requires the input '%s': pass --input %s=VALUE".formatted(file, name, name));
       }
     }
-    return new Order(label, file, ref, inputs, workflow.labelVerbatim(), id);
+    boolean verbatim = workflow.labelVerbatim() || workflow.inputs().contains("targets");
+    return new Order(legs, legs.size() > 1, file, ref, inputs, verbatim, id);
   }
 }

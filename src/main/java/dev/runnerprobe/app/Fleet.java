@@ -73,7 +73,7 @@ public final class Fleet {
 
   /** Prints what {@link #run} would do. */
   public void describe(ProbeRequest flags) throws InterruptedException {
-    survey.describe(targets(flags));
+    survey.describe(targets(flags), options.samples());
     delivery.describe();
     if (options.dashboard()) {
       surroundings.out().println("Would keep the dashboard issue up to date");

@@ -2,6 +2,7 @@ package dev.runnerprobe.app;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.github.Client;
@@ -13,6 +14,7 @@ import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.github.Token;
 import dev.runnerprobe.github.Workflows;
+import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.publish.StickyComment;
 import dev.runnerprobe.report.Report;
@@ -25,6 +27,7 @@ import dev.runnerprobe.transport.Patience;
 import dev.runnerprobe.transport.Progress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -81,8 +84,9 @@ final class Forge {
   }
 
   /**
-   * One capture for each label, in order. A failure of the forge is a capture too; bad usage is an
-   * {@link InputException}, before any dispatch. An interrupt first cancels our runs.
+   * A capture for each sample of each target, in order. A failure of the forge is a capture too;
+   * bad usage is an {@link InputException}, before any dispatch. An interrupt first cancels our
+   * runs.
    */
   List<Capture> probe(RunnerRequest request) throws InterruptedException {
     DispatchPlan.check(request);
@@ -90,19 +94,27 @@ final class Forge {
     try {
       plan = plan(request, request.timeout());
     } catch (ForgeException e) {
-      return request.labels().stream().map(each -> ActionsTransport.unreachable(each, e)).toList();
+      return request.targets().stream().flatMap(each -> unreachable(each, request, e)).toList();
     }
     boolean unseen = plan.workflow().summaryOnly() && request.artifact() == null;
     if (unseen) {
       progress.note("Warning: " + SUMMARY_ONLY.message());
     }
     Patience patience = new Patience(request.queueTimeout(), request.timeout());
-    Map<String, Capture> captures =
+    Map<String, List<Capture>> captures =
         new ActionsTransport(client(), timing, patience, progress, request.artifact())
-            .probe(plan.orders(), repository.server().isGitea() || plan.workflow().exclusive());
-    return request.labels().stream()
-        .map(label -> requireNonNull(captures.get(label)))
-        .map(capture -> unseen ? with(capture, SUMMARY_ONLY) : capture)
+            .probe(plan.orders(), isGitea() || plan.workflow().exclusive()).stream()
+                .map(capture -> unseen ? capture.with(SUMMARY_ONLY) : capture)
+                .collect(groupingBy(Capture::target));
+    Map<String, ForgeException> refused = plan.refused();
+    return request.targets().stream()
+        .flatMap(
+            target -> {
+              ForgeException why = refused.get(target.name());
+              return why != null
+                  ? unreachable(target, request, why)
+                  : requireNonNull(captures.get(target.name())).stream();
+            })
         .toList();
   }
 
@@ -115,7 +127,8 @@ final class Forge {
       plan = plan(request, ERRAND);
     } catch (ForgeException e) {
       plan =
-          DispatchPlan.of(request, requireNonNullElse(request.ref(), "its default branch"), null);
+          DispatchPlan.of(
+              request, requireNonNullElse(request.ref(), "its default branch"), null, isGitea());
       doubt = e.explanation();
     } catch (InterruptedException e) {
       throw interrupted(e);
@@ -127,6 +140,8 @@ final class Forge {
               .formatted(order.workflow(), repository, order.ref(), repository.server()));
       order.inputs().forEach((name, value) -> lines.add("  " + name + "=" + value));
     }
+    plan.refused()
+        .forEach((name, why) -> lines.add("Would not probe " + name + ". " + why.explanation()));
     if (!plan.read()) {
       lines.add("These inputs are assumed. " + doubt);
     }
@@ -166,8 +181,24 @@ final class Forge {
     return runners.stream()
         .flatMap(runner -> runner.labels().stream())
         .filter(AUTOMATIC_LABEL.asMatchPredicate().negate())
+        .distinct()
         .sorted()
+        .filter(this::canSend)
         .toList();
+  }
+
+  /** One odd label on a runner must not stop the whole fleet. */
+  private boolean canSend(String label) {
+    boolean fit = DispatchPlan.canSend(label);
+    if (!fit) {
+      progress.note(
+          "Left out the listed label '" + label + "', which has characters that are not sent");
+    }
+    return fit;
+  }
+
+  private boolean isGitea() {
+    return repository.server().isGitea();
   }
 
   private interface Errand<T> {
@@ -189,7 +220,8 @@ final class Forge {
     client().waitNoLongerThan(timing.after(patience));
     Workflows workflows = new Workflows(client());
     String ref = request.ref() != null ? request.ref() : workflows.defaultBranch();
-    return DispatchPlan.of(request, ref, workflows.source(DispatchPlan.fileName(request), ref));
+    return DispatchPlan.of(
+        request, ref, workflows.source(DispatchPlan.fileName(request), ref), isGitea());
   }
 
   private Client client() throws InterruptedException {
@@ -200,15 +232,10 @@ final class Forge {
     return connected;
   }
 
-  private static Capture with(Capture capture, Remark remark) {
-    return new Capture(
-        capture.target(),
-        capture.transport(),
-        capture.outcome(),
-        capture.text(),
-        capture.runnerName(),
-        capture.runUrl(),
-        Stream.concat(capture.remarks().stream(), Stream.of(remark)).toList());
+  private static Stream<Capture> unreachable(
+      Target target, RunnerRequest request, ForgeException why) {
+    return Collections.nCopies(request.samples(), ActionsTransport.unreachable(target.name(), why))
+        .stream();
   }
 
   private static NoAnswerException interrupted(InterruptedException cause) {

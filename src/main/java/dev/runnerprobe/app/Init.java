@@ -1,6 +1,7 @@
 package dev.runnerprobe.app;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.config.ProjectFiles;
@@ -8,6 +9,8 @@ import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.config.StarterSettings;
 import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.probe.Target;
+import dev.runnerprobe.probe.TargetTable;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
@@ -51,16 +54,42 @@ public final class Init {
       throw new InputException("--dir " + dir + " is not a folder; name the repository's root");
     }
     Init init = new Init(root, surroundings.out());
-    String workflow = init.installWorkflow(force);
+    String workflow = init.installWorkflow(init.wantedWorkflow(surroundings), force);
     init.say("In " + root + ":");
     init.say("  " + WORKFLOW + " " + workflow);
     init.installSettings(ProjectFiles.search(root));
     init.sayWhatIsNext();
   }
 
+  /** Null where the settings cannot be read, which {@link #review} explains. */
+  private @Nullable String wantedWorkflow(Surroundings surroundings) {
+    List<Target> targets;
+    try {
+      targets = Targets.all(SettingsFile.load(root, null, null));
+    } catch (InputException mistake) {
+      return null;
+    }
+    boolean several = targets.stream().anyMatch(target -> target.labels().size() > 1);
+    return ProbeWorkflow.text(targets, several && isOnGitea(surroundings));
+  }
+
+  private boolean isOnGitea(Surroundings outer) {
+    Surroundings here =
+        new Surroundings(
+            outer.environment(), root, outer.clock(), outer.in(), out, outer.err(), false, false);
+    try {
+      return new RepositoryFinder(new ForgeOptions(null, null), here).find().server().isGitea();
+    } catch (InputException unknown) {
+      return Files.isDirectory(root.resolve(".gitea"));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new NoAnswerException("interrupted", e);
+    }
+  }
+
   /** Returns what was done, as the rest of a sentence. */
-  private String installWorkflow(boolean force) {
-    String current = ProbeWorkflow.text();
+  private String installWorkflow(@Nullable String wanted, boolean force) {
+    String current = requireNonNullElse(wanted, ProbeWorkflow.text());
     if (!Files.exists(root.resolve(WORKFLOW))) {
       write(WORKFLOW, current);
       return "was created";
@@ -68,6 +97,9 @@ public final class Init {
     String installed = Decoding.read(root.resolve(WORKFLOW), WORKFLOW, 4);
     if (installed.replace("\r\n", "\n").equals(current)) {
       return "is up to date";
+    }
+    if (wanted == null && TargetTable.isIn(installed)) {
+      return "was left as it is, since it is made from the settings";
     }
     if (ProbeWorkflow.isUnedited(installed)) {
       write(WORKFLOW, current);

@@ -27,9 +27,10 @@ public record ProbeRequest(
     Duration queueTimeout,
     Duration timeout) {
 
-  RunnerRequest runnerRequest(Settings settings) {
+  RunnerRequest runnerRequest(Settings settings, int samples) {
     return new RunnerRequest(
-        distinctLabels(),
+        distinctLabels().stream().map(name -> Targets.named(name, settings)).toList(),
+        samples,
         requireNonNullElse(workflow, settings.workflow()),
         ref,
         inputs,

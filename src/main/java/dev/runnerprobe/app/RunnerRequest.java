@@ -1,20 +1,23 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.probe.Target;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runner labels to probe, and how.
+ * The runners to probe, and how.
  *
+ * @param samples how many times each is probed
  * @param ref null for the default branch
  * @param inputs the user's own inputs for the workflow
  * @param artifact an artifact to read after the log
- * @param timeout for each label, its time in the queue included
+ * @param timeout for each dispatch, its time in the queue included
  */
-public record RunnerRequest(
-    List<String> labels,
+record RunnerRequest(
+    List<Target> targets,
+    int samples,
     String workflow,
     @Nullable String ref,
     Map<String, String> inputs,

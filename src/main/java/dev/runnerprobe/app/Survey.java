@@ -34,8 +34,8 @@ final class Survey {
   /** Probes each label {@code samples} times. */
   Report run(ProbeRequest targets, int samples) throws InterruptedException {
     Map<String, List<Capture>> byLabel = new LinkedHashMap<>();
-    for (int i = 0; i < samples && !targets.labels().isEmpty(); i++) {
-      for (Capture capture : forge().probe(targets.runnerRequest(settings()))) {
+    if (!targets.labels().isEmpty()) {
+      for (Capture capture : forge().probe(targets.runnerRequest(settings(), samples))) {
         byLabel.computeIfAbsent(capture.target(), any -> new ArrayList<>()).add(capture);
       }
     }
@@ -55,9 +55,9 @@ final class Survey {
   }
 
   /** Prints what {@link #run} would do. */
-  void describe(ProbeRequest targets) {
+  void describe(ProbeRequest targets, int samples) {
     if (!targets.labels().isEmpty()) {
-      surroundings.out().print(forge().describe(targets.runnerRequest(settings())));
+      surroundings.out().print(forge().describe(targets.runnerRequest(settings(), samples)));
     }
     if (targets.local()) {
       surroundings

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class RunnerList {
   static final String LABEL_KEY = "runner_label";
 
-  private static final List<String> KEYS = List.of("profile", "gpu", "count");
+  private static final List<String> KEYS =
+      List.of("profile", "gpu", "count", "labels", "group", "container");
   private static final Pattern COUNT = Pattern.compile("\\d{1,6}");
   private static final Pattern SWITCH = Pattern.compile("(?i)(true|yes|on|1)|false|no|off|0");
 
@@ -85,6 +86,24 @@ final class RunnerList {
               count == null ? null : Integer.valueOf(count.group())));
     }
     return Collections.unmodifiableMap(runners);
+  }
+
+  /** Those of the runners that are more than the label that they are named after. */
+  static Map<String, Placement> placements(
+      Map<String, Expectation> runners, @Nullable YamlNode own) {
+    Map<String, Placement> placements = new LinkedHashMap<>();
+    runners.keySet().forEach(name -> placements.put(name, Placement.named(name)));
+    for (YamlNode.Entry entry :
+        own == null ? List.<YamlNode.Entry>of() : own.asEntries("runners")) {
+      String name = spelling(runners, entry.key());
+      placements.put(name, Placement.of(name, Fields.lenient(entry.value(), "runner " + name)));
+    }
+    placements
+        .entrySet()
+        .removeIf(
+            each ->
+                each.getValue().equals(new Placement(List.of(each.getKey()), null, null, null)));
+    return Collections.unmodifiableMap(placements);
   }
 
   private static String spelling(Map<String, Expectation> runners, String label) {

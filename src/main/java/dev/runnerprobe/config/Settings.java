@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param profilesSource the files that the candidates came from, as the user would name them
  * @param otherProfiles those of the settings that {@code --profiles-from} left out of the
  *     candidates
+ * @param placements for the runners that are more than the label that they are named after
  */
 public record Settings(
     String workflow,
@@ -24,7 +25,8 @@ public record Settings(
     Map<String, Expectation> runners,
     RuleLevels rules,
     List<ProfileDefinition> otherProfiles,
-    Set<String> disabledLabels) {
+    Set<String> disabledLabels,
+    Map<String, Placement> placements) {
 
   /** What the label should be. Case does not count, as on GitHub. */
   public Expectation expectation(String label) {

@@ -54,14 +54,17 @@ public final class SettingsFile {
     for (ProfileDefinition profile : base.definitionsUnder(own)) {
       (profilesFromFlag == null || base.has(profile.name()) ? candidates : others).add(profile);
     }
+    Map<String, Expectation> runners =
+        RunnerList.overlay(file.runnersFrom(), file.fields.node("runners"));
     return new Settings(
         requireNonNullElse(file.fields.text("workflow"), DEFAULT_WORKFLOW),
         List.copyOf(candidates),
         source(base, own, candidates),
-        RunnerList.overlay(file.runnersFrom(), file.fields.node("runners")),
+        runners,
         RuleSettings.read(file.fields.node("rules")),
         List.copyOf(others),
-        file.disabledLabels());
+        file.disabledLabels(),
+        RunnerList.placements(runners, file.fields.node("runners")));
   }
 
   /** The settings file's path from this root, under either extension; null if there is none. */

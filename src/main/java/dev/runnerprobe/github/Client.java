@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -48,6 +49,7 @@ public final class Client {
 
   private final Wire wire = new Wire();
   private final Map<HttpUrl, Reply> tagged = new HashMap<>();
+  private final Quota quota = new Quota();
   private final Repository repository;
   private final Token token;
   private final Timing timing;
@@ -74,6 +76,10 @@ public final class Client {
 
   public Repository repository() {
     return repository;
+  }
+
+  public Quota quota() {
+    return quota;
   }
 
   /** From now on, a retry or rate limit that would last past this moment is a failure. */
@@ -156,6 +162,43 @@ public final class Client {
   /** Follows a redirect to storage without the token. Each retry asks for a fresh address. */
   Reply download(Purpose purpose, HttpUrl url) throws InterruptedException {
     return send(purpose, request(url).build(), true);
+  }
+
+  /**
+   * Tries these downloads side by side, once each, and returns those that worked. {@link #download}
+   * retries and explains the others.
+   */
+  Map<HttpUrl, Reply> downloadAtOnce(Purpose purpose, List<HttpUrl> urls)
+      throws InterruptedException {
+    Map<HttpUrl, Reply> done = new HashMap<>();
+    Map<HttpUrl, Request> hop = new LinkedHashMap<>();
+    if (timing.reached(limitedUntil)) {
+      urls.forEach(url -> hop.put(url, request(url).build()));
+    }
+    for (int hops = 0; hops < 2; hops++) {
+      Map<HttpUrl, Request> sent = new LinkedHashMap<>(hop);
+      hop.clear();
+      wire.exchangeAll(sent, callLimit())
+          .forEach(
+              (url, reply) -> {
+                Request request = requireNonNull(sent.get(url));
+                if (request.header("Authorization") != null) {
+                  noteContact(reply);
+                  Duration wait = RateLimits.waitFor(reply, serverNow(), 0);
+                  limitedUntil =
+                      wait == null
+                          ? limitedUntil
+                          : Collections.max(List.of(limitedUntil, timing.after(wait)));
+                }
+                Request next = redirect(purpose, request, reply);
+                if (next != null) {
+                  hop.put(url, next);
+                } else if (reply.status() == 200) {
+                  done.put(url, reply);
+                }
+              });
+    }
+    return done;
   }
 
   /**
@@ -295,6 +338,7 @@ public final class Client {
 
   private void noteContact(Reply reply) {
     contacted = true;
+    quota.note(reply);
     Instant date = reply.headers().getInstant("Date");
     if (date != null) {
       skew = Duration.between(timing.now(), date);

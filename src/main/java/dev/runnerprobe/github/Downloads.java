@@ -6,13 +6,20 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import okhttp3.HttpUrl;
 
 /** Fetches what a run left behind: job logs and artifacts. */
 public final class Downloads {
+  /** Reads side by side; more would risk GitHub's secondary limits. */
+  public static final int AT_ONCE = 4;
+
+  private static final int RUN_LOGS_LIMIT = 64 << 20;
+
   /** Bounds on an unpacked artifact, which a small zip could otherwise make endless. */
   private static final int UNPACKED_LIMIT = 16 << 20;
 
@@ -30,7 +37,53 @@ public final class Downloads {
   }
 
   public Text log(long job) throws InterruptedException {
-    Reply reply = client.download(Purpose.LOG, repository.url("actions", "jobs", job, "logs"));
+    return text(client.download(Purpose.LOG, logUrl(job)));
+  }
+
+  /** Those of the jobs' logs that came at the first try. Pass {@link #AT_ONCE} jobs at most. */
+  public Map<Long, Text> logsAtOnce(List<Long> jobs) throws InterruptedException {
+    Map<Long, Text> logs = new HashMap<>();
+    if (jobs.size() > 1) {
+      List<HttpUrl> urls = jobs.stream().map(this::logUrl).toList();
+      client
+          .downloadAtOnce(Purpose.LOG, urls)
+          .forEach((url, reply) -> logs.put(jobs.get(urls.indexOf(url)), text(reply)));
+    }
+    return logs;
+  }
+
+  /**
+   * The whole-job logs in a finished run's zip, as far as it can be had and read. It may lack any.
+   */
+  public List<String> runLogs(long run) throws InterruptedException {
+    List<String> logs = new ArrayList<>();
+    HttpUrl url = repository.url("actions", "runs", run, "logs");
+    try (ZipInputStream in =
+        new ZipInputStream(
+            new ByteArrayInputStream(client.download(Purpose.LOG, url).body()),
+            StandardCharsets.ISO_8859_1)) {
+      int room = RUN_LOGS_LIMIT;
+      for (ZipEntry entry = in.getNextEntry();
+          entry != null && room > 0;
+          entry = in.getNextEntry()) {
+        byte[] bytes = in.readNBytes(room);
+        room -= Math.max(1, bytes.length);
+        // A job's folder repeats its log, step by step.
+        if (room > 0 && !entry.getName().contains("/")) {
+          logs.add(Decoding.text(bytes));
+        }
+      }
+    } catch (IOException | ForgeException e) {
+      return logs;
+    }
+    return logs;
+  }
+
+  private HttpUrl logUrl(long job) {
+    return repository.url("actions", "jobs", job, "logs");
+  }
+
+  private static Text text(Reply reply) {
     return new Text(reply.text(), reply.body().length == Wire.BODY_LIMIT);
   }
 

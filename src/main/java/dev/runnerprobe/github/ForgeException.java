@@ -56,6 +56,13 @@ public final class ForgeException extends RuntimeException {
     return isTransient() || id.matches("forge-unreachable|bad-reply");
   }
 
+  /** Whether a dispatch that ended so would end the same for another label. */
+  public boolean holdsForAnyLabel() {
+    return id.matches(
+            "bad-token|permission-denied|rate-limited|api-version|forge-unreachable|workflow-not-found|workflow-disabled|not-dispatchable|ref-not-found")
+        || (id.equals("input-refused") && !String.valueOf(evidence).contains("allowed values"));
+  }
+
   /** Whether the route is missing or closed to this token. */
   public boolean isDenied() {
     return status == 403 || status == 404;

@@ -17,6 +17,7 @@ public record Job(
     String conclusion,
     List<String> labels,
     @Nullable String runnerName,
+    @Nullable String runnerGroup,
     boolean started) {
 
   static Job of(JsonNode job) {
@@ -32,7 +33,14 @@ public record Job(
             || status.equals("in_progress")
             || conclusion.equals("success")
             || (conclusion.equals("failure") && !job.path("steps").isEmpty());
-    return new Job(job.path("id").asLong(), status, conclusion, labels, runner, started);
+    return new Job(
+        job.path("id").asLong(),
+        status,
+        conclusion,
+        labels,
+        runner,
+        Reply.textOf(job.path("runner_group_name")),
+        started);
   }
 
   public boolean isCompleted() {

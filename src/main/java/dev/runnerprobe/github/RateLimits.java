@@ -42,7 +42,7 @@ final class RateLimits {
     return seconds == null ? null : Duration.ofSeconds(Math.max(1, seconds));
   }
 
-  private static @Nullable Long number(Reply reply, String header) {
+  static @Nullable Long number(Reply reply, String header) {
     String value = reply.headers().get(header);
     return value != null && value.matches("\\d{1,12}") ? Long.valueOf(value) : null;
   }

@@ -51,6 +51,26 @@ public final class Runs {
         .toList();
   }
 
+  /** The newest runs of any workflow that may have a job at work. A queued run can have one too. */
+  public List<Run> open() throws InterruptedException {
+    List<Run> open = new ArrayList<>();
+    for (String status : List.of("in_progress", "queued")) {
+      HttpUrl url =
+          repository
+              .url("actions", "runs")
+              .newBuilder()
+              .addQueryParameter("status", status)
+              .addQueryParameter("page", "1")
+              .build();
+      client
+          .get(Purpose.RUNS, url)
+          .json()
+          .path("workflow_runs")
+          .forEach(run -> open.add(Run.of(run)));
+    }
+    return open;
+  }
+
   public Run get(long id) throws InterruptedException {
     Run run = Run.of(client.get(Purpose.RUNS, repository.url("actions", "runs", id)).json());
     if (run.id() != id) {

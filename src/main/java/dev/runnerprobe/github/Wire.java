@@ -5,8 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -26,9 +32,10 @@ import org.jspecify.annotations.Nullable;
 final class Wire {
   static final int BODY_LIMIT = 32 << 20;
 
+  private final ExecutorService threads = Executors.newCachedThreadPool(Wire::daemon);
   private final OkHttpClient http =
       new OkHttpClient.Builder()
-          .dispatcher(new Dispatcher(Executors.newCachedThreadPool(Wire::daemon)))
+          .dispatcher(new Dispatcher(threads))
           .followRedirects(false)
           // GitHub ends a request of its own accord after 10 s.
           .readTimeout(Duration.ofSeconds(20))
@@ -53,6 +60,16 @@ final class Wire {
         call.cancel();
       }
     }
+  }
+
+  /** Sends all at once. One that gets no reply is left out. */
+  <K> Map<K, Reply> exchangeAll(Map<K, Request> requests, Duration limit)
+      throws InterruptedException {
+    Map<K, Reply> replies = new ConcurrentHashMap<>();
+    List<Callable<Reply>> calls = new ArrayList<>();
+    requests.forEach((key, request) -> calls.add(() -> replies.put(key, exchange(request, limit))));
+    threads.invokeAll(calls);
+    return replies;
   }
 
   /** A quick GET with no token. */

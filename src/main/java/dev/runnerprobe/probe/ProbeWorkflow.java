@@ -7,6 +7,7 @@ import dev.runnerprobe.text.Decoding;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,15 +22,23 @@ public final class ProbeWorkflow {
 
   private ProbeWorkflow() {}
 
+  /** For targets that are labels and no more. */
   public static String text() {
+    return text(List.of(), false);
+  }
+
+  /** With what no input may carry written in: groups, containers and, for Gitea, several labels. */
+  public static String text(List<Target> targets, boolean gitea) {
     String script =
         ProbeScript.functions()
             .lines()
             .map(line -> line.isEmpty() ? line : SCRIPT_INDENT + line)
             .collect(joining("\n"));
     String unsealed =
-        Decoding.resource(ProbeWorkflow.class, "workflow.yml").replace("@script@", script);
-    return unsealed.replace(BLANK_CHECKSUM, sha256(unsealed));
+        Decoding.resource(ProbeWorkflow.class, "workflow.yml")
+            .replace("@script@", script)
+            .replace("@runs-on@", TargetTable.keys(targets, gitea));
+    return unsealed.replaceFirst(BLANK_CHECKSUM, sha256(unsealed));
   }
 
   /** Whether this is a workflow just as some release wrote it, line ends aside. */

@@ -2,21 +2,24 @@ package dev.runnerprobe.transport;
 
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Quota;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.github.Workflows;
-import dev.runnerprobe.transport.Capture.Remark;
+import dev.runnerprobe.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reaches runner labels by dispatching a workflow for each, and brings back the logs. */
+/** Reaches runner labels by dispatching a workflow, and brings back the logs. */
 public final class ActionsTransport {
   static final String NAME = "actions";
 
@@ -28,6 +31,12 @@ public final class ActionsTransport {
 
   private static final Duration CLEAN_UP_SEARCH = Duration.ofSeconds(5);
 
+  /** The dispatch, the run's three states and its jobs. */
+  private static final int RUN_COST = 5;
+
+  /** How often each page of a matrix's jobs is read in its first minute or two. */
+  private static final int JOB_READINGS = 12;
+
   /** What all flights share. */
   record Parts(
       Client client,
@@ -35,7 +44,9 @@ public final class ActionsTransport {
       OutputReader output,
       Timing timing,
       Patience patience,
-      Progress progress) {}
+      Progress progress,
+      QueueDiagnosis diagnosis,
+      Set<Long> ownRuns) {}
 
   private final Parts parts;
 
@@ -47,34 +58,45 @@ public final class ActionsTransport {
       Progress progress,
       @Nullable String artifact) {
     OutputReader output = new OutputReader(client, timing, artifact);
-    this.parts = new Parts(client, new Workflows(client), output, timing, patience, progress);
+    Set<Long> ownRuns = new HashSet<>();
+    QueueDiagnosis diagnosis = new QueueDiagnosis(new Workload(client, timing, ownRuns));
+    this.parts =
+        new Parts(
+            client, new Workflows(client), output, timing, patience, progress, diagnosis, ownRuns);
   }
 
   /**
-   * One capture for each order, by label. An interrupt cancels the open runs before it is thrown.
+   * One capture for each leg, in no set order. An interrupt cancels the open runs before it is
+   * thrown.
    *
    * @param oneByOne whether a dispatch could cancel the one before it
    */
-  public Map<String, Capture> probe(List<Order> orders, boolean oneByOne)
-      throws InterruptedException {
-    Map<String, Capture> captures = new HashMap<>();
+  public List<Capture> probe(List<Order> orders, boolean oneByOne) throws InterruptedException {
+    List<Capture> captures = new ArrayList<>();
     Deque<Order> waiting = new ArrayDeque<>(orders);
     Deque<Flight> open = new ArrayDeque<>();
+    ForgeException unpaid = awaitQuota(orders);
+    if (unpaid != null) {
+      return unreachable(orders, unpaid);
+    }
     Instant nextPoll = Instant.EPOCH;
     try {
       while (!waiting.isEmpty() || !open.isEmpty()) {
         if (!waiting.isEmpty() && (open.isEmpty() || !oneByOne)) {
-          open.addFirst(new Flight(parts, waiting.remove()));
+          Order order = waiting.remove();
+          open.addFirst(
+              order.matrix() ? new MatrixFlight(parts, order) : new SingleFlight(parts, order));
         }
         parts.timing().sleepUntil(nextPoll);
-        Capture capture = open.element().advance();
+        List<Capture> landed = open.element().advance();
         nextPoll = parts.timing().after(POLL);
         Flight flight = open.remove();
-        if (capture == null) {
+        if (landed == null) {
           open.add(flight);
         } else {
           parts.progress().done(flight.label());
-          captures.put(flight.label(), capture);
+          captures.addAll(landed);
+          captures.addAll(spare(waiting, flight, landed.get(0)));
         }
       }
     } catch (InterruptedException e) {
@@ -82,6 +104,64 @@ public final class ActionsTransport {
       throw e;
     }
     return captures;
+  }
+
+  /**
+   * Takes out the waiting orders that would only fare as this flight did, and gives their captures.
+   */
+  private static List<Capture> spare(Deque<Order> waiting, Flight flight, Capture result) {
+    ForgeException refusal = flight.commonRefusal();
+    if (refusal != null) {
+      List<Capture> captures = unreachable(waiting, refusal);
+      waiting.clear();
+      return captures;
+    }
+    int before = waiting.size();
+    // Each further sample of a dead label would take a queue time-out of its own.
+    if (!flight.order.matrix()
+        && result.runUrl() != null
+        && result.runnerName() == null
+        && result.outcome() != Capture.Outcome.ANSWERED) {
+      waiting.removeIf(order -> order.legs().equals(flight.order.legs()));
+    }
+    return Collections.nCopies(before - waiting.size(), result);
+  }
+
+  /**
+   * Waits for a quota that is too low to be renewed. Returns the refusal where that takes too long.
+   */
+  private @Nullable ForgeException awaitQuota(List<Order> orders) throws InterruptedException {
+    int cost = orders.stream().mapToInt(ActionsTransport::cost).sum();
+    Quota quota = parts.client().quota();
+    Duration wait = Duration.between(parts.client().serverNow(), quota.reset()).plusSeconds(1);
+    if (quota.remaining() >= cost || wait.isNegative()) {
+      return null;
+    }
+    String shortage =
+        "The token has %d requests left, and this needs about %d"
+            .formatted(quota.remaining(), cost);
+    if (wait.compareTo(parts.patience().total()) > 0) {
+      return new ForgeException(
+          "rate-limited",
+          shortage + ", so nothing was dispatched.",
+          "the quota is renewed in " + Durations.format(wait),
+          "Try again then, raise --timeout to wait for it, or probe fewer labels.");
+    }
+    parts.progress().note(shortage + "; waiting " + Durations.format(wait));
+    parts.timing().sleep(wait);
+    return null;
+  }
+
+  private static int cost(Order order) {
+    int legs = order.legs().size();
+    return RUN_COST + legs + (order.matrix() ? JOB_READINGS * (1 + (legs - 1) / 100) : 0);
+  }
+
+  private static List<Capture> unreachable(Collection<Order> orders, ForgeException cause) {
+    return orders.stream()
+        .flatMap(order -> order.legs().stream())
+        .map(leg -> unreachable(leg.target().name(), cause))
+        .toList();
   }
 
   private void abandon(Collection<Flight> open) throws InterruptedException {
@@ -97,10 +177,6 @@ public final class ActionsTransport {
   /** The capture of a label that could not even be dispatched. */
   public static Capture unreachable(String label, ForgeException cause) {
     return new Capture(
-        label, NAME, Capture.Outcome.UNREACHABLE, "", null, null, List.of(remark(cause)));
-  }
-
-  static Remark remark(ForgeException e) {
-    return new Remark(e.id(), e.cause(), e.evidence(), e.fix());
+        label, NAME, Capture.Outcome.UNREACHABLE, "", null, null, List.of(Remarks.of(cause)));
   }
 }

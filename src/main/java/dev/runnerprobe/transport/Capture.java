@@ -1,6 +1,7 @@
 package dev.runnerprobe.transport;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,4 +30,15 @@ public record Capture(
 
   /** Something that the transport learned. It becomes a finding with this id. */
   public record Remark(String id, String message, @Nullable String evidence, String fix) {}
+
+  public Capture with(Remark remark) {
+    return new Capture(
+        target,
+        transport,
+        outcome,
+        text,
+        runnerName,
+        runUrl,
+        Stream.concat(remarks.stream(), Stream.of(remark)).toList());
+  }
 }

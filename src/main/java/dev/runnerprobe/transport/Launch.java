@@ -32,6 +32,9 @@ final class Launch {
   private static final Duration CLOCK_MARGIN = Duration.ofMinutes(1);
   private static final int SENDS = 2;
 
+  /** Every label hangs on a matrix's dispatch, and its id makes the search exact. */
+  private static final int MATRIX_SENDS = 5;
+
   private final Client client;
   private final Workflows workflows;
   private final Runs runs;
@@ -44,11 +47,12 @@ final class Launch {
   private boolean blind;
   private List<Run> candidates = List.of();
 
-  Launch(Client client, Workflows workflows, Timing timing, Order order) {
-    this.client = client;
-    this.workflows = workflows;
+  Launch(ActionsTransport.Parts parts, Order order) {
+    this.client = parts.client();
+    this.workflows = parts.workflows();
     this.runs = new Runs(client);
-    this.timing = timing;
+    this.timing = parts.timing();
+    this.others.addAll(parts.ownRuns());
     this.order = order;
   }
 
@@ -82,7 +86,7 @@ final class Launch {
       if (failure == null || !candidates.isEmpty()) {
         throw candidates.isEmpty() ? notFound() : ambiguous();
       }
-      if (sends == SENDS || timing.reached(deadline)) {
+      if (sends == (order.matrix() ? MATRIX_SENDS : SENDS) || timing.reached(deadline)) {
         throw failure;
       }
     }

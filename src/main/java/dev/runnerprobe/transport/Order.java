@@ -1,35 +1,50 @@
 package dev.runnerprobe.transport;
 
 import dev.runnerprobe.github.Job;
+import dev.runnerprobe.probe.Target;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One dispatch, ready to send.
  *
+ * @param legs one, unless it is a matrix; no two of them clash
  * @param labelVerbatim whether the job's labels will show the label unchanged
  * @param id what the run's name will show, where the workflow takes an id
  */
 public record Order(
-    String label,
+    List<Leg> legs,
+    boolean matrix,
     String workflow,
     String ref,
     Map<String, String> inputs,
     boolean labelVerbatim,
     @Nullable String id) {
 
-  /** The jobs that asked for this label. */
+  /** That of its first leg. */
+  Target target() {
+    return legs.get(0).target();
+  }
+
+  /** What progress lines call it. */
+  String title() {
+    return legs.size() == 1 ? target().name() : legs.size() + " probes";
+  }
+
+  /** The jobs that asked for the labels of its first leg. */
   List<Job> jobsAmong(List<Job> jobs) {
+    Set<String> wanted = Leg.labelSet(target().labels());
     List<Job> exact =
-        jobs.stream()
-            .filter(job -> job.labels().stream().anyMatch(label::equalsIgnoreCase))
-            .toList();
+        jobs.stream().filter(job -> Leg.labelSet(job.labels()).containsAll(wanted)).toList();
     if (labelVerbatim || !exact.isEmpty()) {
       return exact;
     }
-    Pattern part = Pattern.compile("(?i)(?<!\\p{Alnum})" + Pattern.quote(label) + "(?!\\p{Alnum})");
+    Pattern part =
+        Pattern.compile(
+            "(?i)(?<!\\p{Alnum})" + Pattern.quote(target().joinedLabels()) + "(?!\\p{Alnum})");
     return jobs.stream().filter(job -> job.labels().stream().anyMatch(part.asPredicate())).toList();
   }
 

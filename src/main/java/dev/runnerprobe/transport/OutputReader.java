@@ -63,18 +63,13 @@ final class OutputReader {
     if (parts.isEmpty()) {
       throw failures.get(0);
     }
-    failures.forEach(failure -> remarks.add(ActionsTransport.remark(failure)));
+    failures.forEach(failure -> remarks.add(Remarks.of(failure)));
     return String.join("\n", parts);
   }
 
   private static String whole(Downloads.Text text, String what, List<Remark> remarks) {
     if (text.cut()) {
-      remarks.add(
-          new Remark(
-              "output-cut",
-              "The " + what + " is too large or damaged, so only its start was read.",
-              null,
-              "Make the probe's " + what + " smaller."));
+      remarks.add(Remarks.cut(what));
     }
     return text.content();
   }
@@ -101,11 +96,7 @@ final class OutputReader {
         return partial;
       }
       if (timing.reached(start.plus(MISSING_WAIT))) {
-        throw new ForgeException(
-            "log-missing",
-            "The job ended (" + job.conclusion() + "), but its log did not arrive.",
-            evidence,
-            "Open the run's page: if the log is there, save it and use \"runnerprobe analyze\".");
+        throw missing(job, evidence);
       }
       timing.sleep(Duration.ofMillis(pause));
     }
@@ -113,6 +104,18 @@ final class OutputReader {
 
   private static boolean isComplete(Order order, String log) {
     boolean transcript = order.workflow().equals(ProbeWorkflow.FILE_NAME) || log.contains(START);
-    return transcript ? END.matcher(log).find() : !log.isBlank();
+    return transcript ? hasEnd(log) : !log.isBlank();
+  }
+
+  static boolean hasEnd(String log) {
+    return END.matcher(log).find();
+  }
+
+  static ForgeException missing(Job job, @Nullable String evidence) {
+    return new ForgeException(
+        "log-missing",
+        "The job ended (" + job.conclusion() + "), but its log did not arrive.",
+        evidence,
+        "Open the run's page: if the log is there, save it and use \"runnerprobe analyze\".");
   }
 }

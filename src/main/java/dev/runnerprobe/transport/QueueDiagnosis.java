@@ -10,30 +10,51 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says why no runner took a job, as far as the runner list shows. */
+/** Says why no runner took a job, as far as the runner list or other jobs show. */
 final class QueueDiagnosis {
   static final String BUSY = "runner-busy";
 
   private static final int NAMES_SHOWN = 20;
 
-  private QueueDiagnosis() {}
+  private final Workload workload;
 
-  /**
-   * Explains a wait that ended with the job still queued.
-   *
-   * @param runners null where the list cannot be read
-   */
-  static Remark of(
-      String status, List<String> labels, @Nullable List<Runner> runners, Duration waited) {
-    String lead =
-        "No runner took the job for %s in %s"
-            .formatted(String.join(", ", labels), Durations.format(waited));
+  QueueDiagnosis(Workload workload) {
+    this.workload = workload;
+  }
+
+  /** Explains a wait that ended with the job still queued. */
+  Remark of(String status, List<String> labels, @Nullable String group, Duration waited)
+      throws InterruptedException {
+    String where =
+        (String.join(", ", labels) + (group == null ? "" : " (group " + group + ")")).strip();
+    String lead = "No runner took the job for %s in %s".formatted(where, Durations.format(waited));
     if (status.matches("waiting|pending|action_required")) {
       return new Remark(
           "run-held",
           lead + ": the run is held for an approval, or behind its concurrency group.",
           "status " + status,
           "Approve it, or take the environment or concurrency key out of the probe workflow.");
+    }
+    List<Runner> runners = workload.runners();
+    // The list does not say which group a runner is in.
+    List<Runner> matching =
+        runners == null || group != null
+            ? List.of()
+            : runners.stream().filter(runner -> runner.hasAll(labels)).toList();
+    if (!matching.isEmpty()) {
+      return listed(lead, matching);
+    }
+    List<String> atWork = workload.atWork(labels, group);
+    if (!atWork.isEmpty()) {
+      return busy(lead + ": other jobs show that its runners are at work.", some(atWork.stream()));
+    }
+    if (group != null) {
+      return new Remark(
+          "queue-timeout",
+          lead
+              + ". The group may be mistyped or closed to this repository, or its runners offline, busy or without the labels.",
+          null,
+          "Check the group, or raise --queue-timeout. To ask for the group alone, write labels: [] in the settings.");
     }
     if (runners == null) {
       return new Remark(
@@ -45,8 +66,7 @@ final class QueueDiagnosis {
           "Check the label under Settings > Actions > Runners, or raise --queue-timeout. A token"
               + " with administration: read lets runnerprobe tell which.");
     }
-    List<Runner> matching = runners.stream().filter(runner -> runner.hasAll(labels)).toList();
-    return matching.isEmpty() ? unlisted(lead, runners) : listed(lead, matching);
+    return unlisted(lead, runners);
   }
 
   private static Remark unlisted(String lead, List<Runner> runners) {
@@ -70,18 +90,21 @@ final class QueueDiagnosis {
           "Start the runner's service on the machine.");
     }
     if (online.stream().allMatch(Runner::busy)) {
-      return new Remark(
-          BUSY,
-          lead + ": every online runner with that label is busy.",
-          names(online),
-          "Try later, or raise --queue-timeout. A job that waits on the label's only runner blocks"
-              + " its own probe.");
+      return busy(lead + ": every online runner with that label is busy.", names(online));
     }
     return new Remark(
         "queue-timeout",
         lead + ", though a runner with that label is idle.",
         names(online),
         "Check that its runner group admits this repository and workflow.");
+  }
+
+  private static Remark busy(String message, String runners) {
+    return new Remark(
+        BUSY,
+        message,
+        runners,
+        "Try later, or raise --queue-timeout. A job that waits on the label's only runner blocks its own probe.");
   }
 
   private static String names(List<Runner> runners) {

@@ -31,14 +31,14 @@ jobs:
       fail-fast: false
       matrix:
         t: ${{ fromJSON(inputs.targets) }}
-    runs-on: ${{ matrix.t || inputs.runner }}
+@runs-on@
     timeout-minutes: 15
     steps:
       - name: Probe this machine
         shell: bash
         env:
           RUNNERPROBE_CANARY: ${{ inputs.canary }}
-          RUNNERPROBE_LABEL: ${{ inputs.runner }}
+          RUNNERPROBE_LABEL: ${{ join(matrix.t, ',') || inputs.runner }}
         run: |
 @script@
 

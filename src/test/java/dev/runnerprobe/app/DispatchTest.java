@@ -69,6 +69,7 @@ class DispatchTest extends ForgeFixture {
   @Test
   void anOldServerIsAskedForRunDetailsOnlyOnce() throws Exception {
     start(Kind.OLD_ENTERPRISE);
+    workflow = PLAIN;
     probeAll("h100", "a100");
     assertThat(server.exchanges(DISPATCH))
         .extracting(Exchange::status)
@@ -84,12 +85,13 @@ class DispatchTest extends ForgeFixture {
     assertUnreachable("queue-timeout", captures.get(1));
     assertAnsweredBy("gpu-02", captures.get(2));
     assertThat(captures.get(3)).isEqualTo(captures.get(0));
-    assertThat(actions.runs()).hasSize(3);
+    assertThat(actions.runs()).hasSize(kind == Kind.GITEA ? 3 : 1);
   }
 
   @Test
   void severalLabelsRunSideBySideAndShareThePace() throws Exception {
     start(Kind.GITHUB);
+    workflow = PLAIN;
     actions.runner("gpu-03", "b200").takes(seconds(2), seconds(6));
     probeAll("h100", "b200", "a100");
     assertThat(time.elapsed()).isLessThan(seconds(12));

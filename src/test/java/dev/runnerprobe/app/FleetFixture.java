@@ -25,7 +25,7 @@ abstract class FleetFixture extends ForgeFixture {
   Path baseline;
   Path save;
   boolean dashboard;
-  int samples = 1;
+  Integer comment;
   List<String> specs = List.of("nvidia-cuda133", "nvidia-cuda128");
   int exitCode;
   String said;
@@ -61,7 +61,7 @@ abstract class FleetFixture extends ForgeFixture {
             new ForgeOptions(null, null),
             surroundings,
             time);
-    OutputOptions output = new OutputOptions(Format.JSON, null, save, null, null, FailOn.ERROR);
+    OutputOptions output = new OutputOptions(Format.JSON, null, save, comment, null, FailOn.ERROR);
     exitCode =
         new Fleet(new FleetOptions(baseline, dashboard, samples), output, survey, surroundings)
             .run(

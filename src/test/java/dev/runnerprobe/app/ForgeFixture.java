@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.testing.FakeTime;
 import dev.runnerprobe.testing.forge.FakeActions;
 import dev.runnerprobe.testing.forge.FakeForge;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 
 /** A {@link Forge} joined to a fake one, on a clock that the test owns. */
@@ -51,6 +53,7 @@ abstract class ForgeFixture {
   final FakeTime time = new FakeTime();
   final Map<String, String> environment = new HashMap<>();
   final Map<String, String> inputs = new HashMap<>();
+  final Map<String, Target> targets = new HashMap<>();
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final List<Capture> captured = new ArrayList<>();
 
@@ -62,6 +65,7 @@ abstract class ForgeFixture {
   String artifact;
   boolean canary = true;
   boolean terminal;
+  int samples = 1;
   Duration queueTimeout = seconds(20);
   Duration timeout = seconds(300);
 
@@ -104,7 +108,15 @@ abstract class ForgeFixture {
 
   RunnerRequest request(String... labels) {
     return new RunnerRequest(
-        List.of(labels), workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
+        Stream.of(labels).map(name -> targets.getOrDefault(name, Target.of(name))).toList(),
+        samples,
+        workflow,
+        ref,
+        inputs,
+        artifact,
+        canary,
+        queueTimeout,
+        timeout);
   }
 
   List<Capture> probeAll(String... labels) throws InterruptedException {

@@ -134,6 +134,7 @@ class GivingUpTest extends ForgeFixture {
   @Test
   void anInterruptCancelsEveryRunOfOursAndNoOther() {
     start(Kind.GITHUB);
+    workflow = PLAIN;
     actions.dispatchBy("other", OURS, Map.of("runner", "typo"));
     time.interruptAt(seconds(4));
     assertThatThrownBy(() -> probeAll("h100", "typo")).isInstanceOf(InterruptedException.class);

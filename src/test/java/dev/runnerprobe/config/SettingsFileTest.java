@@ -62,7 +62,14 @@ class SettingsFileTest {
   void noFileAndAnEmptyFileGiveTheDefaults() throws IOException {
     Settings defaults =
         new Settings(
-            "runnerprobe.yml", List.of(), null, Map.of(), RuleLevels.DEFAULT, List.of(), Set.of());
+            "runnerprobe.yml",
+            List.of(),
+            null,
+            Map.of(),
+            RuleLevels.DEFAULT,
+            List.of(),
+            Set.of(),
+            Map.of());
     assertThat(SettingsFile.load(root, null, null)).isEqualTo(defaults);
     assertThat(load("# nothing\nprofiles:\nrunners:\nrules:\n")).isEqualTo(defaults);
   }

@@ -123,7 +123,8 @@ final class Bodies {
 
   static ObjectNode job(FakeRun run, FakeRun.Job job) {
     ObjectNode body = entity(job.id, "run check_run");
-    fill(body, "runner_group_id runner_group_name", null).putArray("labels").add(job.label);
+    job.ask.labels().forEach(fill(body, "runner_group_id", null).putArray("labels")::add);
+    body.put("runner_group_name", job.started() ? job.runner.group : null);
     ArrayNode steps = body.putArray("steps");
     for (int step = 1; job.started() && step <= STEPS; step++) {
       Instant end =
@@ -151,7 +152,8 @@ final class Bodies {
 
   static ObjectNode runner(FakeRunner runner) {
     ObjectNode body = entity(4, "").put("name", runner.name).put("os", "linux");
-    body.putArray("labels").addObject().put("name", runner.label).put("type", "custom");
+    ArrayNode labels = body.putArray("labels");
+    runner.labels.forEach(label -> labels.addObject().put("name", label).put("type", "custom"));
     return body.put("status", runner.online ? "online" : "offline").put("busy", runner.busy);
   }
 

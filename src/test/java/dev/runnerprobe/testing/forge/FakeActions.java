@@ -34,8 +34,8 @@ public final class FakeActions {
   private final List<FakeRun> runs = new CopyOnWriteArrayList<>();
   private final List<Map.Entry<String, byte[]>> artifacts = new ArrayList<>();
   private final FakeForge forge;
-  private Function<Map<String, String>, List<String>> jobLabels =
-      inputs -> List.of(inputs.get("runner"));
+  private Function<Map<String, String>, List<String>> jobLabels;
+  private Predicate<String> inZip = runner -> true;
   private Duration listingLag;
 
   FakeActions(FakeForge forge) {
@@ -47,7 +47,8 @@ public final class FakeActions {
     forge.route(
         "GET ~/actions/runs/(\\d+)",
         asked -> ofRun(run -> Replies.json(200, body(run, asked))).apply(asked));
-    forge.route("GET ~/actions/runs/(\\d+)/jobs", ofRun(FakeActions::jobs));
+    forge.route(
+        "GET ~/actions/runs/(\\d+)/jobs", asked -> ofRun(run -> jobs(run, asked)).apply(asked));
     forge.route("GET ~/actions/runs/(\\d+)/artifacts", ofRun(run -> artifacts()));
     forge.route("GET ~/actions/artifacts/(\\d+)/zip", asked -> stored("artifact", asked));
     forge.route("GET /storage/artifact/(\\d+)", this::artifact);
@@ -57,14 +58,21 @@ public final class FakeActions {
             asked.page(
                 runners.stream().map(Bodies::runner).toList(),
                 page -> Bodies.counted("runners", page)));
+    forge.route(
+        "GET ~/actions/runs",
+        asked ->
+            list(
+                run -> asked.query().getOrDefault("status", run.status()).equals(run.status()),
+                asked));
     if (forge.isGitea()) {
-      forge.route("GET ~/actions/runs", asked -> list(run -> true, asked));
       forge.route("GET ~/actions/jobs/(\\d+)/logs", this::log);
     } else {
       forge.route("GET ~/actions/workflows/(.+)/runs", this::listSince);
       forge.route("POST ~/actions/runs/(\\d+)/(?:force-)?cancel", ofRun(FakeActions::cancel));
       forge.route("GET ~/actions/jobs/(\\d+)/logs", asked -> stored("log", asked));
       forge.route("GET /storage/log/(\\d+)", this::log);
+      forge.route("GET ~/actions/runs/(\\d+)/logs", asked -> stored("zip", asked));
+      forge.route("GET /storage/zip/(\\d+)", ofRun(this::zipOf));
     }
   }
 
@@ -72,15 +80,20 @@ public final class FakeActions {
     workflows.put(file, text);
   }
 
-  public FakeRunner runner(String name, String label) {
-    FakeRunner runner = new FakeRunner(name, label);
+  public FakeRunner runner(String name, String... labels) {
+    FakeRunner runner = new FakeRunner(name, List.of(labels));
     runners.add(runner);
     return runner;
   }
 
-  /** Gives a run one job for each of these labels. Otherwise it has one, for the input "runner". */
+  /** Gives a run one job for each of these labels. Otherwise its inputs decide. */
   public void jobsAskFor(Function<Map<String, String>, List<String>> labelsByInputs) {
     jobLabels = labelsByInputs;
+  }
+
+  /** Leaves the jobs of other runners out of a run's zip of logs. */
+  public void zipHolds(Predicate<String> runnerName) {
+    inZip = runnerName;
   }
 
   /** How long a new run stays out of the list of runs. */
@@ -127,9 +140,19 @@ public final class FakeActions {
             .matcher(parsed(dispatch.workflow()).path("run-name").asText(dispatch.workflow()))
             .replaceAll(input -> dispatch.inputs().getOrDefault(input.group(1), ""));
     FakeRun run = new FakeRun(FakeRun.FIRST_ID + runs.size(), dispatch, title, forge.clock());
-    for (String label : jobLabels.apply(dispatch.inputs())) {
+    List<FakeRun.Ask> asks =
+        jobLabels == null
+            ? FakeMatrix.asks(workflows.get(dispatch.workflow()), dispatch.inputs())
+            : jobLabels.apply(dispatch.inputs()).stream()
+                .map(label -> new FakeRun.Ask(List.of(label), null, null))
+                .toList();
+    for (FakeRun.Ask ask : asks) {
       run.addJob(
-          label, runners.stream().filter(each -> each.accepts(label)).findFirst().orElse(null));
+          ask,
+          runners.stream()
+              .filter(each -> each.accepts(ask))
+              .min(Comparator.comparing(run::jobsOn))
+              .orElse(null));
     }
     runs.add(run);
     return run;
@@ -204,9 +227,15 @@ public final class FakeActions {
             .orElseGet(Replies::notFound);
   }
 
-  private static ResponseDefinitionBuilder jobs(FakeRun run) {
-    return Replies.json(
-        200, Bodies.counted("jobs", run.jobs.stream().map(job -> Bodies.job(run, job)).toList()));
+  private static ResponseDefinitionBuilder jobs(FakeRun run, Asked asked) {
+    return asked.page(
+        run.jobs,
+        page ->
+            Map.of(
+                "total_count",
+                run.jobs.size(),
+                "jobs",
+                page.stream().map(job -> Bodies.job(run, job)).toList()));
   }
 
   private static ResponseDefinitionBuilder cancel(FakeRun run) {
@@ -241,14 +270,36 @@ public final class FakeActions {
         .flatMap(run -> run.jobs.stream())
         .filter(job -> job.id == asked.number() && job.started() && job.conclusion() != null)
         .findFirst()
-        .map(job -> Replies.text(200, logOf(job.runner)))
+        .map(job -> Replies.text(200, logOf(job)))
         .orElseGet(() -> Replies.text(404, "<Error><Code>BlobNotFound</Code></Error>"));
   }
 
-  private static String logOf(FakeRunner runner) {
+  private ResponseDefinitionBuilder zipOf(FakeRun run) {
+    if (run.conclusion() == null) {
+      return Replies.notFound();
+    }
+    Map<String, String> files = new HashMap<>();
+    for (FakeRun.Job job : run.jobs) {
+      if (job.started() && inZip.test(job.runner.name)) {
+        // Neither the number nor the name, which GitHub cuts, tells whose it is.
+        files.put(Long.hashCode(job.id * 7919) % 9973 + "_probe.txt", logOf(job));
+        files.put("probe/" + job.id + "_step.txt", "a step's share of the log");
+      }
+    }
+    return new ResponseDefinitionBuilder().withBody(zip(files));
+  }
+
+  private static String logOf(FakeRun.Job job) {
+    FakeRunner runner = job.runner;
+    String target =
+        job.ask.echo() == null
+            ? ""
+            : "== section target\n| label: " + job.ask.echo() + "\n== status 0\n";
+    String output =
+        runner.output.replace("runnerprobe-transcript 1\n", "runnerprobe-transcript 1\n" + target);
     String lines =
         "Runner name: '%s'\n##[group]Run probe\n\033[36;1mprobe\033[0m\nshell: bash\n##[endgroup]\n%s"
-            .formatted(runner.name, runner.output);
+            .formatted(runner.name, output);
     return "\ufeff" + lines.replaceAll("(?m)^", "2026-03-01T12:00:00.0000000Z ");
   }
 }

@@ -12,6 +12,7 @@ import com.github.tomakehurst.wiremock.http.Request;
 import com.github.tomakehurst.wiremock.http.ResponseDefinition;
 import com.github.tomakehurst.wiremock.stubbing.ServeEvent;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
@@ -73,6 +74,9 @@ public final class FakeForge implements AutoCloseable {
   private final FakeActions actions;
   private final FakeIssues issues;
   private volatile String login = "maintainer";
+  private Function<String, Faults.Fault> faults = line -> null;
+  private long quota;
+  private Instant quotaReset;
 
   public FakeForge(Kind kind, Clock clock) {
     this.kind = kind;
@@ -146,6 +150,17 @@ public final class FakeForge implements AutoCloseable {
     scripts.add(new Scripted(pattern(route), new int[] {1}, true, reply.build()));
   }
 
+  /** Fails this share of all requests, in ways that the seed decides. */
+  public synchronized void failAtRandom(long seed, double share) {
+    faults = new Faults(seed, share, clock)::next;
+  }
+
+  /** From now on, replies say that this many requests are left until the reset. */
+  public synchronized void quota(long remaining, Instant reset) {
+    quota = remaining;
+    quotaReset = reset;
+  }
+
   /** Runs something just before each request of the route is handled. */
   public synchronized void before(String route, Runnable hook) {
     hooks.put(pattern(route), hook);
@@ -200,10 +215,6 @@ public final class FakeForge implements AutoCloseable {
     Map<String, String> query = new TreeMap<>();
     okhttp3.HttpUrl url = okhttp3.HttpUrl.get(request.getAbsoluteUrl());
     url.queryParameterNames().forEach(name -> query.put(name, url.queryParameter(name)));
-    Map<String, String> headers = new TreeMap<>();
-    request
-        .getAllHeaderKeys()
-        .forEach(name -> headers.put(name.toLowerCase(Locale.ROOT), request.getHeader(name)));
     hooks.forEach(
         (route, hook) -> {
           if (route.matcher(line).matches()) {
@@ -214,7 +225,7 @@ public final class FakeForge implements AutoCloseable {
         scripts.stream()
             .filter(each -> each.left[0] > 0 && each.route.matcher(line).matches())
             .findFirst()
-            .orElse(null);
+            .orElseGet(() -> randomFault(line));
     ResponseDefinition reply = script == null || script.acts ? act(request, line, query) : null;
     boolean scripted = script != null && (reply == null || reply.getStatus() < 400);
     if (scripted) {
@@ -227,16 +238,39 @@ public final class FakeForge implements AutoCloseable {
             request.getMethod().getName(),
             path,
             query,
-            headers,
+            headers(request),
             request.getBodyAsString(),
             reply.getStatus(),
             requireNonNullElse(reply.getTextBody(), ""),
             scripted));
+    if (quotaReset != null && clock.instant().isBefore(quotaReset) && !scripted) {
+      quota -= exchanges.get(exchanges.size() - 1).isCounted() ? 1 : 0;
+      reply =
+          ResponseDefinitionBuilder.like(reply)
+              .withHeader("x-ratelimit-remaining", "" + quota)
+              .withHeader("x-ratelimit-reset", "" + quotaReset.getEpochSecond())
+              .build();
+    }
     String date =
         DateTimeFormatter.RFC_1123_DATE_TIME.format(clock.instant().atOffset(ZoneOffset.UTC));
     return reply.getHeaders() != null && reply.getHeaders().getHeader("Date").isPresent()
         ? reply
         : ResponseDefinitionBuilder.like(reply).withHeader("Date", date).build();
+  }
+
+  private static Map<String, String> headers(Request request) {
+    Map<String, String> headers = new TreeMap<>();
+    request
+        .getAllHeaderKeys()
+        .forEach(name -> headers.put(name.toLowerCase(Locale.ROOT), request.getHeader(name)));
+    return headers;
+  }
+
+  private Scripted randomFault(String line) {
+    Faults.Fault fault = faults.apply(line);
+    return fault == null
+        ? null
+        : new Scripted(null, new int[] {1}, fault.acts(), fault.reply().build());
   }
 
   private ResponseDefinition act(Request request, String line, Map<String, String> query) {

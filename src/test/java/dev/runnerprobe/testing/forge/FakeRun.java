@@ -39,6 +39,13 @@ public final class FakeRun {
 
   record Dispatch(String workflow, String ref, String actor, Map<String, String> inputs) {}
 
+  /**
+   * What a job asks for.
+   *
+   * @param echo the label that its transcript gives, if any
+   */
+  record Ask(List<String> labels, String group, String echo) {}
+
   public long id() {
     return id;
   }
@@ -97,22 +104,31 @@ public final class FakeRun {
   }
 
   /** The runner is null where none takes the job. */
-  void addJob(String label, FakeRunner runner) {
-    jobs.add(new Job(id * 10 + jobs.size(), label, runner));
+  void addJob(Ask ask, FakeRunner runner) {
+    jobs.add(new Job(id * 1000 + jobs.size(), ask, runner));
+  }
+
+  long jobsOn(FakeRunner runner) {
+    return jobs.stream().filter(job -> job.runner == runner).count();
   }
 
   final class Job {
     final long id;
-    final String label;
+    final Ask ask;
     final FakeRunner runner;
     final Instant start;
     final Instant finish;
 
-    private Job(long id, String label, FakeRunner runner) {
+    private Job(long id, Ask ask, FakeRunner runner) {
       this.id = id;
-      this.label = label;
+      this.ask = ask;
       this.runner = runner;
-      this.start = runner == null ? Instant.MAX : created.plus(runner.pickup);
+      this.start =
+          runner == null
+              ? Instant.MAX
+              : created
+                  .plus(runner.pickup)
+                  .plus(runner.pickup.plus(runner.work).multipliedBy(jobsOn(runner)));
       this.finish = runner == null ? Instant.MAX : start.plus(runner.work);
     }
 

@@ -1,11 +1,13 @@
 package dev.runnerprobe.testing.forge;
 
 import java.time.Duration;
+import java.util.List;
 
-/** A runner of a {@link FakeForge}. It takes any number of jobs at once. */
+/** A runner of a {@link FakeForge}. It takes one run's jobs in turn, and heeds no other run. */
 public final class FakeRunner {
   final String name;
-  final String label;
+  final List<String> labels;
+  String group;
   String output;
   Duration pickup = Duration.ofSeconds(1);
   Duration work = Duration.ofSeconds(1);
@@ -14,9 +16,9 @@ public final class FakeRunner {
   boolean busy;
   boolean admitted = true;
 
-  FakeRunner(String name, String label) {
+  FakeRunner(String name, List<String> labels) {
     this.name = name;
-    this.label = label;
+    this.labels = labels;
     this.output = "runnerprobe-transcript 1\nI am " + name + "\nrunnerprobe-end\n";
   }
 
@@ -53,7 +55,17 @@ public final class FakeRunner {
     return this;
   }
 
-  boolean accepts(String wanted) {
-    return online && !busy && admitted && label.equalsIgnoreCase(wanted);
+  public FakeRunner inGroup(String runnerGroup) {
+    group = runnerGroup;
+    return this;
+  }
+
+  boolean accepts(FakeRun.Ask ask) {
+    return online
+        && !busy
+        && admitted
+        && (ask.group() == null || ask.group().equals(group))
+        && ask.labels().stream()
+            .allMatch(wanted -> labels.stream().anyMatch(wanted::equalsIgnoreCase));
   }
 }
