@@ -130,6 +130,85 @@ class GiteaIT {
     assertThat(gitea.get(api + "/actions/runs").get("workflow_runs")).hasSize(2);
   }
 
+  private void writeSettings(String text) throws Exception {
+    Files.writeString(
+        Files.createDirectories(clone.resolve(".github")).resolve("runnerprobe.yml"), text);
+  }
+
+  @Test
+  void nightsGiveOneDashboardAndOneCommentThoughItIsEditedAndClosed() throws Exception {
+    Path tools = gitea.addRunner("gpu-05", FakeMachine.h100(), "nightly");
+    setUp();
+    String night = "fleet --dashboard --runner nightly --runner b200" + TOOLKITS;
+    assertThat(column(nodes(0, night), "/runner_name")).containsExactly("gpu-05", "gpu-02");
+    String first = gitea.get(api + "/issues/1").get("body").asText();
+    assertThat(first).contains("580.178.04", "B200");
+    assertThat(gitea.get(api + "/issues/1/comments")).isEmpty();
+
+    gitea.patch(
+        api + "/issues/1",
+        Map.of(
+            "title",
+            "Our GPUs",
+            "state",
+            "closed",
+            "body",
+            "Read this first.\r\n\r\n" + first.replace("\n", "\r\n")));
+    FakeMachine.h100().with("driver", "610.57.01").with("cuda", "13.3").install(tools);
+    assertThat(column(nodes(0, night), "/recommended"))
+        .containsExactly("nvidia-cuda133", "nvidia-cuda133");
+    JsonNode issues = gitea.get(api + "/issues?state=all");
+    assertThat(column(issues, "/state")).containsExactly("open");
+    assertThat(issues.at("/0/body").asText()).startsWith("Read this first.").contains("610.57.01");
+    JsonNode comments = gitea.get(api + "/issues/1/comments");
+    assertThat(column(comments, "/body"))
+        .singleElement()
+        .asString()
+        .contains("nightly", "580.178.04", "610.57.01")
+        .doesNotContain("b200");
+
+    gitea.patch(api + "/issues/1", Map.of("state", "closed"));
+    nodes(0, night);
+    assertThat(column(gitea.get(api + "/issues?state=all"), "/state")).containsExactly("closed");
+    assertThat(gitea.get(api + "/issues/1/comments")).isEqualTo(comments);
+  }
+
+  @Test
+  void anEntryWithSeveralLabelsReachesTheRunnerThatHasThemAll() throws Exception {
+    gitea.addRunner("gpu-06", FakeMachine.h100(), "rack");
+    gitea.addRunner("gpu-07", FakeMachine.h100(), "fast");
+    gitea.addRunner("gpu-08", FakeMachine.h100(), "rack", "fast");
+    setUp();
+    writeSettings(
+        "runners:\n  both: {labels: [rack, fast]}\n  ngc: {labels: h100, container: {image: 'cuda:12', options: --gpus all}}\n");
+    assertThat(output(3, "dispatch --runner both")).contains("runnerprobe init");
+    assertThat(gitea.get(api + "/actions/runs").get("workflow_runs")).isEmpty();
+
+    setUp();
+    assertThat(column(nodes(0, "dispatch --runner both --runner b200"), "/runner_name"))
+        .containsExactly("gpu-08", "gpu-02");
+    JsonNode job =
+        gitea
+            .get(api + "/actions/jobs")
+            .get("jobs")
+            .valueStream()
+            .filter(each -> each.get("runner_name").asText().equals("gpu-08"))
+            .findFirst()
+            .orElseThrow();
+    assertThat(column(job.get("labels"), "")).containsExactly("rack", "fast");
+    assertThat(gitea.text(api + "/actions/jobs/" + job.get("id") + "/logs"))
+        .contains("| label: both");
+  }
+
+  @Test
+  void aContainerForOneEntryLeavesTheOthersOnTheirMachines() throws Exception {
+    writeSettings(
+        "runners:\n  alias: {labels: b200}\n  ngc: {labels: h100, container: 'cuda:12'}\n");
+    setUp();
+    assertThat(column(nodes(0, "dispatch --runner alias --runner h100"), "/runner_name"))
+        .containsExactly("gpu-02", "gpu-01");
+  }
+
   @Test
   void eachLabelGetsItsOwnMachinesAnswer() throws Exception {
     setUp();

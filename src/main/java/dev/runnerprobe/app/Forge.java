@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Proxies;
 import dev.runnerprobe.github.Repository;
 import dev.runnerprobe.github.Runner;
 import dev.runnerprobe.github.Runs;
@@ -227,7 +228,9 @@ final class Forge {
   private Client client() throws InterruptedException {
     if (connected == null) {
       Token token = TokenFinder.find(repository.server(), serverGiven, surroundings);
-      connected = new Client(repository, token, timing, progress::note);
+      connected =
+          new Client(
+              repository, token, new Proxies(surroundings.environment()), timing, progress::note);
     }
     return connected;
   }

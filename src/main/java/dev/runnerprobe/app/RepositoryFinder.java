@@ -2,6 +2,7 @@ package dev.runnerprobe.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.github.Proxies;
 import dev.runnerprobe.github.Repository;
 import dev.runnerprobe.github.Server;
 import dev.runnerprobe.text.InputException;
@@ -85,7 +86,7 @@ final class RepositoryFinder {
     if (mention.site() == null || Server.isCloud(host)) {
       return Server.ofHost(host);
     }
-    Server detected = Server.detect(mention.site());
+    Server detected = Server.detect(mention.site(), new Proxies(surroundings.environment()));
     if (detected == null) {
       throw new InputException(
           ("%s does not answer as GitHub or Gitea: pass --repo OWNER/NAME, and --api-url for a"

@@ -96,7 +96,14 @@ final class RunnerList {
     for (YamlNode.Entry entry :
         own == null ? List.<YamlNode.Entry>of() : own.asEntries("runners")) {
       String name = spelling(runners, entry.key());
-      placements.put(name, Placement.of(name, Fields.lenient(entry.value(), "runner " + name)));
+      Placement place = Placement.of(name, Fields.lenient(entry.value(), "runner " + name));
+      // Escaping is not enough: act, which Gitea's runner is built on, evaluates some values twice.
+      if ((name + place).contains("${{")) {
+        throw new InputException(
+            entry.position(),
+            "runner " + name + " has a ${{ }} expression; only plain text goes into the workflow");
+      }
+      placements.put(name, place);
     }
     placements
         .entrySet()

@@ -47,7 +47,7 @@ public final class Client {
   private static final Duration LEAST_CALL_LIMIT = Duration.ofSeconds(5);
   private static final Pattern NEXT = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next\\b");
 
-  private final Wire wire = new Wire();
+  private final Wire wire;
   private final Map<HttpUrl, Reply> tagged = new HashMap<>();
   private final Quota quota = new Quota();
   private final Repository repository;
@@ -65,9 +65,11 @@ public final class Client {
   private boolean loginAsked;
 
   /** Waits that a person would wonder at are told to {@code notes}. */
-  public Client(Repository repository, Token token, Timing timing, Consumer<String> notes) {
+  public Client(
+      Repository repository, Token token, Proxies proxies, Timing timing, Consumer<String> notes) {
     this.repository = repository;
     this.token = token;
+    this.wire = new Wire(proxies);
     this.timing = timing;
     this.notes = notes;
     this.refusals = new Refusals(repository, token);

@@ -42,10 +42,10 @@ public final class Server {
   }
 
   /** Asks a site, with no token, whether it is Gitea or an Enterprise Server; null for neither. */
-  public static @Nullable Server detect(String site) throws InterruptedException {
+  public static @Nullable Server detect(String site, Proxies proxies) throws InterruptedException {
     Server gitea = at(site + "/api/v1");
     Server enterprise = at(site + "/api/v3");
-    Wire wire = new Wire();
+    Wire wire = new Wire(proxies);
     try {
       Reply version = wire.peek(gitea.url("version"));
       if (version.field("version") != null || version.text().contains("Only signed in user")) {
@@ -66,7 +66,11 @@ public final class Server {
   }
 
   public boolean isLoopback() {
-    return api.host().matches("localhost|127(\\.\\d+){3}|::1");
+    return isLoopback(api);
+  }
+
+  static boolean isLoopback(HttpUrl url) {
+    return url.host().matches("localhost|127(\\.\\d+){3}|::1");
   }
 
   /** The name that git remotes and gh know this server by, with no port. */

@@ -33,19 +33,39 @@ final class Wire {
   static final int BODY_LIMIT = 32 << 20;
 
   private final ExecutorService threads = Executors.newCachedThreadPool(Wire::daemon);
-  private final OkHttpClient http =
-      new OkHttpClient.Builder()
-          .dispatcher(new Dispatcher(threads))
-          .followRedirects(false)
-          // GitHub ends a request of its own accord after 10 s.
-          .readTimeout(Duration.ofSeconds(20))
-          .build();
+  private final Proxies proxies;
+  private final OkHttpClient http;
+
+  Wire(Proxies proxies) {
+    this.proxies = proxies;
+    this.http =
+        new OkHttpClient.Builder()
+            .dispatcher(new Dispatcher(threads))
+            .proxySelector(proxies)
+            .proxyAuthenticator((route, challenge) -> signedForProxy(challenge.request()))
+            .followRedirects(false)
+            // GitHub ends a request of its own accord after 10 s.
+            .readTimeout(Duration.ofSeconds(20))
+            .build();
+  }
+
+  /** Null where there is no password to add, or it has been tried. */
+  private @Nullable Request signedForProxy(Request request) {
+    String credentials = proxies.credentials(request.url());
+    return credentials == null || request.header("Proxy-Authorization") != null
+        ? null
+        : request.newBuilder().header("Proxy-Authorization", credentials).build();
+  }
 
   Reply exchange(Request request, Duration limit) throws IOException, InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    Call call = http.newCall(request.newBuilder().header("User-Agent", "runnerprobe").build());
+    // A bad variable is reported from here, not from OkHttp's thread. Under TLS the password goes
+    // with the request for a tunnel, since the server would see it in this one.
+    Request signed = signedForProxy(request);
+    Request sent = signed == null || request.isHttps() ? request : signed;
+    Call call = http.newCall(sent.newBuilder().header("User-Agent", "runnerprobe").build());
     CompletableFuture<Reply> reply = new CompletableFuture<>();
     // A blocked socket ignores interrupts, so another thread does the blocking.
     call.enqueue(new Receiver(reply));

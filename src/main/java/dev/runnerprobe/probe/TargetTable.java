@@ -25,6 +25,10 @@ public final class TargetTable {
   private static final String LOOKED_UP = "].on || " + GIVEN + " }}";
   private static final String SLOT = "].on[0] || inputs.runner }}";
 
+  /** zizmor takes any expression for an unpinned image, though this one only picks from a list. */
+  private static final String IMAGES_ARE_LITERAL =
+      "# zizmor: ignore[unpinned-images] each is as the settings give it";
+
   private TargetTable() {}
 
   /** Whether this workflow makes a job for each list in {@code targets}, with just its labels. */
@@ -87,7 +91,9 @@ public final class TargetTable {
     }
     if (targets.stream().anyMatch(each -> each.image() != null)) {
       keys.append("    # With no image, the job runs on the machine itself.\n    container:\n")
-          .append(folded("image:", 6, lookUp + ".image || ''"))
+          .append(
+              folded("image:", 6, lookUp + ".image || ''")
+                  .replaceFirst(">-", ">- " + IMAGES_ARE_LITERAL))
           .append(folded("options:", 6, lookUp + ".options || ''"));
     }
     return keys.toString().stripTrailing();

@@ -19,14 +19,17 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One tool's way from a dispatch to its answer, against a forge of its own. */
 final class Trial {
+  static final String TRANSCRIPT = Decoding.resource(Trial.class, "/transcripts/h100-pass.txt");
+
   private static final Duration QUEUE = Duration.ofSeconds(3);
   private static final String POLL = "GET ~/actions/runs/\\d+";
 
   private final Map<String, String> environment = new HashMap<>();
-  private final String transcript = Decoding.resource(Trial.class, "/transcripts/h100-pass.txt");
+
   private final Path folder;
   private final Duration length;
 
@@ -49,29 +52,15 @@ final class Trial {
 
   Result runnerprobe() throws Exception {
     try (FakeForge forge = forge()) {
-      environment.putAll(forge.environment());
-      String launcher = Path.of("bin/runnerprobe").toAbsolutePath().toString();
-      assertThat(run(launcher, "dispatch", "--runner", "h100")).contains("Use nvidia-cuda");
+      assertThat(runnerprobeAt(forge, "dispatch --runner h100")).contains("Use nvidia-cuda");
       return result(forge);
     }
   }
 
   Result gh() throws Exception {
-    Path socket = folder.resolve("socket");
+
     try (FakeForge forge = forge();
-        SocketRelay ignored = new SocketRelay(socket, forge.port())) {
-      addRoutesOfGh(forge);
-      Files.writeString(
-          folder.resolve("config.yml"), "version: \"1\"\nhttp_unix_socket: " + socket + "\n");
-      environment.putAll(
-          Map.of(
-              "GH_CONFIG_DIR", folder.toString(),
-              "GH_HOST", "github.localhost",
-              "GH_REPO", FakeForge.REPOSITORY,
-              "GH_TOKEN", FakeForge.TOKEN,
-              "GH_NO_UPDATE_NOTIFIER", "1",
-              "GH_TELEMETRY", "false",
-              "DO_NOT_TRACK", "1"));
+        SocketRelay ignored = pointGhAt(forge)) {
       run("gh", "workflow", "run", ProbeWorkflow.FILE_NAME, "-f", "runner=h100");
       String id = String.valueOf(forge.actions().runs().get(0).id());
       run("gh", "run", "watch", id);
@@ -80,9 +69,34 @@ final class Trial {
     }
   }
 
+  String runnerprobeAt(FakeForge forge, String words) throws IOException, InterruptedException {
+    environment.putAll(forge.environment());
+    String launcher = Path.of("bin/runnerprobe").toAbsolutePath().toString();
+    return run(
+        Stream.concat(Stream.of(launcher), Stream.of(words.split(" "))).toArray(String[]::new));
+  }
+
+  /** Until the relay is closed, gh speaks to this forge and to nothing else. */
+  SocketRelay pointGhAt(FakeForge forge) throws IOException {
+    Path socket = folder.resolve("socket");
+    addRoutesOfGh(forge);
+    Files.writeString(
+        folder.resolve("config.yml"), "version: \"1\"\nhttp_unix_socket: " + socket + "\n");
+    environment.putAll(
+        Map.of(
+            "GH_CONFIG_DIR", folder.toString(),
+            "GH_HOST", "github.localhost",
+            "GH_REPO", FakeForge.REPOSITORY,
+            "GH_TOKEN", FakeForge.TOKEN,
+            "GH_NO_UPDATE_NOTIFIER", "1",
+            "GH_TELEMETRY", "false",
+            "DO_NOT_TRACK", "1"));
+    return new SocketRelay(socket, forge.port());
+  }
+
   private FakeForge forge() {
     FakeForge forge = new FakeForge(Kind.GITHUB, Clock.systemUTC());
-    forge.actions().runner("gpu-01", "h100").prints(transcript).takes(QUEUE, length.minus(QUEUE));
+    forge.actions().runner("gpu-01", "h100").prints(TRANSCRIPT).takes(QUEUE, length.minus(QUEUE));
     return forge;
   }
 
@@ -103,12 +117,12 @@ final class Trial {
     forge.answer(
         "GET /storage/zip",
         always,
-        Replies.text(200, "").withBody(FakeActions.zip(Map.of("0_probe.txt", transcript))));
+        Replies.text(200, "").withBody(FakeActions.zip(Map.of("0_probe.txt", TRANSCRIPT))));
     // gh dispatches by the workflow's id.
     forge.actions().workflow("7", ProbeWorkflow.text());
   }
 
-  private String run(String... command) throws IOException, InterruptedException {
+  String run(String... command) throws IOException, InterruptedException {
     Subprocess.Result result =
         new Subprocess(List.of(command), folder, environment).run("", length.plusMinutes(1));
     assertThat(result.succeeded()).as("%s: %s", List.of(command), result).isTrue();

@@ -30,5 +30,9 @@ class SettingsPageTest {
         .containsExactly("nvidia-cuda128", "nvidia-cuda133", "legacy", "serving");
     assertThat(settings.expectation("H100"))
         .isEqualTo(new Expectation("nvidia-cuda128", "H100", 8));
+    assertThat(example.find()).isTrue();
+    Files.writeString(root.resolve(SettingsFile.NAME), example.group(1));
+    assertThat(SettingsFile.load(root, null, null).placements())
+        .containsOnlyKeys("big", "h100-serving");
   }
 }

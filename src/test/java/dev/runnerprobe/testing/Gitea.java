@@ -234,14 +234,23 @@ public final class Gitea implements AutoCloseable {
     return JSON.readTree(send(apiUrl() + route, body, "Authorization", "Bearer " + token));
   }
 
+  public void patch(String route, Object body) throws IOException, InterruptedException {
+    exchange("PATCH", apiUrl() + route, body, "Authorization", "Bearer " + token);
+  }
+
   static String send(String address, Object body, String... headers)
+      throws IOException, InterruptedException {
+    return exchange("POST", address, body, headers);
+  }
+
+  private static String exchange(String method, String address, Object body, String... headers)
       throws IOException, InterruptedException {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(address)).timeout(PATIENCE).headers(headers);
     if (body != null) {
       request
           .header("Content-Type", "application/json")
-          .POST(HttpRequest.BodyPublishers.ofString(JSON.writeValueAsString(body)));
+          .method(method, HttpRequest.BodyPublishers.ofString(JSON.writeValueAsString(body)));
     }
     HttpResponse<String> reply = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
     if (reply.statusCode() >= 300) {

@@ -195,7 +195,9 @@ public final class FakeActions {
   }
 
   private ResponseDefinitionBuilder listSince(Asked asked) {
-    Instant since = Instant.parse(asked.query().get("created").substring(">=".length()));
+    Instant since =
+        Instant.parse(
+            asked.query().getOrDefault("created", ">=" + Instant.EPOCH).substring(">=".length()));
     return workflows.containsKey(asked.part(1))
         ? list(run -> run.workflow.equals(asked.part(1)) && !run.created.isBefore(since), asked)
         : Replies.notFound();
