@@ -1,8 +1,13 @@
 package dev.runnerprobe.advice;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.facts.Symptom;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +32,7 @@ final class CanaryRules {
     if (run.failure() != null) {
       findings.add(failed("The canary could not start CUDA", run.failure()));
     }
+    unseenGpus(machine, run).ifPresent(findings::add);
     Map<CanaryRun.Failure, List<Integer>> failures = new LinkedHashMap<>();
     Map<String, List<Integer>> skips = new LinkedHashMap<>();
     for (CanaryRun.Trial trial : run.trials()) {
@@ -43,6 +49,31 @@ final class CanaryRules {
             findings.add(failed("The canary failed on " + Suspects.named(gpus), failure)));
     skips.forEach((reason, gpus) -> findings.add(skipped(Suspects.named(gpus), reason)));
     return findings;
+  }
+
+  /** CUDA lists one instance alone where MIG is on, and only what the job's environment shows. */
+  private static Optional<Finding> unseenGpus(Machine machine, CanaryRun run) {
+    int seen = run.trials().size();
+    int all = machine.gpusSeen().size();
+    boolean expected =
+        requireNonNull(machine.inspection()).visibleDevices() == Inspection.Visibility.ALL
+            && machine.gpusSeen().stream()
+                .noneMatch(gpu -> "Enabled".equals(gpu.readings().get(Reading.MIG_MODE)));
+    boolean ended =
+        run.notRun() == null
+            && !run.failed()
+            && run.libraryCuda() != null
+            && !machine.shows(Symptom.Kind.TRANSCRIPT_CUT);
+    if (!ended || !expected || seen >= all) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        FindingKind.GPU_MISSING
+            .found(
+                "CUDA sees " + seen + " of the " + all + " GPUs that nvidia-smi shows.",
+                "cuDeviceGetCount gave " + seen,
+                CudaErrors.fix(100))
+            .at(seen == 0 ? Severity.ERROR : Severity.WARNING));
   }
 
   /** The number that nvidia-smi gives the GPU, where the bus tells it. */

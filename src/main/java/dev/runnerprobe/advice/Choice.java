@@ -29,6 +29,6 @@ record Choice(Profile profile, Verdict verdict) {
 
   /** Wheels ship binaries, so they do not mind the PTX limit of minor-version compatibility. */
   boolean isLastResort() {
-    return verdict.fit() == Fit.MINOR_COMPAT && profile.kind() != Profile.Kind.WHEEL;
+    return verdict.fit() == Fit.MINOR_COMPAT && profile.pin() == null;
   }
 }

@@ -122,7 +122,34 @@ final class CudaDriver {
             || (canary != null
                 && canary.failure() != null
                 && CudaErrors.isCompatRefusal(canary.failure().code()));
-    return refused || anyGpuIs(Kind.CONSUMER) ? null : loadedCompat();
+    return refused || anyGpuIs(Kind.CONSUMER) || compatOmitsBranch() ? null : loadedCompat();
+  }
+
+  /**
+   * Whether the loaded cuda-compat's own list lacks this driver, and no kernel has run through it.
+   */
+  boolean compatOmitsBranch() {
+    Version compat = loadedCompat();
+    Version version = version();
+    return compat != null
+        && version != null
+        && !machine.ranKernel()
+        && CompatList.of(compat).filter(list -> list.refuses(version)).isPresent();
+  }
+
+  boolean loadsCompatFile() {
+    return requireNonNullElse(machine.software().libcuda(), "").contains("compat");
+  }
+
+  /** Whether the driver's own libcuda is of another release than its kernel module. */
+  boolean isMismatched() {
+    Version module = machine.software().kernelModule();
+    Version library = library();
+    return module != null
+        && library != null
+        && !module.equals(library)
+        && !loadsCompatFile()
+        && !machine.ranKernel();
   }
 
   /** The newest CUDA that programs here can use in full. */

@@ -1,6 +1,5 @@
 package dev.runnerprobe.advice;
 
-import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
@@ -55,16 +54,14 @@ final class DriverChecks {
   static void versionsAgree(Examination exam) {
     Machine machine = exam.machine();
     Symptoms.findings(machine, kind -> kind == Kind.DRIVER_LIBRARY_MISMATCH).forEach(exam::add);
-    CanaryRun canary = machine.canary();
-    if (canary != null && canary.passed()) {
-      exam.need(canary);
+    CudaDriver driver = new CudaDriver(machine);
+    if (machine.ranKernel()) {
+      exam.need(machine);
       return;
     }
     Version module = exam.need(machine.software().kernelModule()).orElse(null);
-    Version library =
-        exam.need(LibraryChecks.loadsCompat(machine) ? null : new CudaDriver(machine).library())
-            .orElse(null);
-    if (module != null && library != null && !module.equals(library) && exam.findings().isEmpty()) {
+    Version library = exam.need(driver.loadsCompatFile() ? null : driver.library()).orElse(null);
+    if (driver.isMismatched() && exam.findings().isEmpty()) {
       exam.add(
           Symptoms.finding(
               machine,
@@ -129,9 +126,16 @@ final class DriverChecks {
                         ? null
                         : all.deviceNodes())
             .orElse(Map.of());
-    CanaryRun canary = machine.canary();
-    if (canary != null && canary.passed()) {
+    if (machine.ranKernel()) {
       return;
+    }
+    if (machine.isNvidia()
+        && !nodes.containsKey("/dev/dxg")
+        && !new CudaDriver(machine).isJetson()) {
+      // nvidia-smi cannot answer without these, so the probe is not seeing the /dev that it uses.
+      exam.need(nodes.get("/dev/nvidiactl"));
+      exam.need(
+          nodes.keySet().stream().filter(GPU_NODE.asMatchPredicate()).findFirst().orElse(null));
     }
     denied(nodes, machine)
         .ifPresent(

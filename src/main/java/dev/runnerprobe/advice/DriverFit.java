@@ -6,6 +6,7 @@ import dev.runnerprobe.advice.GpuModels.Kind;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.text.Version;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,11 @@ final class DriverFit {
               + " is newer than our tables; the header of nvidia-smi shows its CUDA version");
     }
     Profile.Image image = profile.image();
-    return image != null ? imageOnOlderDriver(image, own) : minorCompat(own, compat);
+    // An old image starts, and a newer wheel inside it then runs as it would outside.
+    Version release = image == null ? null : image.release();
+    boolean starts =
+        release != null && own.atLeast(release.majorMinor()) && cuda.isAbove(release.majorMinor());
+    return image != null && !starts ? imageOnOlderDriver(image, own) : minorCompat(own, compat);
   }
 
   private Verdict withoutOwnCuda() {
@@ -97,7 +102,7 @@ final class DriverFit {
           reason + ": the canary met error 222, so check which libcuda is loaded",
           true);
     }
-    return new Verdict(Fit.MINOR_COMPAT, reason, ptxRefused() && canaryPassed())
+    return new Verdict(Fit.MINOR_COMPAT, reason, ptxRefused() && machine.ranKernel())
         .note(nativeDriver().map(name -> name + " makes it native").orElse(""));
   }
 
@@ -180,15 +185,10 @@ final class DriverFit {
     return version.length() == 1 ? version.major() < floor.major() : floor.isAbove(version);
   }
 
-  private boolean canaryPassed() {
-    CanaryRun canary = machine.canary();
-    return canary != null && canary.passed();
-  }
-
   private boolean ptxCompiled() {
     CanaryRun canary = machine.canary();
     Version highest = canary == null ? null : canary.highestPtx();
-    return canaryPassed()
+    return machine.ranKernel()
         && highest != null
         && Toolkit.of(cuda).map(Toolkit::ptx).filter(highest::atLeast).isPresent();
   }
@@ -196,6 +196,13 @@ final class DriverFit {
   private boolean ptxRefused() {
     CanaryRun canary = machine.canary();
     Version refused = canary == null ? null : canary.refusedPtx();
+    // The canary's own kernel is older than any toolkit's PTX.
+    if (canary != null
+        && canary.trials().stream()
+            .anyMatch(
+                trial -> trial.failure() != null && Objects.equals(trial.failure().code(), 222))) {
+      return true;
+    }
     return refused != null
         && Toolkit.leastPtx(cuda).filter(ptx -> ptx.atLeast(refused)).isPresent();
   }

@@ -16,6 +16,12 @@ enum FindingKind {
       ERROR,
       "The profile under `runners:` cannot run. A warning if it runs in part or is unknown, and info if it runs but another is recommended."),
   LABEL_MISMATCH(WARNING, "The label or `runners:` names another model, size, vendor or count."),
+  PROFILE_DISAGREEMENT(
+      WARNING,
+      "`audit`: a file sends a label another profile than the settings or other files do."),
+  PROFILE_CANNOT_RUN(
+      ERROR,
+      "`audit --inventory`: a file sends a label a profile or image that its machine cannot run."),
   MACHINES_DIFFER(WARNING, "`fleet --samples` met machines of different kinds behind one label."),
   MIXED_GPUS(WARNING, "The GPUs are of different models."),
   NVCC_NEWER_THAN_DRIVER(WARNING, "The driver cannot run all that the machine's nvcc builds."),
@@ -54,7 +60,7 @@ enum FindingKind {
 
   GPU_MISSING(
       ERROR,
-      "There are fewer GPUs than `runners:` says, or none behind a label that names one. A warning if only the PCI bus shows more."),
+      "There are fewer GPUs than `runners:` says, or none behind a label that names one. A warning if the PCI bus shows more than the driver, or the driver more than CUDA."),
   GPUS_HIDDEN(WARNING, "CUDA_VISIBLE_DEVICES hides every GPU."),
   DEVICE_NODE_DENIED(ERROR, "The job may not open a device node that it needs."),
   UVM_MISSING(

@@ -2,6 +2,7 @@ package dev.runnerprobe.advice;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Symptom.Kind;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class Fits {
   private Fits() {}
 
   static boolean isBroken(Machine machine) {
-    return BROKEN.stream().anyMatch(machine::shows);
+    return BROKEN.stream().anyMatch(machine::shows) || new CudaDriver(machine).isMismatched();
   }
 
   /** Whether our probe looked and saw no accelerator. */
@@ -116,9 +117,15 @@ final class Fits {
   private static List<Verdict> nvidia(Machine machine, Profile profile) {
     Version cuda = profile.version();
     if (cuda != null) {
-      return List.of(DriverFit.judge(machine, profile, cuda), Coverage.judge(machine, profile));
+      Verdict coverage = Coverage.judge(machine, profile);
+      // No driver helps a GPU that is not covered, and a newer one may drop it.
+      return coverage.fit() == Fit.INCOMPATIBLE
+          ? List.of(coverage)
+          : List.of(DriverFit.judge(machine, profile, cuda), coverage);
     }
-    if (profile.image() != null || !profile.definition().pins().isEmpty()) {
+    if (profile.image() != null
+        || !profile.definition().pins().isEmpty()
+        || profile.name().matches("(?i).*cu(da)?[-_ .]?\\d.*")) {
       return List.of(
           Verdict.unknown(
               "neither its name, pins nor image show a CUDA version; give it a cuda: key in the settings"));
@@ -144,6 +151,17 @@ final class Fits {
   private static Verdict memory(Gpu gpu, ProfileDefinition profile) {
     Long wanted = profile.minMemoryMib();
     Long found = gpu.memoryTotalMib();
+    if (wanted != null
+        && found != null
+        && found >= wanted
+        && "Enabled".equals(gpu.readings().get(Reading.MIG_MODE))) {
+      return Verdict.unknown(
+          "it needs "
+              + wanted
+              + " MiB, and MIG splits "
+              + gpu.title()
+              + "; nvidia-smi -L gives each part's size");
+    }
     if (wanted == null || (found != null && found >= wanted)) {
       return Verdict.MET;
     }

@@ -29,13 +29,14 @@ record Label(
   private static final Pattern SEPARATORS = Pattern.compile("[^A-Z0-9]+");
   private static final Pattern MODEL =
       Pattern.compile(
-          "(?:(\\d{1,2})X)?(?:NVIDIA|TESLA|RTX|GTX)?([A-Z]{1,2}\\d{1,4}[A-Z]??|[1-5]0[5-9]0)(?:TI)?(?:X(\\d{1,2}))?");
+          "(?:(\\d{1,2})(?:X|(?=[A-Z])))?(?:NVIDIA|TESLA|RTX|GTX)?([A-Z]{1,2}\\d{1,4}[A-Z]??|[1-5]0[5-9]0)(?:TI|SXM\\d?|PCIE|NVL)?(?:X(\\d{1,2}))?");
   private static final Pattern COUNT = Pattern.compile("(\\d{1,2})X?GPUS?");
   private static final Pattern TIMES = Pattern.compile("X(\\d{1,2})|(\\d{1,2})X");
   private static final Pattern MEMORY = Pattern.compile("(\\d{2,3})G(?:I?B)?");
   private static final Pattern ACCELERATOR =
       Pattern.compile(
-          "(?:\\d*X?|MULTI|V)(?:GPU|NPU|TPU|XPU|HPU|MLU|DCU)S?\\d*|RTX\\w*|GTX\\w*|TESLA|JETSON|GFX\\w+|910[A-C]\\d?");
+          ".*GPU.*|(?:\\d*X?|MULTI)(?:NPU|TPU|XPU|HPU|MLU|DCU)S?\\d*|(?:RTX|GTX|DGX|HGX|GFX)\\w*|910[A-C]\\d?"
+              + "|TESLA|JETSON|GEFORCE|QUADRO|RADEON|INSTINCT|VOLTA|HOPPER|BLACKWELL");
 
   /** These name cloud instance types and Apple's processors more often than GPUs. */
   private static final Set<String> AMBIGUOUS = Set.of("A2", "L2", "P4", "P6", "M4", "M6", "T4G");
@@ -61,14 +62,19 @@ record Label(
             .forEach(counts::add);
         counts.addAll(numbers(TIMES, next));
         counts.addAll(numbers(TIMES, i > 0 ? words.get(i - 1) : ""));
-        memory = numbers(MEMORY, next).stream().findFirst().orElse(null);
+        boolean ofHost = i + 2 < words.size() && words.get(i + 2).matches("RAM|MEM|DISK|SSD");
+        memory = ofHost ? null : numbers(MEMORY, next).stream().findFirst().orElse(null);
       }
     }
+    // Further in, as in cuda-12.8-gpu, such a number may be anything.
+    counts.addAll(
+        words.size() > 1
+            ? numbers(COUNT, words.get(0).matches("\\d+") ? words.get(0) + words.get(1) : "")
+            : List.of());
     counts.removeIf(count -> count > MOST_GPUS);
     String vendor = Vendors.acceleratorIn(label);
     boolean denies =
-        words.contains("NO")
-            || words.contains("NON")
+        words.stream().anyMatch(word -> word.matches("NON?(GPU)?|GPULESS"))
             || (words.contains("CPU") && !words.contains("GPU"));
     boolean names =
         !models.isEmpty()

@@ -122,7 +122,12 @@ final class LabelRules {
 
   private void mixed() {
     List<String> names =
-        machine.gpusSeen().stream().filter(LabelRules::isWhole).map(Gpu::title).distinct().toList();
+        machine.gpusSeen().stream()
+            .filter(LabelRules::isWhole)
+            .map(Gpu::title)
+            .filter(title -> !title.contains("DGX Display"))
+            .distinct()
+            .toList();
     if (names.size() > 1) {
       findings.add(
           FindingKind.MIXED_GPUS.found(

@@ -1,7 +1,5 @@
 package dev.runnerprobe.advice;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
@@ -17,15 +15,10 @@ final class LibraryChecks {
 
   private LibraryChecks() {}
 
-  static boolean loadsCompat(Machine machine) {
-    return requireNonNullElse(machine.software().libcuda(), "").contains("/compat/");
-  }
-
   static void libcuda(Examination exam) {
     Machine machine = exam.machine();
     String path = machine.software().libcuda();
-    CanaryRun canary = machine.canary();
-    boolean ran = canary != null && canary.passed();
+    boolean ran = machine.ranKernel();
     boolean found = exam.inspected(Inspection::libcudaFound).orElse(true);
     if (!found && !ran) {
       missing(exam);
@@ -35,7 +28,7 @@ final class LibraryChecks {
               "The loader takes the toolkit's stub of libcuda, which runs nothing.",
               path,
               CudaErrors.fix(34)));
-    } else {
+    } else if (!Fits.isBroken(machine)) {
       compat(machine, ran).ifPresent(exam::add);
     }
   }
@@ -65,7 +58,7 @@ final class LibraryChecks {
     Version newer = driver.loadedCompat();
     Version displayed = driver.displayed();
     String evidence =
-        loadsCompat(machine)
+        driver.loadsCompatFile()
             ? machine.software().libcuda()
             : "driver " + version + " shows CUDA " + displayed;
     if (newer != null && driver.anyGpuIs(GpuModels.Kind.CONSUMER) && !ran) {
@@ -78,16 +71,14 @@ final class LibraryChecks {
               UNLOAD));
     }
     if (newer != null && version != null) {
-      boolean refuses =
-          !ran && CompatList.of(newer).filter(list -> list.refuses(version)).isPresent();
-      if (refuses || driver.workingCompat() == null) {
+      if (driver.workingCompat() == null) {
         return Optional.of(
             FindingKind.COMPAT_HARMFUL
                 .found(
                     "The loaded cuda-compat " + newer + " does not accept driver " + version + ".",
                     evidence,
                     UNLOAD)
-                .at(driver.workingCompat() == null ? Severity.ERROR : Severity.WARNING));
+                .at(driver.compatOmitsBranch() ? Severity.WARNING : Severity.ERROR));
       }
       return Optional.of(
           FindingKind.COMPAT_LOADED.found(
@@ -103,16 +94,15 @@ final class LibraryChecks {
                   + driver.ownCuda()
                   + "."));
     }
-    return ran ? Optional.empty() : olderLibrary(machine, driver, evidence);
+    return ran ? Optional.empty() : olderLibrary(driver, evidence);
   }
 
-  private static Optional<Finding> olderLibrary(
-      Machine machine, CudaDriver driver, @Nullable String evidence) {
+  private static Optional<Finding> olderLibrary(CudaDriver driver, @Nullable String evidence) {
     Version version = driver.version();
     Version library = driver.library();
     Version displayed = driver.displayed();
     boolean olderFile =
-        loadsCompat(machine) && version != null && library != null && version.isAbove(library);
+        driver.loadsCompatFile() && version != null && library != null && version.isAbove(library);
     boolean olderShown =
         displayed != null
             && driver.linuxBranch().filter(branch -> branch.cuda().isAbove(displayed)).isPresent();

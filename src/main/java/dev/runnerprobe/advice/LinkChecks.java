@@ -2,7 +2,6 @@ package dev.runnerprobe.advice;
 
 import static dev.runnerprobe.advice.Values.number;
 
-import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Reading;
@@ -75,8 +74,8 @@ final class LinkChecks {
 
   /** A container or a Kubernetes operator can run the service out of systemd's sight. */
   private static void fabricManager(Examination exam, String state) {
-    CanaryRun canary = exam.machine().canary();
-    if (state.equals("active") || (canary != null && canary.passed())) {
+
+    if (state.equals("active") || exam.machine().ranKernel()) {
       exam.need(state);
     } else if (state.matches("inactive|failed")
         && !Boolean.TRUE.equals(exam.machine().host().container())) {

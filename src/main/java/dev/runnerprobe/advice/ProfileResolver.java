@@ -25,9 +25,12 @@ final class ProfileResolver {
       Pattern.compile("(?i)torch(?:vision|audio)\\s*==.*\\+cu(\\d{2,4})\\b.*");
   private static final Pattern INDEX_NAME = Pattern.compile("(?i)(?<![a-z])cu(\\d{3,4})(?!\\d)");
   private static final Pattern TOOLKIT_NAME =
-      Pattern.compile("(?i)cuda[-_ ]?(\\d{1,2}\\.\\d{1,2}|[89]\\d|\\d{3,4})(?!\\d)");
+      Pattern.compile(
+          "(?i)cuda[-_ ]?(\\d{1,2}\\.\\d{1,2}|1\\d[-_]\\d(?![a-z])|[89]\\d|\\d{3,4})(?!\\d)");
   private static final Pattern OFFICIAL_IMAGE =
       Pattern.compile("(?:.*/)?nvidia/cuda:(\\d{1,2}\\.\\d{1,2}(?:\\.\\d{1,2})?)(?:[-@].*)?");
+  private static final Pattern TORCH_IMAGE =
+      Pattern.compile("(?:.*/)?pytorch/pytorch:(\\d\\.\\d{1,2})[.\\d]*-cuda(\\d{1,2}\\.\\d)-.*");
   private static final Pattern CPU_NAME = Pattern.compile("(?i)(?<![a-z])cpu(?![a-z])");
 
   private ProfileResolver() {}
@@ -39,7 +42,11 @@ final class ProfileResolver {
     String image = definition.image() == null && isImageReference(name) ? name : definition.image();
     String vendor = vendor(definition, pins, image);
     if (Machine.NVIDIA.equals(vendor)) {
-      return nvidia(definition, pin(pins), image == null ? null : image(image));
+      Matcher torch = TORCH_IMAGE.matcher(requireNonNullElse(image, ""));
+      Pin shipped =
+          torch.matches() ? new Pin(Version.of(torch.group(2)), Version.of(torch.group(1))) : null;
+      return nvidia(
+          definition, pin(pins) != null ? pin(pins) : shipped, image == null ? null : image(image));
     }
     Version version =
         definition.sdk() != null ? definition.sdk() : SdkVersions.wanted(name, pins, image);
@@ -146,8 +153,8 @@ final class ProfileResolver {
   private static Version cuda(String digits) {
     int majorLength = digits.length() == 2 ? 1 : 2;
     return Version.of(
-        digits.contains(".")
-            ? digits
+        digits.matches(".*\\D.*")
+            ? digits.replaceAll("\\D", ".")
             : digits.substring(0, majorLength) + "." + digits.substring(majorLength));
   }
 }

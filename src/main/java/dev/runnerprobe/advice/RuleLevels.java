@@ -10,7 +10,7 @@ public record RuleLevels(Set<String> off, Map<String, Severity> changed) {
   public static final RuleLevels DEFAULT = new RuleLevels(Set.of(), Map.of());
 
   /** The findings at the user's levels, the worst first. */
-  List<Finding> apply(List<Finding> findings) {
+  public List<Finding> apply(List<Finding> findings) {
     return findings.stream()
         .filter(finding -> !off.contains(finding.id()))
         .map(finding -> finding.at(changed.getOrDefault(finding.id(), finding.severity())))

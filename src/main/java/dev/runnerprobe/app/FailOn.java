@@ -10,6 +10,13 @@ public enum FailOn {
   NEVER;
 
   int exitCode(Report report) {
+    boolean badFile =
+        report.fileNotes().stream()
+            .anyMatch(note -> note.isError() || (this == WARNING && note.isWarning()));
+    return Math.max(badFile && this != NEVER ? ExitCode.BAD_NEWS : ExitCode.OK, ofNodes(report));
+  }
+
+  private int ofNodes(Report report) {
     // In a fleet's report, which alone has drift, a label at work is no failure.
     return report.nodes().stream()
         .filter(node -> report.drift() == null || !node.status().equals(Node.BUSY))

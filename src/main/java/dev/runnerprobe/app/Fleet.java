@@ -95,9 +95,12 @@ public final class Fleet {
         .filter(label -> !settings.isDisabled(label))
         .forEach(labels::add);
     if (labels.isEmpty()) {
+      labels.addAll(new WorkflowFiles(surroundings).labels());
+    }
+    if (labels.isEmpty()) {
       throw new InputException(
-          "no labels to probe: pass --runner, or list them under runners: in the settings. The forge"
-              + " showed none; its runner list needs a token with administration: read");
+          "no labels to probe: pass --runner, or list them under runners: in the settings. No workflow"
+              + " names one, and the forge's runner list needs a token with administration: read");
     }
     return flags.withLabels(labels);
   }

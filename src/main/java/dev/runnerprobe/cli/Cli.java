@@ -60,6 +60,9 @@ final class Cli {
             .addSubcommand(new DispatchCommand(surroundings))
             .addSubcommand(new AnalyzeCommand(surroundings))
             .addSubcommand(new FleetCommand(surroundings))
+            .addSubcommand(new AuditCommand(surroundings))
+            .addSubcommand(
+                new CommandLine(new WorkflowCommand()).addSubcommand(new PlanCommand(surroundings)))
             .addSubcommand(new InitCommand(surroundings))
             .addSubcommand(new ActionCommand(surroundings));
     line.getCommandSpec().version("runnerprobe " + Report.runningVersion());

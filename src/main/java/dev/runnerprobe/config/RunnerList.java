@@ -42,8 +42,7 @@ final class RunnerList {
     for (YamlNode node : rows) {
       Fields row = Fields.lenient(node, "each runner");
       String label = String.join(",", row.texts(LABEL_KEY));
-      Matcher enabled = row.match("enabled", SWITCH, "true or false");
-      if (!label.isEmpty() && (enabled == null || enabled.group(1) != null)) {
+      if (isEnabled(node) && !label.isEmpty()) {
         runners.merge(
             spelling(runners, label),
             new Expectation(row.text(row.has("backend") ? "backend" : "vendor"), null, null),
@@ -115,5 +114,10 @@ final class RunnerList {
 
   private static String spelling(Map<String, Expectation> runners, String label) {
     return runners.keySet().stream().filter(label::equalsIgnoreCase).findFirst().orElse(label);
+  }
+
+  static boolean isEnabled(YamlNode row) {
+    Matcher enabled = Fields.lenient(row, "each runner").match("enabled", SWITCH, "true or false");
+    return enabled == null || enabled.group(1) != null;
   }
 }

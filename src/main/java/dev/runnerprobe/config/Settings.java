@@ -6,6 +6,7 @@ import dev.runnerprobe.advice.RuleLevels;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,8 @@ public record Settings(
     RuleLevels rules,
     List<ProfileDefinition> otherProfiles,
     Set<String> disabledLabels,
-    Map<String, Placement> placements) {
+    Map<String, Placement> placements,
+    List<Assignment> assignments) {
 
   /** What the label should be. Case does not count, as on GitHub. */
   public Expectation expectation(String label) {
@@ -39,14 +41,17 @@ public record Settings(
 
   /** The profile of this name, candidate or not. */
   public @Nullable ProfileDefinition profile(String name) {
-    return Stream.concat(profiles.stream(), otherProfiles.stream())
-        .filter(profile -> profile.name().equals(name))
-        .findFirst()
-        .orElse(null);
+    return allProfiles().get(name);
   }
 
   /** Whether the project's list of runners has this label only in rows that are switched off. */
   public boolean isDisabled(String label) {
     return disabledLabels.stream().anyMatch(label::equalsIgnoreCase);
+  }
+
+  /** Every profile, by name. */
+  public Map<String, ProfileDefinition> allProfiles() {
+    return Stream.concat(profiles.stream(), otherProfiles.stream())
+        .collect(Collectors.toMap(ProfileDefinition::name, profile -> profile));
   }
 }

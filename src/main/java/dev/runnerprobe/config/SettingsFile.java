@@ -64,7 +64,8 @@ public final class SettingsFile {
         RuleSettings.read(file.fields.node("rules")),
         List.copyOf(others),
         file.disabledLabels(),
-        RunnerList.placements(runners, file.fields.node("runners")));
+        RunnerList.placements(runners, file.fields.node("runners")),
+        Assignment.in(file.namedFile("runners-from"), file.fields.node("runners")));
   }
 
   /** The settings file's path from this root, under either extension; null if there is none. */

@@ -51,4 +51,10 @@ public record Machine(
   public @Nullable CanaryRun canary() {
     return inspection == null ? null : inspection.canary();
   }
+
+  /** Whether the canary proved that CUDA works. */
+  public boolean ranKernel() {
+    CanaryRun canary = canary();
+    return canary != null && canary.passed();
+  }
 }

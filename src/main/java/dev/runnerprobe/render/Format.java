@@ -16,11 +16,19 @@ public enum Format {
   }
 
   public String render(Report report, Screen screen) {
-    return switch (this) {
-      case TEXT -> new TextReport(screen).render(report);
-      case MARKDOWN -> MarkdownReport.render(report);
-      case JSON -> ReportJson.write(report);
-      case JUNIT -> JunitReport.render(report);
-    };
+    if (this == JSON || this == JUNIT) {
+      return this == JSON ? ReportJson.write(report) : JunitReport.render(report);
+    }
+    if (report.workflow() != null) {
+      return this == TEXT
+          ? new PlanReport(report).text(screen)
+          : new PlanReport(report).markdownText();
+    }
+    if (report.mappings() != null) {
+      return this == TEXT
+          ? new AuditReport(report).text(screen)
+          : new AuditReport(report).markdownText();
+    }
+    return this == TEXT ? new TextReport(screen).render(report) : MarkdownReport.render(report);
   }
 }

@@ -1,8 +1,11 @@
 package dev.runnerprobe.render;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.runnerprobe.report.FileNote;
+import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
@@ -18,16 +21,18 @@ final class JunitReport {
   /** The outcome is the name of the case's child element. */
   private record Case(String name, String outcome, String message, String detail) {}
 
+  private record Suite(String name, List<Case> cases) {}
+
   private JunitReport() {}
 
   static String render(Report report) {
     StringBuilder suites = new StringBuilder();
     List<Case> all = new ArrayList<>();
-    for (Node node : report.nodes()) {
-      List<Case> cases = cases(node);
-      all.addAll(cases);
-      suites.append("  <testsuite name=\"%s\"%s>\n".formatted(xml(node.target()), counts(cases)));
-      cases.forEach(each -> suites.append(element(node, each)));
+    for (Suite suite : suites(report)) {
+      all.addAll(suite.cases);
+      suites.append(
+          "  <testsuite name=\"%s\"%s>\n".formatted(xml(suite.name), counts(suite.cases)));
+      suite.cases.forEach(each -> suites.append(element(suite.name, each)));
       suites.append("  </testsuite>\n");
     }
     return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"runnerprobe\""
@@ -35,6 +40,34 @@ final class JunitReport {
         + ">\n"
         + suites
         + "</testsuites>\n";
+  }
+
+  private static List<Suite> suites(Report report) {
+    List<Suite> suites = new ArrayList<>();
+    report.nodes().forEach(node -> suites.add(new Suite(node.target(), cases(node))));
+    if (report.jobs() != null) {
+      suites.add(new Suite("jobs", report.jobs().stream().map(JunitReport::of).toList()));
+    }
+    if (report.findings() != null) {
+      suites.add(new Suite("findings", report.fileNotes().stream().map(JunitReport::of).toList()));
+    }
+    return suites;
+  }
+
+  private static Case of(JobEntry job) {
+    String conclusion = requireNonNullElse(job.conclusion(), "not run");
+    String outcome =
+        job.cause() != null ? "failure" : conclusion.equals("success") ? "system-out" : "skipped";
+    return new Case(
+        job.name(), outcome, conclusion, job.cause() == null ? "" : "cause: " + job.cause());
+  }
+
+  private static Case of(FileNote note) {
+    return new Case(
+        note.id() + " " + FileNotes.place(note),
+        note.isError() ? "failure" : "system-out",
+        note.severity() + ": " + note.message(),
+        requireNonNullElse(note.fix(), ""));
   }
 
   private static List<Case> cases(Node node) {
@@ -60,14 +93,14 @@ final class JunitReport {
     return cases;
   }
 
-  private static String element(Node node, Case each) {
+  private static String element(String suite, Case each) {
     String child =
         each.outcome.equals("system-out")
             ? "<system-out>%s\n%s</system-out>".formatted(xml(each.message), xml(each.detail))
             : "<%s message=\"%s\">%s</%1$s>"
                 .formatted(each.outcome, xml(each.message), xml(each.detail));
     return "    <testcase classname=\"%s\" name=\"%s\">%s</testcase>\n"
-        .formatted(xml(node.target()), xml(each.name), child);
+        .formatted(xml(suite), xml(each.name), child);
   }
 
   private static String counts(List<Case> cases) {

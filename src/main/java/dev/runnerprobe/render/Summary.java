@@ -146,8 +146,7 @@ final class Summary {
       return canary.status().replace('-', ' ');
     }
     return "a kernel ran on "
-        + canary.gpusPassed()
-        + (canary.gpusPassed() == 1 ? " GPU" : " GPUs")
+        + count(canary.gpusPassed(), "GPU")
         + (canary.highestPtx() == null
             ? ""
             : "; the driver compiles PTX up to " + canary.highestPtx());
@@ -184,5 +183,9 @@ final class Summary {
   /** Such as {@code 2026-12-25 10:00 UTC}. */
   static String time(String stamp) {
     return stamp.replace('T', ' ').replaceFirst(":\\d\\dZ$", " UTC");
+  }
+
+  static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
   }
 }

@@ -75,13 +75,7 @@ public final class FleetState {
       nodes.add(
           Objects.equals(known, alone.targets.get(node.target())) ? node : node.knowing(known));
     }
-    return new Report(
-        report.schema(),
-        report.toolVersion(),
-        report.generatedAt(),
-        report.profilesSource(),
-        nodes,
-        drift);
+    return report.with(nodes, drift);
   }
 
   private FleetState with(Report report) {

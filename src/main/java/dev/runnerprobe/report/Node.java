@@ -153,7 +153,13 @@ public record Node(
 
   /** Whether every candidate is ruled out. */
   public boolean nothingFits() {
-    return has(FindingIds.NO_PROFILE_FITS);
+    List<ProfileFit> real =
+        profiles.stream().filter(profile -> !"cpu".equals(profile.vendor())).toList();
+    // The settings can switch the finding off, but not the fact.
+    return has(FindingIds.NO_PROFILE_FITS)
+        || (recommended == null
+            && !real.isEmpty()
+            && real.stream().allMatch(profile -> "incompatible".equals(profile.fit())));
   }
 
   boolean has(String finding) {

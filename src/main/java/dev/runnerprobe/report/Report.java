@@ -3,6 +3,7 @@ package dev.runnerprobe.report;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -10,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a command found. Users store these, so words such as a status stay text: a later release may
- * write ones that this one does not know.
+ * write ones that this one does not know. The parts after {@code nodes} belong to some commands
+ * only.
  *
  * @param profilesSource where the candidates came from
- * @param drift only in the report of a fleet
  */
 public record Report(
     int schema,
@@ -21,11 +22,74 @@ public record Report(
     String generatedAt,
     @Nullable String profilesSource,
     List<Node> nodes,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Drift> drift) {
+    @JsonInclude(Include.NON_NULL) @Nullable List<Drift> drift,
+    @JsonInclude(Include.NON_NULL) @Nullable WorkflowInfo workflow,
+    @JsonInclude(Include.NON_NULL) @Nullable List<JobEntry> jobs,
+    @JsonInclude(Include.NON_NULL) @Nullable List<FileNote> findings,
+    @JsonInclude(Include.NON_NULL) @Nullable List<Mapping> mappings) {
   public static final int SCHEMA = 1;
 
   public static Report of(Instant now, String profilesSource, List<Node> nodes) {
-    return new Report(SCHEMA, runningVersion(), timeStamp(now), profilesSource, nodes, null);
+    return new Report(
+        SCHEMA,
+        runningVersion(),
+        timeStamp(now),
+        profilesSource,
+        nodes,
+        null,
+        null,
+        null,
+        null,
+        null);
+  }
+
+  public static Report ofPlan(
+      Instant now, WorkflowInfo workflow, List<JobEntry> jobs, List<FileNote> findings) {
+    return new Report(
+        SCHEMA,
+        runningVersion(),
+        timeStamp(now),
+        null,
+        List.of(),
+        null,
+        workflow,
+        jobs,
+        findings,
+        null);
+  }
+
+  public static Report ofAudit(Instant now, List<FileNote> findings, List<Mapping> mappings) {
+    return new Report(
+        SCHEMA,
+        runningVersion(),
+        timeStamp(now),
+        null,
+        List.of(),
+        null,
+        null,
+        null,
+        findings,
+        mappings);
+  }
+
+  /** The report of a fleet. */
+  Report with(List<Node> knowing, List<Drift> changes) {
+    return new Report(
+        schema,
+        toolVersion,
+        generatedAt,
+        profilesSource,
+        knowing,
+        changes,
+        workflow,
+        jobs,
+        findings,
+        mappings);
+  }
+
+  /** The findings on files; empty where the command gives none. */
+  public List<FileNote> fileNotes() {
+    return Lists.clean(findings);
   }
 
   /** The version in the jar's manifest. */

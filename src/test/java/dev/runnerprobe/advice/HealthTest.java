@@ -234,4 +234,20 @@ class HealthTest {
     assertThat(run.findings()).containsExactly("error pcie-narrow");
     assertThat(run.exitCode()).isEqualTo(1);
   }
+
+  @Test
+  void cudaMustSeeEveryGpuThatIsNotHidden() {
+    ProbeLog two = ProbeLog.h100().secondGpu(Map.of());
+    assertThat(analyze(two).findings()).containsExactly("warning gpu-missing");
+    assertThat(analyze(two.replace("visible-devices: all", "visible-devices: some")).findings())
+        .isEmpty();
+    assertThat(analyze(two.section("canary", "driver version=13000", "done")).findings())
+        .containsExactly("error gpu-missing");
+  }
+
+  @Test
+  void missingDeviceNodesAreNoPass() {
+    assertThat(analyze(untried().section("devices", "/dev/nvidia-uvm: usable")).health("unknown"))
+        .contains("device-nodes");
+  }
 }

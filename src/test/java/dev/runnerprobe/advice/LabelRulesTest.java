@@ -35,6 +35,9 @@ class LabelRulesTest {
       h100x1                     | NVIDIA H100 PCIe        | false
       linux-h100-x64             | NVIDIA H100 PCIe        | false
       linux-4gpu                 | NVIDIA H100 PCIe        | true
+      8-gpu-h100                 | NVIDIA H100 PCIe        | true
+      cuda-12.8-gpu              | NVIDIA H100 PCIe        | false
+      h100-512gb-ram             | NVIDIA H100 PCIe        | false
       gpu-8                      | NVIDIA H100 PCIe        | false
       a100-40gb                  | NVIDIA A100-SXM4-80GB   | true
       a100-80gb                  | NVIDIA A100-SXM4-80GB   | false
@@ -52,6 +55,13 @@ class LabelRulesTest {
   @ParameterizedTest
   @CsvSource({
     "gpu,true",
+    "h100sxm,true",
+    "8h100,true",
+    "amdgpu,true",
+    "gpurunner,true",
+    "dgx,true",
+    "hopper,true",
+    "nogpu,false",
     "linux-npu,true",
     "cuda,true",
     "mi300,true",

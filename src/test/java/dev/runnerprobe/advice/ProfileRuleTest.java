@@ -117,6 +117,9 @@ class ProfileRuleTest {
       NVIDIA GeForce RTX 3090 | 8.6  | 550.144.03 | 12.4 | nvidia/cuda:12.8.0-base-rocky | incompatible   | GeForce
       NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | nvidia/cuda:12.6.3-base-rocky | unknown        | NVIDIA_REQUIRE_CUDA
       NVIDIA GeForce RTX 5090 | 12.0 | 580.126.09 | 13.1 | cuda131                       | minor-compat   | PTX does not
+      NVIDIA H100 PCIe        | 9.0  | 550.54.14  | 13.2 | cuda130                       | incompatible   | stops at CUDA 12.4
+      NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | nvidia-cuda-13-0              | incompatible   | driver 580
+      Tesla P40               | 6.1  | 570.86.15  | 12.8 | pytorch/pytorch:2.10.0-cuda12.8-cudnn9-devel | incompatible | +cu126 does
       NVIDIA Z900             | N/A  | 580.126.09 | 13.0 | cuda130                       | unknown        | compute_cap
       NVIDIA Z900             | 15.0 | 580.126.09 | 13.0 | cuda130                       | incompatible   | sm_150
       NVIDIA H100 PCIe        | 9.0  | 700.10.01  | 14.2 | cuda133                       | native         | up to 14.2
@@ -268,5 +271,68 @@ class ProfileRuleTest {
                 .get("measured")
                 .asBoolean())
         .isFalse();
+  }
+
+  @Test
+  void aVersionThatCannotBeReadIsUnknownAndNotAbsent() throws IOException {
+    Run run = withSettings(h200(), "profiles: {nvidia-cuda13: {}, nvidia: {}}");
+    assertThat(run.fit("nvidia-cuda13")).isEqualTo("unknown");
+    assertThat(run.fit("nvidia")).isEqualTo("native");
+  }
+
+  @Test
+  void aNewerWheelRunsInAnImageThatStarts() throws IOException {
+    Run run =
+        withSettings(
+            ProbeLog.nvidia("NVIDIA GeForce RTX 4090", "8.9", "535.183.06", "12.2"),
+            "profiles: {mixed: {image: 'nvidia/cuda:12.2.0-base-rocky', deps: ['torch==2.10.0+cu128']}}");
+    assertThat(run.fit("mixed")).isEqualTo("minor-compat");
+  }
+
+  @Test
+  void migLeavesTheMemoryOfAJobUnknown() throws IOException {
+    assertThat(
+            withSettings(
+                    h200().field("mig.mode.current", "Enabled"),
+                    "profiles: {cuda128: {min-memory: 60GiB}}")
+                .fit("cuda128"))
+        .isEqualTo("unknown");
+  }
+
+  @Test
+  void anUncoveredGpuIsNotSentToANewerDriver() throws IOException {
+    Run run =
+        withSettings(
+            ProbeLog.nvidia("Tesla K80", "3.7", "470.256.02", "11.4"),
+            "profiles: {cuda128: {}}\nrules: {no-profile-fits: 'off'}");
+    assertThat(run.reason("cuda128")).contains("CUDA 11.8 does").doesNotContain("driver");
+    assertThat(run.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void aMismatchedLibraryIsNoCudaCompat() {
+    Run run =
+        with(
+            h200()
+                .section(
+                    "nvidia-driver",
+                    "kernel-module: 580.178.04",
+                    "libcuda: /usr/lib/libcuda.so.610.43.02"),
+            "cuda133");
+    assertThat(run.findings()).containsExactly("error driver-library-mismatch");
+    assertThat(run.recommended()).isNull();
+  }
+
+  @Test
+  void aCanaryThatFailsWith222LeavesNothingNative() {
+    ProbeLog failed =
+        ProbeLog.h100()
+            .section(
+                "canary",
+                "driver version=13000",
+                "device index=0 bus=0000:00:06.0 capability=9.0 name=NVIDIA H100 80GB HBM3",
+                "failed index=0 call=cuModuleLoadData code=222",
+                "done");
+    assertThat(with(failed, "cuda130").fit("cuda130")).isEqualTo("minor-compat");
   }
 }

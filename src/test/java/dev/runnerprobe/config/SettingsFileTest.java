@@ -69,7 +69,8 @@ class SettingsFileTest {
             RuleLevels.DEFAULT,
             List.of(),
             Set.of(),
-            Map.of());
+            Map.of(),
+            List.of());
     assertThat(SettingsFile.load(root, null, null)).isEqualTo(defaults);
     assertThat(load("# nothing\nprofiles:\nrunners:\nrules:\n")).isEqualTo(defaults);
   }

@@ -51,7 +51,10 @@ class StepFilesTest {
   @Test
   void driftIsANotice() {
     List<Drift> drift = List.of(new Drift("h100", "driver", "570.1", "580.2"));
-    assertThat(Annotation.commands(Annotation.of(new Report(1, "1", "", null, List.of(), drift))))
+    assertThat(
+            Annotation.commands(
+                Annotation.of(
+                    new Report(1, "1", "", null, List.of(), drift, null, null, null, null))))
         .containsExactly("::notice title=drift::h100: driver 570.1 → 580.2");
   }
 

@@ -1,0 +1,32 @@
+package dev.runnerprobe.advice;
+
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.text.Version;
+import org.jspecify.annotations.Nullable;
+
+/** What others may ask about one profile, outside a choice among candidates. */
+public final class Builds {
+  private Builds() {}
+
+  public static Verdict judge(Machine machine, ProfileDefinition profile) {
+    return Fits.judge(machine, ProfileResolver.resolve(profile));
+  }
+
+  /**
+   * The vendor and version that it builds for, such as {@code nvidia 12.8}; null unless both are
+   * known.
+   */
+  public static @Nullable String stack(ProfileDefinition definition) {
+    Profile profile = ProfileResolver.resolve(definition);
+    Version version = profile.version();
+    return profile.vendor() == null || version == null
+        ? null
+        : profile.vendor() + " " + version.majorMinor();
+  }
+
+  /** The vendor that it builds for, if that is known and not {@code cpu}. */
+  public static @Nullable String vendor(ProfileDefinition definition) {
+    Profile profile = ProfileResolver.resolve(definition);
+    return profile.isCpu() ? null : profile.vendor();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.report.FileNote;
+import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.WorkflowInfo;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.Position;
+import dev.runnerprobe.workflow.Leg;
+import dev.runnerprobe.workflow.Plan;
+import dev.runnerprobe.workflow.Problem;
+import dev.runnerprobe.workflow.Start;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a workflow would do. */
+public final class PlanWorkflow {
+  private PlanWorkflow() {}
+
+  /**
+   * Returns the exit code.
+   *
+   * @param event null to leave it open
+   * @param jobIds those to show, with all that they need; empty for all
+   */
+  public static int run(
+      Path file,
+      @Nullable String event,
+      Map<String, String> inputs,
+      List<String> jobIds,
+      OutputOptions output,
+      ForgeOptions forge,
+      Surroundings surroundings) {
+    Delivery delivery = new Delivery(output, surroundings);
+    delivery.spare(file);
+    Plan plan = new WorkflowFiles(surroundings).plan(file, new Start(event, inputs, true));
+    if (!plan.errors().isEmpty()) {
+      plan.problems()
+          .forEach(problem -> surroundings.err().println(Escape.terminal(problem.toString())));
+      return ExitCode.BAD_INPUT;
+    }
+    Report report =
+        Report.ofPlan(
+            surroundings.clock().instant(),
+            new WorkflowInfo(plan.file(), plan.name(), plan.event()),
+            plan.legsFor(jobIds).stream().map(PlanWorkflow::entry).toList(),
+            plan.problems().stream().map(PlanWorkflow::note).toList());
+    return delivery.send(
+        report, "workflow plan " + plan.file(), () -> Forge.connect(forge, surroundings));
+  }
+
+  private static JobEntry entry(Leg leg) {
+    Leg.Slot slot = leg.slot();
+    return new JobEntry(
+        slot.id(),
+        slot.name(),
+        leg.labels(),
+        slot.needs(),
+        Boolean.FALSE.equals(slot.runs()) ? "skipped" : null,
+        null,
+        new JobEntry.Planned(
+            slot.stage(), leg.place(), leg.condition(), slot.runs(), slot.exact()));
+  }
+
+  private static FileNote note(Problem problem) {
+    Position at = problem.position();
+    return new FileNote(
+        problem.id(),
+        Node.WARNING,
+        problem.message(),
+        null,
+        null,
+        at.file(),
+        at.line(),
+        at.column());
+  }
+}

@@ -1,0 +1,106 @@
+package dev.runnerprobe.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.audit.Audit;
+import dev.runnerprobe.audit.LabelSet;
+import dev.runnerprobe.config.RepositoryRoot;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.Plan;
+import dev.runnerprobe.workflow.Start;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds a repository's workflow files, and names them as its maintainers would. */
+final class WorkflowFiles {
+  private static final List<String> FOLDERS = List.of(".github/workflows", ".gitea/workflows");
+
+  private final Path workingFolder;
+  private final Path root;
+
+  WorkflowFiles(Surroundings surroundings) {
+    this.workingFolder = surroundings.workingFolder();
+    this.root = RepositoryRoot.of(workingFolder);
+  }
+
+  /** Each path is a file, a folder of workflows or a repository; with none, this repository. */
+  List<Path> under(List<Path> paths) {
+    if (paths.isEmpty()) {
+      return inRepository(root);
+    }
+    return paths.stream()
+        .flatMap(
+            path -> {
+              Path full = workingFolder.resolve(path).normalize();
+              if (!Files.isDirectory(full)) {
+                return Stream.of(full);
+              }
+              List<Path> nested =
+                  Stream.concat(
+                          inRepository(full).stream(),
+                          full.endsWith(".github")
+                              ? list(full.resolve("workflows")).stream()
+                              : Stream.empty())
+                      .toList();
+              return (nested.isEmpty() ? list(full) : nested).stream();
+            })
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The self-hosted labels that this repository's workflows use. A file that cannot be read gives
+   * none.
+   */
+  List<String> labels() {
+    List<Plan> plans = new ArrayList<>();
+    for (Path file : under(List.of())) {
+      try {
+        plans.add(plan(file, Start.ANY));
+      } catch (InputException unreadable) {
+        // GitHub runs no job of it either.
+      }
+    }
+    return Audit.labels(plans).stream().map(LabelSet::toString).toList();
+  }
+
+  /** Throws {@link InputException} where the file cannot be read or is no YAML. */
+  Plan plan(Path file, Start start) {
+    Path full = workingFolder.resolve(file).toAbsolutePath().normalize();
+    return Plan.of(full, rootOf(full), this::name, start);
+  }
+
+  /** A path from the repository's root, as annotations need it, where it lies under that. */
+  String name(Path file) {
+    return (file.startsWith(root) ? root.relativize(file) : file)
+        .toString()
+        .replace(java.io.File.separatorChar, '/');
+  }
+
+  private Path rootOf(Path file) {
+    Path folder = requireNonNullElse(file.getParent(), file);
+    return FOLDERS.stream().anyMatch(folder::endsWith) ? folder.resolve("../..").normalize() : root;
+  }
+
+  private static List<Path> inRepository(Path root) {
+    return FOLDERS.stream().flatMap(folder -> list(root.resolve(folder)).stream()).toList();
+  }
+
+  private static List<Path> list(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .filter(file -> file.toString().matches("(?s).*\\.ya?ml") && Files.isRegularFile(file))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw InputException.cannot("read", folder, e);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.runnerprobe.audit;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.runnerprobe.advice.AuditFindings;
+import dev.runnerprobe.advice.Builds;
+import dev.runnerprobe.advice.ProfileDefinition;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Whether the files that send profiles to one label agree. */
+final class Agreement {
+  private final String label;
+  private final Map<String, ProfileDefinition> profiles;
+  private final Map<String, Set<String>> meanings = new HashMap<>();
+
+  Agreement(String label, Map<String, ProfileDefinition> profiles) {
+    this.label = label;
+    this.profiles = profiles;
+  }
+
+  /** One finding for each file that differs from the settings, or else from most other files. */
+  List<Audit.Located> findings(List<Claim> claims, List<Claim> settled) {
+    // A file that sends a label several profiles does so on purpose.
+    List<Claim> voices =
+        claims.stream()
+            .collect(groupingBy(Claim::owner, LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .filter(own -> own.stream().allMatch(claim -> agree(claim, own.get(0))))
+            .map(own -> own.get(0))
+            .toList();
+    Map<String, Long> support = new HashMap<>();
+    voices.forEach(
+        voice ->
+            support.computeIfAbsent(
+                voice.profile(),
+                any -> voices.stream().filter(other -> agree(voice, other)).count()));
+    // In a tie the older profile is the rule, since more machines can run it.
+    Comparator<Claim> weight =
+        Comparator.comparing((Claim claim) -> !settled.contains(claim))
+            .thenComparing(claim -> -support.getOrDefault(claim.profile(), 0L))
+            .thenComparing(
+                claim -> requireNonNullElse(Builds.stack(definition(claim.profile())), ""));
+    Optional<Claim> rule = voices.stream().min(weight);
+    return rule.stream()
+        .flatMap(
+            first ->
+                voices.stream()
+                    .filter(voice -> !agree(voice, first))
+                    .map(
+                        voice ->
+                            new Audit.Located(
+                                AuditFindings.disagreement(
+                                    label, voice.profile(), first.profile(), first.position()),
+                                voice.position())))
+        .toList();
+  }
+
+  /** cu128 agrees with nvidia-cuda128, and a bare vendor with any profile of its own. */
+  private boolean agree(Claim one, Claim other) {
+    Set<String> first = meanings(one.profile());
+    Set<String> second = meanings(other.profile());
+    return !Collections.disjoint(first, second)
+        || ((first.size() == 1 || second.size() == 1)
+            && Objects.equals(
+                Builds.vendor(definition(one.profile())),
+                Builds.vendor(definition(other.profile()))));
+  }
+
+  /** Its name, and the stacks that the name and the definition stand for. */
+  private Set<String> meanings(String profile) {
+    return meanings.computeIfAbsent(
+        profile,
+        name ->
+            Stream.of(
+                    name,
+                    Builds.stack(definition(name)),
+                    Builds.stack(ProfileDefinition.named(name)))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet()));
+  }
+
+  private ProfileDefinition definition(String name) {
+    return profiles.getOrDefault(name, ProfileDefinition.named(name));
+  }
+}

@@ -1,0 +1,136 @@
+package dev.runnerprobe.audit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.advice.AuditFindings;
+import dev.runnerprobe.advice.Finding;
+import dev.runnerprobe.advice.Fit;
+import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.advice.Verdict;
+import dev.runnerprobe.text.Position;
+import dev.runnerprobe.workflow.Plan;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the profiles that workflows send to labels against each other, the settings and the
+ * machines.
+ */
+public final class Audit {
+  /** A finding, and the line that it is about. */
+  public record Located(Finding finding, Position position) {}
+
+  /** The verdict is null where the label was not probed. */
+  public record Mapped(Claim claim, @Nullable Verdict verdict) {}
+
+  private final Map<String, ProfileDefinition> profiles;
+  private final List<Claim> settled;
+  private final Inventory inventory;
+  private final List<Located> findings = new ArrayList<>();
+  private final List<Mapped> mappings = new ArrayList<>();
+
+  /**
+   * Audits these plans.
+   *
+   * @param profiles the project's own, by name
+   * @param settled what the settings give each label
+   */
+  public Audit(
+      List<Plan> plans,
+      Map<String, ProfileDefinition> profiles,
+      List<Claim> settled,
+      Inventory inventory) {
+    this.profiles = profiles;
+    this.settled = settled;
+    this.inventory = inventory;
+    Map<String, List<Claim>> byLabel = new TreeMap<>();
+    Stream.concat(settled.stream(), claims(plans).stream())
+        .distinct()
+        .forEach(
+            claim ->
+                byLabel
+                    .computeIfAbsent(claim.labels().narrow().toString(), any -> new ArrayList<>())
+                    .add(claim));
+    byLabel.forEach(
+        (label, claims) -> {
+          findings.addAll(new Agreement(label, profiles).findings(claims, settled));
+          Set<List<Object>> seen = new HashSet<>();
+          claims.stream()
+              .filter(
+                  claim ->
+                      seen.add(
+                          List.of(
+                              claim.profile(), claim.position().file(), claim.position().line())))
+              .forEach(this::judge);
+        });
+  }
+
+  public List<Located> findings() {
+    return findings;
+  }
+
+  public List<Mapped> mappings() {
+    return mappings;
+  }
+
+  /** The self-hosted labels that these workflows are known to use. */
+  public static List<LabelSet> labels(List<Plan> plans) {
+    return plans.stream()
+        .flatMap(plan -> plan.legs().stream())
+        .filter(leg -> !Boolean.FALSE.equals(leg.slot().runs()))
+        .map(leg -> LabelSet.of(requireNonNullElse(leg.labels(), List.of())))
+        .filter(labels -> !labels.isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  private List<Claim> claims(List<Plan> plans) {
+    Set<String> labels = new TreeSet<>();
+    Set<String> names = new HashSet<>(profiles.keySet());
+    Stream.of(
+            labels(plans).stream(),
+            settled.stream().map(Claim::labels),
+            inventory.entries().stream().map(Inventory.Entry::labels))
+        .flatMap(Function.identity())
+        .forEach(set -> labels.addAll(set.narrow().labels()));
+    settled.forEach(claim -> names.add(claim.profile()));
+    inventory.entries().forEach(entry -> names.addAll(entry.fits().keySet()));
+    ProfileWords words = new ProfileWords(names);
+    return plans.stream()
+        .flatMap(
+            plan ->
+                plan.legs().stream()
+                    .flatMap(leg -> Claims.of(leg, plan.file(), words, labels).stream()))
+        .toList();
+  }
+
+  private void judge(Claim claim) {
+    List<Inventory.Entry> machines = inventory.behind(claim.labels());
+    Verdict worst = null;
+    for (Inventory.Entry machine : machines) {
+      Verdict verdict = machine.judge(claim.profile(), profiles.get(claim.profile()));
+      if (verdict.fit() == Fit.INCOMPATIBLE) {
+        worst = verdict;
+        findings.add(
+            new Located(
+                AuditFindings.cannotRun(
+                    claim.labels().narrow().toString(),
+                    claim.profile(),
+                    verdict,
+                    machine.recommended()),
+                claim.position()));
+        break;
+      }
+      worst = worst == null || verdict.fit().compareTo(worst.fit()) > 0 ? verdict : worst;
+    }
+    mappings.add(new Mapped(claim, worst));
+  }
+}

@@ -1,0 +1,41 @@
+package dev.runnerprobe.audit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.advice.Builds;
+import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.advice.Verdict;
+import dev.runnerprobe.facts.Machine;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The machines behind labels, as an earlier probe saw them. */
+public record Inventory(List<Entry> entries) {
+
+  /**
+   * One machine.
+   *
+   * @param fits its verdicts at that time, by profile
+   */
+  public record Entry(
+      LabelSet labels, Machine machine, Map<String, Verdict> fits, @Nullable String recommended) {
+    /**
+     * A name that the settings do not define may have been defined for the probe, so its verdict
+     * stands.
+     */
+    Verdict judge(String profile, @Nullable ProfileDefinition definition) {
+      Verdict stored = definition == null ? fits.get(profile) : null;
+      return stored != null
+          ? stored
+          : Builds.judge(machine, requireNonNullElse(definition, ProfileDefinition.named(profile)));
+    }
+  }
+
+  /** The machines that a job with these labels lands on; empty where they were not probed. */
+  public List<Entry> behind(LabelSet labels) {
+    return entries.stream()
+        .filter(entry -> !labels.isEmpty() && entry.labels.narrow().equals(labels.narrow()))
+        .toList();
+  }
+}

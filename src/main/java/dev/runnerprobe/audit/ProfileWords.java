@@ -1,0 +1,124 @@
+package dev.runnerprobe.audit;
+
+import dev.runnerprobe.advice.Builds;
+import dev.runnerprobe.advice.ProfileDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Recognises a profile in a value or in a line of a script. What could be something else is none.
+ */
+final class ProfileWords {
+  private static final String NAME =
+      "(?:nvidia-)?cuda1\\d{2,3}|cu1\\d{2,3}|(?:amd-)?rocm\\d{2,3}|[a-z]+-(?:cann|neuware|tops|maca|musa|corex|dtk)\\d{2,6}";
+  private static final Pattern WHOLE_NAME = Pattern.compile(NAME);
+  private static final Pattern VERSION = Pattern.compile("(1\\d\\.\\d{1,2})(?:\\.\\d{1,2})?");
+  private static final Pattern PROFILE_KEY =
+      Pattern.compile("(?i)(.*[-_])?(backend|profile|vendor)([-_]?name)?");
+  private static final Pattern CUDA_KEY =
+      Pattern.compile("(?i)(.*[-_])?cuda([-_]?(ver|version|toolkit))?");
+  private static final Pattern OTHER_KEY =
+      Pattern.compile(
+          "(?i)(.*[-_])?(key|keys|cache|artifact|tags?|title|body|message|path|dir|suffix|prefix|labels?|runner|runs-on|os|skip|exclude|old|min|max|fallback|base|build)([-_].*)?|name|id|description");
+  private static final Pattern IMAGE =
+      Pattern.compile("(?<![\\w./-])[\\w.-]+(?:/[\\w.-]+)+:[\\w.-]+(?![\\w.${-])");
+  private static final Pattern PIN =
+      Pattern.compile("(?<![\\w-])torch==\\d[\\w.]*\\+(?:cu\\d{3,4}|rocm\\d[\\d.]*)(?![\\w${])");
+  private static final Pattern INDEX =
+      Pattern.compile(
+          "(?:(?:pytorch|torch)[\\w./-]*/whl/(?:nightly/|test/)?|--torch-backend[= ])(cu\\d{3,4}|rocm\\d[\\d.]*)(?![\\w${])");
+  private static final Pattern BARE_TORCH =
+      Pattern.compile("(?<![\\w-])torch==(\\d+\\.\\d+(?:\\.\\d+)?)(?![\\w.+*])");
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile("(?<![\\w$])([A-Za-z_][\\w-]*)=[\"']?([\\w.-]+)(?![\\w.${/:=+-])");
+  private static final Pattern ARGUMENT =
+      Pattern.compile("(?:(?<!\\S)(--?[\\w-]+)|\\.sh) +[\"']?([\\w.-]+)(?![\\w.${/:=+-])");
+  private static final Pattern RUNS_IMAGE =
+      Pattern.compile(
+          "\\b(?:docker|podman|nerdctl)(?: container)? run\\b.*(?:--gpus|--runtime[= ]nvidia|nvidia\\.com/gpu)");
+
+  /** A profile, and the piece of text that shows it. */
+  record Found(String profile, int offset, String piece) {}
+
+  private final Set<String> defined;
+
+  /** The names that the project gives its profiles. */
+  ProfileWords(Set<String> defined) {
+    this.defined = defined;
+  }
+
+  /** The profile that a variable, an input or a matrix value stands for. */
+  Optional<String> inValue(String key, String text) {
+    String value = text.strip();
+    Optional<String> wheel = wheel(value).map(Found::profile);
+    if (wheel.isPresent() || OTHER_KEY.matcher(key).matches()) {
+      return wheel;
+    }
+    if (IMAGE.matcher(value).matches()) {
+      return Optional.of(value)
+          .filter(any -> key.matches("(?i).*(image|container).*"))
+          .filter(ProfileWords::hasStack);
+    }
+    Matcher version = VERSION.matcher(value);
+    if (version.matches() && CUDA_KEY.matcher(key).matches()) {
+      return Optional.of("cuda" + version.group(1).replace(".", ""));
+    }
+    boolean named =
+        WHOLE_NAME.matcher(value).matches()
+            || (defined.contains(value)
+                && !value.equals("cpu")
+                && PROFILE_KEY.matcher(key).matches());
+    return Optional.of(value).filter(any -> named);
+  }
+
+  List<Found> inCommand(String command) {
+    List<Found> found = new ArrayList<>();
+    wheel(command).ifPresent(found::add);
+    if (RUNS_IMAGE.matcher(command).find()) {
+      IMAGE
+          .matcher(command)
+          .results()
+          .filter(image -> hasStack(image.group()))
+          .findFirst()
+          .ifPresent(image -> found.add(new Found(image.group(), image.start(), image.group())));
+    }
+    for (Pattern pattern : List.of(ASSIGNMENT, ARGUMENT)) {
+      Matcher pair = pattern.matcher(command);
+      while (pair.find()) {
+        String key = pair.group(1) == null ? "profile" : pair.group(1);
+        int offset = pair.start(2);
+        String piece = pair.group(2);
+        if (pattern == ASSIGNMENT || PROFILE_KEY.matcher(key).matches()) {
+          inValue(key, piece).ifPresent(profile -> found.add(new Found(profile, offset, piece)));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Optional<Found> wheel(String text) {
+    if (!text.contains("torch")) {
+      return Optional.empty();
+    }
+    Matcher pin = PIN.matcher(text);
+    if (pin.find()) {
+      return Optional.of(new Found(pin.group(), pin.start(), pin.group()));
+    }
+    Matcher index = INDEX.matcher(text);
+    if (!index.find()) {
+      return Optional.empty();
+    }
+    Matcher release = BARE_TORCH.matcher(text);
+    String profile =
+        release.find() ? "torch==" + release.group(1) + "+" + index.group(1) : index.group(1);
+    return Optional.of(new Found(profile, index.start(1), index.group(1)));
+  }
+
+  static boolean hasStack(String spec) {
+    return Builds.stack(ProfileDefinition.named(spec)) != null;
+  }
+}

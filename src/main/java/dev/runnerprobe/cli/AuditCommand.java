@@ -1,0 +1,56 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.AuditWorkflows;
+import dev.runnerprobe.app.Surroundings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "audit",
+    description = "Check which profile each workflow sends to each label.",
+    customSynopsis = "runnerprobe audit [PATH...] [OPTIONS]",
+    sortOptions = false,
+    footer = {
+      "",
+      "A mapping that cannot be read with confidence gives no finding.",
+      "",
+      "Examples:",
+      "  runnerprobe audit",
+      "  runnerprobe fleet --save fleet.json; runnerprobe audit --inventory fleet.json"
+    })
+final class AuditCommand implements Callable<Integer> {
+  private final Surroundings surroundings;
+
+  @Parameters(
+      paramLabel = "PATH",
+      description = "A workflow, a folder of them or a repository. Default: this repository.")
+  private List<Path> paths = new ArrayList<>();
+
+  @Option(
+      names = "--inventory",
+      paramLabel = "REPORT",
+      description = "A saved report of the machines, to hold the profiles against.")
+  private @Nullable Path inventory;
+
+  @Mixin private SettingsFlags settings = new SettingsFlags();
+
+  @Mixin private OutputFlags flags = new OutputFlags();
+
+  AuditCommand(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  @Override
+  public Integer call() {
+    return new AuditWorkflows(
+            paths, settings.profiles(List.of()), flags.output(), flags.forge(), surroundings)
+        .run(inventory);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.ProfileOptions;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that name the settings. */
+final class SettingsFlags {
+  @Option(
+      names = "--profiles-from",
+      paramLabel = "FILE",
+      description = "A YAML or JSON file of candidate profiles.")
+  private @Nullable Path profilesFrom;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "The settings. Default: .github/runnerprobe.yml.")
+  private @Nullable Path config;
+
+  ProfileOptions profiles(List<String> specs) {
+    return new ProfileOptions(config, profilesFrom, specs);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.runnerprobe.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.text.Position;
+import dev.runnerprobe.yaml.YamlNode;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A profile that the settings give a label, and where. Several labels have commas between them. */
+public record Assignment(String labels, String profile, Position position) {
+
+  /**
+   * Those of the project's list of runners, then those of {@code runners:}, which replace them.
+   * Both have been checked.
+   */
+  static List<Assignment> in(@Nullable YamlNode list, @Nullable YamlNode own) {
+    List<Assignment> all = new ArrayList<>();
+    if (list != null) {
+      for (YamlNode row :
+          requireNonNullElse(list.get("include"), list).asList("a file of runners")) {
+        String labels =
+            String.join(",", Fields.lenient(row, "each runner").texts(RunnerList.LABEL_KEY));
+        YamlNode profile = row.get("backend") != null ? row.get("backend") : row.get("vendor");
+        if (profile instanceof YamlNode.Scalar name && RunnerList.isEnabled(row)) {
+          all.add(new Assignment(labels, name.value(), name.position()));
+        }
+      }
+    }
+    for (YamlNode.Entry entry :
+        own == null ? List.<YamlNode.Entry>of() : own.asEntries("runners")) {
+      if (entry.value().get("profile") instanceof YamlNode.Scalar name) {
+        List<String> labels = Fields.lenient(entry.value(), "a runner").texts("labels");
+        all.removeIf(earlier -> earlier.labels.equalsIgnoreCase(entry.key()));
+        all.add(
+            new Assignment(
+                labels.isEmpty() ? entry.key() : String.join(",", labels),
+                name.value(),
+                name.position()));
+      }
+    }
+    return all;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.runnerprobe.render;
+
+import static dev.runnerprobe.text.Escape.code;
+import static dev.runnerprobe.text.Escape.markdown;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.render.Page.Style;
+import dev.runnerprobe.report.FileNote;
+import dev.runnerprobe.report.Mapping;
+import dev.runnerprobe.report.Report;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** An audit's findings, then each profile that it saw sent to a label. */
+final class AuditReport {
+  private final List<FileNote> notes;
+  private final List<Mapping> mappings;
+
+  AuditReport(Report report) {
+    this.notes = report.fileNotes();
+    this.mappings = requireNonNull(report.mappings());
+  }
+
+  String text(Screen screen) {
+    Page page = new Page(screen);
+    page.line(headline(), Style.BOLD);
+    FileNotes.write(notes, page);
+    Function<Mapping, String> label = Page.column(mappings, Mapping::label);
+    Function<Mapping, String> profile = Page.column(mappings, Mapping::profile);
+    Function<Mapping, String> fit = Page.column(mappings, AuditReport::fit);
+    if (!mappings.isEmpty()) {
+      page.gap();
+    }
+    for (Mapping mapping : mappings) {
+      page.line(
+          "  · "
+              + label.apply(mapping)
+              + profile.apply(mapping)
+              + (mapping.fit() == null ? "" : fit.apply(mapping)),
+          Style.PLAIN,
+          place(mapping),
+          Style.DIM);
+    }
+    return page.toString();
+  }
+
+  String markdownText() {
+    boolean judged = mappings.stream().anyMatch(mapping -> mapping.fit() != null);
+    String table =
+        mappings.stream()
+            .map(
+                mapping ->
+                    MarkdownReport.row(
+                            code(mapping.label()), code(mapping.profile()), code(place(mapping)))
+                        + (judged ? " " + markdown(fit(mapping)) + " |" : ""))
+            .collect(
+                joining(
+                    "\n",
+                    judged
+                        ? "| Label | Profile | Where | Fit |\n|---|---|---|---|\n"
+                        : "| Label | Profile | Where |\n|---|---|---|\n",
+                    ""));
+    return Stream.of(
+                "### " + headline(), FileNotes.markdown(notes), mappings.isEmpty() ? "" : table)
+            .filter(block -> !block.isEmpty())
+            .collect(joining("\n\n"))
+        + "\n";
+  }
+
+  private String headline() {
+    if (mappings.isEmpty()) {
+      return "No job was seen to send a profile to a self-hosted label";
+    }
+    long labels = mappings.stream().map(Mapping::label).distinct().count();
+    return (notes.isEmpty() ? "No finding" : Summary.count(notes.size(), "finding"))
+        + " on the profiles sent to "
+        + Summary.count(labels, "label");
+  }
+
+  private static String fit(Mapping mapping) {
+    return Mapping.NOT_PROBED.equals(mapping.fit())
+        ? "not probed"
+        : requireNonNullElse(mapping.fit(), "");
+  }
+
+  private static String place(Mapping mapping) {
+    return mapping.file() + ":" + mapping.line();
+  }
+}

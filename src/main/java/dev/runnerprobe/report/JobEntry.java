@@ -1,0 +1,36 @@
+package dev.runnerprobe.report;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job of a workflow, or one leg of its matrix.
+ *
+ * @param labels null where they are not known
+ * @param cause on a failed job: {@code machine}, {@code profile}, {@code other} or {@code unknown}
+ * @param plan only in a plan
+ */
+public record JobEntry(
+    String id,
+    String name,
+    @Nullable List<String> labels,
+    @Nullable List<String> needs,
+    @Nullable String conclusion,
+    @Nullable String cause,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Planned plan) {
+
+  /**
+   * What a plan says of a job.
+   *
+   * @param runsOn for people, with what is unknown left as written
+   * @param runs whether it runs, given that what it needs succeeds; null where only a run can tell
+   * @param exact false where a run may have more legs, or other ones
+   */
+  public record Planned(
+      int stage,
+      String runsOn,
+      @Nullable String condition,
+      @Nullable Boolean runs,
+      boolean exact) {}
+}

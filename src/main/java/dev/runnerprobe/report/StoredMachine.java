@@ -1,0 +1,73 @@
+package dev.runnerprobe.report;
+
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Host;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Software;
+import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.text.Version;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Rebuilds a machine from a saved report, as far as judging a profile needs it. */
+public final class StoredMachine {
+  private StoredMachine() {}
+
+  public static Machine of(Node node) {
+    Facts facts = node.facts();
+    List<Facts.Device> devices = facts.gpus();
+    return new Machine(
+        facts.vendor(),
+        facts.driver(),
+        Version.parse(facts.driverCuda()),
+        devices == null
+            ? null
+            : IntStream.range(0, devices.size())
+                .mapToObj(index -> gpu(index, devices.get(index)))
+                .toList(),
+        !Boolean.FALSE.equals(facts.gpusComplete()),
+        new Host(
+            null,
+            facts.cpuArch(),
+            Version.parse(facts.glibc()),
+            facts.container(),
+            null,
+            null,
+            null),
+        new Software(
+            null,
+            Version.parse(facts.nvcc()),
+            facts.sdk(),
+            Version.parse(facts.kernelDriver()),
+            facts.libcuda(),
+            List.of(),
+            List.of()),
+        symptoms(node),
+        null,
+        node.target());
+  }
+
+  private static Gpu gpu(int index, Facts.Device device) {
+    return new Gpu(
+        index,
+        device.name(),
+        null,
+        device.memoryTotalMib(),
+        null,
+        null,
+        Version.parse(device.computeCapability()),
+        device.gfx(),
+        Map.of());
+  }
+
+  /** A symptom's finding has the symptom's name. */
+  private static List<Symptom> symptoms(Node node) {
+    return Stream.of(Symptom.Kind.values())
+        .filter(kind -> node.has(kind.name().toLowerCase(Locale.ROOT).replace('_', '-')))
+        .map(kind -> new Symptom(kind, ""))
+        .toList();
+  }
+}

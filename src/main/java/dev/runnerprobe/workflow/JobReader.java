@@ -1,0 +1,145 @@
+package dev.runnerprobe.workflow;
+
+import dev.runnerprobe.yaml.YamlNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one job and its steps. */
+final class JobReader {
+  private static final Pattern ID = Pattern.compile("[A-Za-z_][\\w-]*");
+  private static final List<String> KEYS =
+      Keys.of(
+          "name needs if permissions strategy concurrency runs-on environment outputs env defaults steps timeout-minutes"
+              + " cancel-timeout-minutes continue-on-error container services snapshot uses with secrets");
+  private static final List<String> STEP_KEYS =
+      Keys.of(
+          "id if name uses run shell with env working-directory continue-on-error timeout-minutes");
+
+  /** Those whose expressions are checked, though a plan does not need their values. */
+  private static final List<String> CHECKED =
+      Keys.of(
+          "concurrency environment services secrets timeout-minutes continue-on-error working-directory name");
+
+  private JobReader() {}
+
+  static Workflow.Job read(FileReading reading, YamlNode.Entry entry) {
+    String what = "the job \"" + entry.key() + "\"";
+    if (!ID.matcher(entry.key()).matches()) {
+      reading.error(
+          entry.position(),
+          "syntax",
+          what + " needs another id: letters, digits, - and _, starting with a letter or _");
+    }
+    Map<String, YamlNode> fields = reading.fields(entry.value(), what, KEYS);
+    Workflow.Named uses =
+        fields.get("uses") instanceof YamlNode.Scalar path
+            ? new Workflow.Named(path.value(), path.position())
+            : null;
+    for (String key : List.of("runs-on", "steps")) {
+      YamlNode value = fields.get(key);
+      if (uses != null && value != null) {
+        reading.error(
+            value.position(),
+            "syntax",
+            what + " calls a workflow, so it cannot have \"" + key + "\"; remove one of the two");
+      } else if (uses == null && (value == null || value instanceof YamlNode.Null)) {
+        reading.error(
+            entry.position(),
+            "syntax",
+            what + " has no \"" + key + "\"; add it, or call a workflow with \"uses\"");
+      }
+    }
+    knownKeys(reading, fields, "strategy", "matrix fail-fast max-parallel");
+    knownKeys(reading, fields, "runs-on", "group labels");
+    knownKeys(reading, fields, "container", "image credentials env ports volumes options");
+    Template name = reading.optional(fields.remove("name"), Place.JOB);
+    CHECKED.forEach(key -> reading.optional(fields.get(key), Place.ANY));
+    return new Workflow.Job(
+        new Workflow.Named(entry.key(), entry.position()),
+        name,
+        reading.scalars(fields.get("needs"), "needs").stream()
+            .map(need -> new Workflow.Named(need.value(), need.position()))
+            .toList(),
+        reading.condition(fields.get("if"), Place.JOB_CONDITION),
+        reading.mapping(fields.get("strategy"), "strategy", Place.JOB_CONDITION),
+        reading.optional(fields.get("runs-on"), Place.JOB),
+        reading.optional(fields.get("container"), Place.ANY),
+        reading.mapping(fields.get("env"), "env", Place.JOB_ENV),
+        reading.mapping(fields.get("outputs"), "outputs", Place.ANY),
+        defaults(reading, fields.get("defaults")),
+        steps(reading, fields.get("steps")),
+        uses,
+        reading.mapping(fields.get("with"), "with", Place.JOB));
+  }
+
+  static Workflow.Defaults defaults(FileReading reading, @Nullable YamlNode node) {
+    YamlNode run =
+        node == null ? null : reading.fields(node, "defaults", List.of("run")).get("run");
+    Map<String, YamlNode> fields =
+        run instanceof YamlNode.Mapping
+            ? reading.fields(run, "defaults.run", Keys.of("shell working-directory"))
+            : Map.of();
+    return new Workflow.Defaults(
+        reading.optional(fields.get("shell"), Place.ANY),
+        reading.optional(fields.get("working-directory"), Place.ANY));
+  }
+
+  private static void knownKeys(
+      FileReading reading, Map<String, YamlNode> fields, String key, String known) {
+    if (fields.get(key) instanceof YamlNode.Mapping mapping) {
+      reading.fields(mapping, key, Keys.of(known));
+    }
+  }
+
+  private static List<Workflow.Step> steps(FileReading reading, @Nullable YamlNode node) {
+    if (!(node instanceof YamlNode.Sequence list)) {
+      if (node != null && !(node instanceof YamlNode.Null)) {
+        reading.error(
+            node.position(), "syntax", "steps must be a list; start each step with \"- \"");
+      }
+      return List.of();
+    }
+    Set<String> ids = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<Workflow.Step> steps = new ArrayList<>();
+    for (YamlNode item : list.items()) {
+      if (item.get("id") instanceof YamlNode.Scalar id
+          && !id.value().isEmpty()
+          && !ids.add(id.value())) {
+        reading.error(
+            id.position(),
+            "syntax",
+            "the step id \"" + id.value() + "\" is repeated in this job; rename one");
+      }
+      steps.add(step(reading, item));
+    }
+    return steps;
+  }
+
+  private static Workflow.Step step(FileReading reading, YamlNode node) {
+    Map<String, YamlNode> fields = reading.fields(node, "a step", STEP_KEYS);
+    // A key that we do not know may be a new kind of step.
+    boolean novel =
+        node instanceof YamlNode.Mapping mapping && mapping.entries().size() > fields.size();
+    if (fields.containsKey("run") && fields.containsKey("uses")) {
+      reading.error(
+          node.position(), "syntax", "the step has both \"run\" and \"uses\"; make them two steps");
+    } else if (!fields.containsKey("run") && !fields.containsKey("uses") && !novel) {
+      reading.error(
+          node.position(),
+          "syntax",
+          "the step has neither \"run\" nor \"uses\"; add one, or remove a stray \"-\"");
+    }
+    CHECKED.forEach(key -> reading.optional(fields.get(key), Place.ANY));
+    return new Workflow.Step(
+        reading.condition(fields.get("if"), Place.STEP_CONDITION),
+        reading.optional(fields.get("run"), Place.ANY),
+        fields.get("uses") instanceof YamlNode.Scalar uses ? uses.value() : null,
+        reading.mapping(fields.get("with"), "with", Place.ANY),
+        reading.mapping(fields.get("env"), "env", Place.ANY));
+  }
+}

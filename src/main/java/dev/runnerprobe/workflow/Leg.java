@@ -1,0 +1,113 @@
+package dev.runnerprobe.workflow;
+
+import static dev.runnerprobe.workflow.Value.Null.NULL;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job of a plan, or one leg of its matrix. What only a run can know is null, or left as
+ * written.
+ */
+public final class Leg {
+  private static final Pattern MARKS = Pattern.compile("(?s)\\$\\{\\{((?:(?!}}).)*)}}");
+
+  /**
+   * Where a leg stands among the others.
+   *
+   * @param id the job's id, after those of the jobs that call its workflow: {@code test/unit}
+   * @param runs whether it runs, given that what it needs succeeds
+   * @param exact false where a run may have more legs, or other ones
+   */
+  public record Slot(
+      String id,
+      String name,
+      int stage,
+      List<String> needs,
+      @Nullable Boolean runs,
+      boolean exact) {}
+
+  private final Slot slot;
+  private final Workflow workflow;
+  private final Workflow.Job job;
+  private final Value.Obj contexts;
+
+  Leg(Slot slot, Workflow workflow, Workflow.Job job, Value.Obj contexts) {
+    this.slot = slot;
+    this.workflow = workflow;
+    this.job = job;
+    this.contexts = contexts;
+  }
+
+  public Slot slot() {
+    return slot;
+  }
+
+  /** Null where any of them is unknown, and for a call to a workflow that we cannot read. */
+  public @Nullable List<String> labels() {
+    Value runsOn = Scope.quietly(job.runsOn(), contexts);
+    Value labels = Scope.under(runsOn, "labels", runsOn);
+    if (job.runsOn() == null || !labels.isKnown()) {
+      return null;
+    }
+    return (labels instanceof Value.Array list ? list.items() : List.of(labels))
+        .stream().map(Coercion::text).filter(label -> !label.isEmpty()).toList();
+  }
+
+  /** Where it runs, for people. */
+  public String place() {
+    Template runsOn = job.runsOn();
+    if (runsOn == null) {
+      return "calls " + requireNonNull(job.uses()).name();
+    }
+    List<String> labels = labels();
+    List<String> parts = new ArrayList<>();
+    parts.add(
+        labels != null
+            ? String.join(", ", labels)
+            : Scope.display(requireNonNullElse(Scope.part(runsOn, "labels"), runsOn), contexts));
+    parts.add(described("group ", runsOn, "group", false));
+    parts.add(described("in ", job.container(), "image", true));
+    return parts.stream().filter(part -> !part.isEmpty()).collect(joining(" · "));
+  }
+
+  private String described(
+      String lead, @Nullable Template whole, String key, boolean mayStandAlone) {
+    Value value = Scope.quietly(whole, contexts);
+    Template written =
+        Scope.part(whole, key) != null || !mayStandAlone ? Scope.part(whole, key) : whole;
+    Value part = Scope.under(value, key, mayStandAlone ? value : NULL);
+    String text =
+        part.isKnown()
+            ? Coercion.text(part)
+            : written == null ? "" : Scope.display(written, contexts);
+    return text.isEmpty() ? "" : lead + text;
+  }
+
+  /** Its {@code if}, as written but without the marks. */
+  public @Nullable String condition() {
+    if (!(job.condition() instanceof Template.Text text)) {
+      return null;
+    }
+    Matcher marks = MARKS.matcher(text.written());
+    return (text.parts().size() == 1 && marks.matches() ? marks.group(1) : text.written())
+        .strip()
+        .replaceAll("\\s+", " ");
+  }
+
+  /** Every text that the leg is given or runs. */
+  public List<Passage> passages() {
+    return Passages.of(workflow, job, contexts);
+  }
+
+  /** Whether it calls a workflow whose jobs we cannot see. */
+  public boolean isCall() {
+    return job.uses() != null;
+  }
+}

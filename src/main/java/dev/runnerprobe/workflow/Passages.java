@@ -1,0 +1,117 @@
+package dev.runnerprobe.workflow;
+
+import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.text.Position;
+import dev.runnerprobe.workflow.Passage.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a leg's texts. Steps that are known not to run give none. */
+final class Passages {
+  private final Source source;
+  private final List<Passage> found = new ArrayList<>();
+  private @Nullable String doubt;
+
+  private Passages(Source source) {
+    this.source = source;
+  }
+
+  static List<Passage> of(Workflow workflow, Workflow.Job job, Value.Obj contexts) {
+    Passages passages = new Passages(workflow.source());
+    Template matrix = Scope.part(job.strategy(), "matrix");
+    passages.add(
+        Kind.MATRIX,
+        "",
+        contexts.get("matrix"),
+        matrix == null ? job.id().position() : matrix.position());
+    Value.Obj inJob = withEnv(withEnv(contexts, workflow.env()), job.env());
+    passages.add(Kind.WORKFLOW_ENV, workflow.env(), contexts);
+    passages.found.removeIf(
+        passage -> passage.kind() == Kind.WORKFLOW_ENV && isSetAgain(passage.key(), job));
+    passages.add(Kind.ENV, job.env(), contexts);
+    passages.add(Kind.WITH, job.with(), contexts);
+    Template container = job.container();
+    if (container != null) {
+      Value value = Scope.quietly(container, inJob);
+      passages.add(
+          Kind.IMAGE,
+          "image",
+          Scope.under(value, "image", value),
+          requireNonNullElse(Scope.part(container, "image"), container).position());
+      passages.add(Kind.ENV, Scope.part(container, "env"), inJob);
+    }
+    for (Workflow.Step step : job.steps()) {
+      passages.step(step, withEnv(inJob, step.env()));
+    }
+    return passages.found;
+  }
+
+  private static boolean isSetAgain(String key, Workflow.Job job) {
+    return Scope.part(job.env(), key) != null
+        || job.steps().stream().anyMatch(step -> Scope.part(step.env(), key) != null);
+  }
+
+  private void step(Workflow.Step step, Value.Obj contexts) {
+    Boolean runs = Scope.holds(step.condition(), contexts);
+    if (Boolean.FALSE.equals(runs)) {
+      return;
+    }
+    doubt = runs == null && step.condition() instanceof Template.Text text ? text.written() : null;
+    add(Kind.ENV, step.env(), contexts);
+    add(Kind.WITH, step.with(), contexts);
+    if (step.run() != null) {
+      found.add(
+          new Passage(
+              Kind.SCRIPT,
+              "",
+              Scope.display(step.run(), contexts),
+              doubt,
+              step.run().position(),
+              source));
+    }
+  }
+
+  /** Open, since a step can add variables. */
+  private static Value.Obj withEnv(Value.Obj contexts, @Nullable Template env) {
+    if (!(Scope.quietly(env, contexts) instanceof Value.Obj own)) {
+      return env == null ? contexts : Scope.with(contexts, "env", UNKNOWN);
+    }
+    Map<String, Value> all =
+        new HashMap<>(contexts.get("env") instanceof Value.Obj outer ? outer.entries() : Map.of());
+    all.putAll(own.entries());
+    return Scope.with(contexts, "env", new Value.Obj(all, true));
+  }
+
+  private void add(Kind kind, @Nullable Template mapping, Value.Obj contexts) {
+    if (mapping != null && Scope.quietly(mapping, contexts) instanceof Value.Obj values) {
+      values
+          .entries()
+          .forEach(
+              (key, value) -> {
+                Template written = requireNonNullElse(Scope.part(mapping, key), mapping);
+                add(
+                    kind,
+                    key,
+                    value instanceof Value.Unknown
+                        ? Value.of(Scope.display(written, contexts))
+                        : value,
+                    written.position());
+              });
+    }
+  }
+
+  private void add(Kind kind, String key, Value value, Position position) {
+    if (value instanceof Value.Obj object) {
+      object.entries().forEach((name, inner) -> add(kind, name, inner, position));
+    } else if (value instanceof Value.Str || value instanceof Value.Num) {
+      Position origin =
+          value instanceof Value.Str text && text.origin() != null ? text.origin() : position;
+      found.add(new Passage(kind, key, Coercion.text(value), doubt, origin, source));
+    }
+  }
+}

@@ -1,0 +1,248 @@
+package dev.runnerprobe.workflow;
+
+import static dev.runnerprobe.workflow.Value.Null.NULL;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Spelling;
+import dev.runnerprobe.workflow.Workflow.Job;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Expands a workflow's jobs, and those of the local workflows that it calls, into legs. */
+final class Planner {
+  /** GitHub's limit on workflows that call one another. */
+  private static final int MAX_LEVELS = 10;
+
+  /** Matrices of calls multiply; no real run comes near this. */
+  private static final int MAX_LEGS = 50_000;
+
+  private final Path root;
+  private final Function<Path, String> naming;
+  private final List<Problem> problems;
+  private final Map<String, Optional<Workflow>> called = new HashMap<>();
+  private final List<Leg> legs = new ArrayList<>();
+
+  /** The job that a workflow's jobs run for. */
+  private record Caller(Leg.Slot slot, List<String> files) {}
+
+  /** How a job ends up, for those that need it. */
+  private record Outcome(String id, int lastStage, @Nullable Boolean runs) {}
+
+  Planner(Path root, Function<Path, String> naming, List<Problem> problems) {
+    this.root = root;
+    this.naming = naming;
+    this.problems = problems;
+  }
+
+  List<Leg> plan(Workflow workflow, Value.Obj contexts) {
+    jobs(
+        workflow,
+        contexts,
+        new Caller(
+            new Leg.Slot("", "", 1, List.of(), true, true), List.of(workflow.source().name())));
+    return legs.stream().sorted(Comparator.comparingInt(leg -> leg.slot().stage())).toList();
+  }
+
+  /** Returns the last stage. */
+  private int jobs(Workflow workflow, Value.Obj contexts, Caller caller) {
+    Map<String, Outcome> outcomes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (Job job : Stages.order(workflow.jobs())) {
+      List<Outcome> needed =
+          job.needs().stream().map(need -> requireNonNull(outcomes.get(need.name()))).toList();
+      int stage =
+          needed.stream()
+              .mapToInt(outcome -> outcome.lastStage + 1)
+              .max()
+              .orElse(caller.slot.stage());
+      List<String> needs =
+          needed.isEmpty() ? caller.slot.needs() : needed.stream().map(Outcome::id).toList();
+      String id = joined(caller.slot.id(), "/", job.id().name());
+      Boolean runs = runs(job, needed, contexts, caller);
+      Matrix matrix = matrix(job, contexts, runs);
+      int last = stage;
+      for (Matrix.Row row : matrix.rows()) {
+        Value.Obj own = Scope.with(contexts, "matrix", row.context());
+        Leg.Slot slot =
+            new Leg.Slot(
+                id,
+                joined(caller.slot.name(), " / ", name(job, row, own)),
+                stage,
+                needs,
+                runs,
+                caller.slot.exact() && matrix.complete());
+        last = Math.max(last, leg(workflow, job, own, new Caller(slot, caller.files)));
+      }
+      outcomes.put(job.id().name(), new Outcome(id, last, runs));
+    }
+    return outcomes.values().stream().mapToInt(Outcome::lastStage).max().orElseThrow();
+  }
+
+  private int leg(Workflow workflow, Job job, Value.Obj contexts, Caller self) {
+    Workflow.Named uses = job.uses();
+    if (legs.size() >= MAX_LEGS) {
+      throw new InputException(
+          job.id().position(), "the plan is over the limit of 50,000 legs; make a matrix smaller");
+    }
+    Workflow callee = uses == null ? null : callee(uses, self.files);
+    if (uses == null || callee == null) {
+      legs.add(new Leg(self.slot, workflow, job, contexts));
+      return self.slot.stage();
+    }
+    List<Workflow.Input> declared = requireNonNull(callee.triggers().get(Workflow.CALL));
+    Value with = Scope.quietly(job.with(), contexts);
+    Value.Obj given =
+        with instanceof Value.Obj object ? object : new Value.Obj(Map.of(), !with.isKnown());
+    checkInputs(uses, declared, given);
+    Value.Obj inner = new Value.Obj(Map.of("github", contexts.get("github")), true);
+    List<String> files =
+        Stream.concat(self.files.stream(), Stream.of(callee.source().name())).toList();
+    return jobs(
+        callee,
+        Scope.with(inner, "inputs", Start.resolve(declared, given, inner)),
+        new Caller(self.slot, files));
+  }
+
+  private void checkInputs(Workflow.Named uses, List<Workflow.Input> declared, Value.Obj given) {
+    List<String> names = declared.stream().map(Workflow.Input::name).toList();
+    for (String key : given.entries().keySet()) {
+      if (names.stream().noneMatch(key::equalsIgnoreCase)) {
+        problem(
+            uses,
+            true,
+            uses.name() + " declares no input \"" + key + "\"" + Spelling.choices(key, names));
+      }
+    }
+    for (Workflow.Input input : declared) {
+      if (input.required()
+          && input.fallback() == null
+          && !given.open()
+          && given.find(input.name()) == null) {
+        problem(
+            uses,
+            true,
+            uses.name() + " requires the input \"" + input.name() + "\"; pass it under \"with\"");
+      }
+    }
+  }
+
+  /** Null for one in another repository, and for one that has a problem. */
+  private @Nullable Workflow callee(Workflow.Named uses, List<String> files) {
+    if (!uses.name().startsWith("./") && !uses.name().startsWith("$/")) {
+      return null;
+    }
+    Workflow callee = called.computeIfAbsent(uses.name(), any -> read(uses)).orElse(null);
+    if (callee != null && (files.contains(callee.source().name()) || files.size() == MAX_LEVELS)) {
+      problem(
+          uses,
+          true,
+          "workflows call each other in a cycle, or over 10 deep: "
+              + String.join(" -> ", files)
+              + " -> "
+              + callee.source().name());
+      return null;
+    }
+    return callee;
+  }
+
+  private Optional<Workflow> read(Workflow.Named uses) {
+    Path file = root.resolve(uses.name().substring(2).replace("\0", "")).normalize();
+    if (!file.startsWith(root.normalize()) || !Files.isRegularFile(file)) {
+      // The file may have been taken out of its repository.
+      problem(
+          uses,
+          false,
+          uses.name() + " is not under the repository's root, so its jobs are unknown");
+      return Optional.empty();
+    }
+    Workflow callee = WorkflowReader.read(file, naming.apply(file));
+    problems.addAll(callee.problems());
+    if (callee.isValid() && !callee.triggers().containsKey(Workflow.CALL)) {
+      problem(uses, true, uses.name() + " cannot be called; add workflow_call under its \"on:\"");
+      return Optional.empty();
+    }
+    return Optional.of(callee).filter(Workflow::isValid);
+  }
+
+  private void problem(Workflow.Named uses, boolean error, String message) {
+    problems.add(new Problem(uses.position(), error, "workflow-call", message));
+  }
+
+  /** Unless its condition asks how they ended, a job is skipped with any that it needs. */
+  private static @Nullable Boolean runs(
+      Job job, List<Outcome> needed, Value.Obj contexts, Caller caller) {
+    List<@Nullable Boolean> all = new ArrayList<>();
+    all.add(caller.slot.runs());
+    all.add(Scope.holds(job.condition(), contexts));
+    boolean asks =
+        job.condition() instanceof Template.Text text
+            && text.parts().stream()
+                .anyMatch(part -> part.expression() != null && part.expression().usesStatus());
+    if (!asks) {
+      needed.forEach(outcome -> all.add(outcome.runs));
+    }
+    if (all.contains(false)) {
+      return false;
+    }
+    return all.contains(null) ? null : Boolean.TRUE;
+  }
+
+  private Matrix matrix(Job job, Value.Obj contexts, @Nullable Boolean runs) {
+    Template strategy = job.strategy();
+    if (strategy == null) {
+      return Matrix.NONE;
+    }
+    try {
+      return Matrix.expand(Scope.under(strategy.evaluate(contexts), "matrix", NULL));
+    } catch (ExpressionException e) {
+      Template matrix = requireNonNullElse(Scope.part(strategy, "matrix"), strategy);
+      // One that rests on inputs may be sound in the runs that reach it.
+      boolean always = Scope.quietly(matrix, new Value.Obj(Map.of(), true)).isKnown();
+      if (always || !Boolean.FALSE.equals(runs)) {
+        problems.add(
+            new Problem(
+                matrix.position(), always || e.reason().contains("limit"), "matrix", e.reason()));
+      }
+      return Matrix.OPEN;
+    }
+  }
+
+  private static String name(Job job, Matrix.Row row, Value.Obj contexts) {
+    String name =
+        job.name() == null ? job.id().name() : Scope.display(job.name(), contexts).strip();
+    String values =
+        row.shown().stream()
+            .flatMap(Planner::leaves)
+            .filter(text -> !text.isEmpty())
+            .collect(joining(", "));
+    return job.name() instanceof Template.Text || values.isEmpty()
+        ? name
+        : name + " (" + values + ")";
+  }
+
+  private static Stream<String> leaves(Value value) {
+    if (value instanceof Value.Obj object) {
+      return object.entries().values().stream().flatMap(Planner::leaves);
+    }
+    if (value instanceof Value.Array array) {
+      return array.items().stream().flatMap(Planner::leaves);
+    }
+    return Stream.of(value.isKnown() ? Coercion.text(value) : "?");
+  }
+
+  private static String joined(String outer, String separator, String inner) {
+    return outer.isEmpty() ? inner : outer + separator + inner;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.runnerprobe.workflow;
+
+import static dev.runnerprobe.workflow.Value.Null.NULL;
+import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Evaluates templates for a plan, where what fails to evaluate is unknown. */
+final class Scope {
+  private Scope() {}
+
+  static Value.Obj with(Value.Obj contexts, String name, Value value) {
+    Map<String, Value> entries = new HashMap<>(contexts.entries());
+    entries.put(name, value);
+    return new Value.Obj(entries, contexts.open());
+  }
+
+  static Value quietly(@Nullable Template template, Value.Obj contexts) {
+    try {
+      return template == null ? NULL : template.evaluate(contexts);
+    } catch (ExpressionException e) {
+      return UNKNOWN;
+    }
+  }
+
+  static String display(Template template, Value.Obj contexts) {
+    try {
+      return template.display(contexts);
+    } catch (ExpressionException e) {
+      return template instanceof Template.Text text ? text.written() : "?";
+    }
+  }
+
+  /** Whether a condition holds; null where only a run can tell. */
+  static @Nullable Boolean holds(@Nullable Template condition, Value.Obj contexts) {
+    if (condition == null
+        || (condition instanceof Template.Text text
+            && text.parts().stream().anyMatch(part -> part.expression() == null))) {
+      return true;
+    }
+    return Coercion.truth(quietly(condition, contexts));
+  }
+
+  /** The part of a mapping under a key, where the mapping is written out. */
+  static @Nullable Template part(@Nullable Template template, String key) {
+    return template instanceof Template.Mapping mapping ? mapping.get(key) : null;
+  }
+
+  /** The value under a key, where the value is a mapping; else {@code otherwise}. */
+  static Value under(Value value, String key, Value otherwise) {
+    return value instanceof Value.Obj object
+        ? object.get(key)
+        : value instanceof Value.Unknown ? value : otherwise;
+  }
+}

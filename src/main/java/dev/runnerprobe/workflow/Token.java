@@ -1,0 +1,34 @@
+package dev.runnerprobe.workflow;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One word or sign of an expression. The last one is empty. */
+record Token(String text, int offset) {
+  private static final Pattern FORM =
+      Pattern.compile(
+          "'(?:[^']++|'')*+'?|[!=<>]=|&&|\\|\\||[()\\[\\],*!<>]|[-+.\\d][^\\s()\\[\\],!<>=&|]*+|\\S[^\\s()\\[\\],.!<>=&|]*+");
+
+  static List<Token> split(String expression) {
+    List<Token> tokens = new ArrayList<>();
+    Matcher next = FORM.matcher(expression);
+    int at = 0;
+    while (next.find(at)) {
+      // After a value a dot takes a property; elsewhere it opens a number.
+      boolean dot =
+          expression.charAt(next.start()) == '.'
+              && !tokens.isEmpty()
+              && tokens.get(tokens.size() - 1).endsValue();
+      at = dot ? next.start() + 1 : next.end();
+      tokens.add(new Token(expression.substring(next.start(), at), next.start()));
+    }
+    tokens.add(new Token("", expression.length()));
+    return tokens;
+  }
+
+  private boolean endsValue() {
+    return "([,!<>=&|".indexOf(text.charAt(0)) < 0;
+  }
+}

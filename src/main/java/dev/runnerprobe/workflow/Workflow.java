@@ -1,0 +1,69 @@
+package dev.runnerprobe.workflow;
+
+import dev.runnerprobe.text.Position;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A workflow file.
+ *
+ * @param triggers each event, with the inputs that it declares
+ * @param jobs in the file's order
+ */
+record Workflow(
+    Source source,
+    @Nullable String name,
+    Map<String, List<Input>> triggers,
+    @Nullable Template env,
+    Defaults defaults,
+    List<Job> jobs,
+    List<Problem> problems) {
+
+  static final String DISPATCH = "workflow_dispatch";
+  static final String CALL = "workflow_call";
+
+  /**
+   * The type is {@code string}, {@code boolean}, {@code number}, {@code choice} or {@code
+   * environment}.
+   */
+  record Input(
+      String name,
+      String type,
+      boolean required,
+      @Nullable Template fallback,
+      List<String> options) {}
+
+  /** The settings for {@code run} steps. */
+  record Defaults(@Nullable Template shell, @Nullable Template workingDirectory) {}
+
+  /** A name, and where it was written. */
+  record Named(String name, Position position) {}
+
+  /** A job runs steps, or calls another workflow through {@code uses}. */
+  record Job(
+      Named id,
+      @Nullable Template name,
+      List<Named> needs,
+      @Nullable Template condition,
+      @Nullable Template strategy,
+      @Nullable Template runsOn,
+      @Nullable Template container,
+      @Nullable Template env,
+      @Nullable Template outputs,
+      Defaults defaults,
+      List<Step> steps,
+      @Nullable Named uses,
+      @Nullable Template with) {}
+
+  record Step(
+      @Nullable Template condition,
+      @Nullable Template run,
+      @Nullable String uses,
+      @Nullable Template with,
+      @Nullable Template env) {}
+
+  boolean isValid() {
+    return problems.stream().noneMatch(Problem::error);
+  }
+}

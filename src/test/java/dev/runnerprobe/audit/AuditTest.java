@@ -1,0 +1,225 @@
+package dev.runnerprobe.audit;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.testing.ProbeLog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AuditTest {
+  private static final String TABLE =
+      """
+      on: {workflow_dispatch: {inputs: {runner: {required: true}}}}
+      jobs:
+        test:
+          runs-on: ${{ inputs.runner }}
+          steps:
+            - env: {WHERE: "${{ inputs.runner }}"}
+              run: |
+                case "${WHERE}" in
+                  h20|a100) BACKEND="nvidia-cuda133" ;;
+                  h100)
+                    BACKEND=%s
+                    ;;
+                  *) BACKEND="$WHERE" ;;
+                esac
+                ./setup.sh "$BACKEND"
+      """;
+
+  @TempDir Path folder;
+
+  private void write(String name, String text) throws IOException {
+    Files.createDirectories(folder.resolve(".github/workflows"));
+    Files.writeString(folder.resolve(".github/" + name), text);
+  }
+
+  private Run audit(String... flags) {
+    return Run.in(
+        folder,
+        Stream.concat(Stream.of("audit", "--format", "json"), Stream.of(flags))
+            .toArray(String[]::new));
+  }
+
+  private static List<String> rows(Run run, String list, String... keys) {
+    return run.json()
+        .get(list)
+        .valueStream()
+        .map(
+            row ->
+                Stream.of(keys)
+                    .map(key -> row.get(key).asText().replace(".github/workflows/", ""))
+                    .collect(joining(" ")))
+        .toList();
+  }
+
+  private void probeAnH100On535() {
+    Run.analyze(
+        folder,
+        ProbeLog.nvidia("NVIDIA H100 80GB HBM3", "9.0", "535.183.06", "12.9"),
+        "--label",
+        "h100",
+        "--save",
+        "fleet.json");
+  }
+
+  private static String job(String keys) {
+    return "on: push\njobs:\n  a:\n"
+        + keys.replace("\\n", "\n").replace("STEPS", "steps: [{run: make}]").indent(4);
+  }
+
+  @Test
+  void findsTheOneLabelOnWhichTwoTablesDiffer() throws IOException {
+    write("workflows/command.yaml", TABLE.formatted("nvidia-cuda128"));
+    write("workflows/random-test.yaml", TABLE.formatted("nvidia-cuda133"));
+    Run alone = audit();
+    assertThat(rows(alone, "findings", "id", "file", "line"))
+        .containsExactly("profile-disagreement random-test.yaml 11");
+    assertThat(rows(alone, "findings", "message").get(0))
+        .contains("h100", "nvidia-cuda128 in command.yaml:11");
+    assertThat(audit("--fail-on", "warning").exitCode()).isEqualTo(1);
+
+    probeAnH100On535();
+    Run probed = audit("--inventory", "fleet.json");
+    assertThat(rows(probed, "findings", "id", "file", "line"))
+        .containsExactly(
+            "profile-disagreement random-test.yaml 11", "profile-cannot-run random-test.yaml 11");
+    assertThat(rows(probed, "findings", "fix").get(1)).contains("Use nvidia-cuda128");
+    assertThat(rows(probed, "mappings", "label", "fit"))
+        .contains("a100 not-probed", "h100 forward-compat");
+    assertThat(probed.exitCode()).isEqualTo(1);
+    assertThat(Run.in(folder, "audit", "--inventory", "fleet.json").out())
+        .startsWith("2 findings")
+        .contains("not probed");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      env: {BACKEND: nvidia-cuda133}\\nSTEPS                                        ; nvidia-cuda133 5
+      env: {CUDA_VERSION: 12.8.1}\\nSTEPS                                           ; cuda128 5
+      container: nvidia/cuda:13.0.1-devel-ubuntu24.04\\nSTEPS                       ; nvidia/cuda:13.0.1-devel-ubuntu24.04 5
+      container:\\n  image: pytorch/pytorch:2.5.1-cuda12.4-cudnn9-devel\\nSTEPS     ; pytorch/pytorch:2.5.1-cuda12.4-cudnn9-devel 6
+      steps:\\n- uses: ./setup\\n  with: {profile: ascend-cann850}                  ; ascend-cann850 7
+      steps:\\n- run: |\\n    true\\n    pip install torch==2.10.0+cu128            ; torch==2.10.0+cu128 8
+      steps:\\n- run: |\\n    pip install torch==2.8.0 \\\\n      -i https://download.pytorch.org/whl/cu126 ; torch==2.8.0+cu126 8
+      steps:\\n- run: uv pip install torch --torch-backend=cu130                    ; cu130 6
+      steps:\\n- run: ./setup.sh nvidia-cuda128                                     ; nvidia-cuda128 6
+      steps:\\n- run: echo "BACKEND=cu128" >> $GITHUB_ENV                           ; cu128 6
+      steps:\\n- run: docker run --gpus all nvidia/cuda:12.8.0-base-rocky true      ; nvidia/cuda:12.8.0-base-rocky 6
+      strategy: {matrix: {v: ['128']}}\\nsteps:\\n- run: make PROFILE=cu${{ matrix.v }} ; cu128 7
+      """)
+  void seesAProfileInEachPlace(String keys, String mapping) throws IOException {
+    write("workflows/a.yml", job("runs-on: [self-hosted, Linux, H100]\n" + keys));
+    assertThat(rows(audit(), "mappings", "label", "profile", "line"))
+        .containsExactly("h100 " + mapping);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "steps:\\n- run: |\\n    # pip install torch==2.10.0+cu130\\n    true",
+        "steps:\\n- run: echo 'do not use torch==2.10.0+cu130'",
+        "steps:\\n- run: |\\n    if new; then\\n      B=cuda133\\n    fi",
+        "steps:\\n- run: '[ $NEW ] && B=cuda133'",
+        "steps:\\n- run: try || B=cuda133",
+        "steps:\\n- run: |\\n    cat <<EOF\\n    B=cuda133\\n    EOF",
+        "steps:\\n- run: case $(uname -m) in x86_64) B=cuda133 ;; esac",
+        "steps:\\n- run: case h100 in a100) B=cuda133 ;; esac",
+        "steps:\\n- run: docker build --build-arg CUDA_VERSION=13.3 .",
+        "steps:\\n- run: pip install -i https://download.pytorch.org/whl/cu${{ vars.V }} torch",
+        "steps:\\n- {run: B=cuda133, if: false}",
+        "steps:\\n- {run: B=cuda133, if: \"runner.name == 'new'\"}",
+        "steps:\\n- {uses: actions/cache@v4, with: {key: cuda133}}",
+        "env: {BACKEND: \"${{ vars.B || 'cuda133' }}\", PYTHON: '13.3'}\\nSTEPS",
+        "if: false\\nenv: {BACKEND: cuda133}\\nSTEPS"
+      })
+  void whatIsInDoubtIsNoMapping(String keys) throws IOException {
+    write("workflows/a.yml", job("runs-on: h100\n" + keys));
+    assertThat(rows(audit(), "mappings", "label", "profile")).isEmpty();
+  }
+
+  @Test
+  void aMatrixPairsLabelsWithProfilesThroughACall() throws IOException {
+    write(
+        "workflows/gpu.yml",
+        """
+        on: {workflow_call: {inputs: {runner: {type: string}, backend: {type: string}}}}
+        jobs:
+          test:
+            runs-on: ${{ inputs.runner }}
+            env: {BACKEND: "${{ inputs.backend }}"}
+            steps: [{run: make}]
+        """);
+    write(
+        "workflows/a.yml",
+        job(
+            """
+        strategy:
+          matrix:
+            include:
+              - {gpu: h100, backend: nvidia-cuda133}
+              - {gpu: a100, backend: nvidia-cuda128}
+              - {gpu: ubuntu-24.04, backend: nvidia-cuda128}
+        uses: ./.github/workflows/gpu.yml
+        with: {runner: "${{ matrix.gpu }}", backend: "${{ matrix.backend }}"}
+        """));
+    assertThat(rows(audit(), "mappings", "label", "profile", "file", "line"))
+        .containsExactly("a100 nvidia-cuda128 a.yml 8", "h100 nvidia-cuda133 a.yml 7");
+  }
+
+  @Test
+  void severalProfilesOnPurposeAreNoDisagreementButMustStillRun() throws IOException {
+    write(
+        "workflows/a.yml",
+        job("runs-on: h100\nstrategy: {matrix: {backend: [cu126, cu130]}}\nSTEPS"));
+    write("workflows/b.yml", job("runs-on: [gpu, h100]\nenv: {BACKEND: nvidia-cuda128}\nSTEPS"));
+    write("workflows/c.yml", job("runs-on: h100\nsteps: [{run: pip install torch==2.10.0+cu128}]"));
+    assertThat(rows(audit(), "findings", "id")).isEmpty();
+    probeAnH100On535();
+    assertThat(rows(audit("--inventory", "fleet.json"), "findings", "id", "file"))
+        .containsExactly("profile-cannot-run a.yml");
+  }
+
+  @Test
+  void theSettingsAreTheRuleAndAreJudgedToo() throws IOException {
+    write(
+        "runnerprobe.yml",
+        "runners-from: .github/backends.json\nrules: {profile-disagreement: error}\n");
+    write(
+        "backends.json",
+        """
+        [{"runner_label": "h100", "backend": "nvidia-cuda133"},
+         {"runner_label": "h100", "backend": "nvidia-cuda124", "enabled": false}]""");
+    write("workflows/a.yml", job("runs-on: h100\nenv: {BACKEND: nvidia-cuda128}\nSTEPS"));
+    probeAnH100On535();
+    assertThat(
+            rows(audit("--inventory", "fleet.json"), "findings", "severity", "id", "file", "line"))
+        .containsExactly(
+            "error profile-cannot-run .github/backends.json 1",
+            "error profile-disagreement a.yml 5");
+  }
+
+  @Test
+  void aBrokenFileDoesNotCostTheOthers() throws IOException {
+    assertThat(audit().err()).contains("no workflow files");
+    write("workflows/a.yml", job("runs-on: h100\nenv: {BACKEND: cu128}\nSTEPS"));
+    write("workflows/b.yml", "jobs: [");
+    Run run = audit();
+    assertThat(rows(run, "mappings", "label")).containsExactly("h100");
+    assertThat(run.err()).contains("b.yml:");
+    assertThat(run.exitCode()).isEqualTo(2);
+  }
+}
