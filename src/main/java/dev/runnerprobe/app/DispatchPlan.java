@@ -56,8 +56,10 @@ record DispatchPlan(
     }
   }
 
-  static boolean canSend(String label) {
-    return WIDE.matcher(label).matches();
+  static boolean canSend(RunnerRequest request, String label) {
+    return (fileName(request).equals(ProbeWorkflow.FILE_NAME) ? WIDE : PLAIN)
+        .matcher(label)
+        .matches();
   }
 
   /** The API names a workflow by its file alone, though people type its path. */
@@ -108,8 +110,9 @@ record DispatchPlan(
             && !request.inputs().containsKey(workflow.idInput());
     List<List<Leg>> dispatches =
         together ? Routing.matrices(legs) : legs.stream().map(List::of).toList();
+    boolean verbatim = workflow.labelVerbatim() || routing.hasTable();
     List<Order> orders =
-        dispatches.stream().map(each -> order(request, workflow, ref, each)).toList();
+        dispatches.stream().map(each -> order(request, workflow, ref, each, verbatim)).toList();
     return new DispatchPlan(orders, refused, workflow, source != null);
   }
 
@@ -143,7 +146,7 @@ record DispatchPlan(
   }
 
   private static Order order(
-      RunnerRequest request, Dispatchable workflow, String ref, List<Leg> legs) {
+      RunnerRequest request, Dispatchable workflow, String ref, List<Leg> legs, boolean verbatim) {
     String file = fileName(request);
     Map<String, String> inputs = new LinkedHashMap<>();
     Leg first = legs.get(0);
@@ -173,7 +176,7 @@ record DispatchPlan(
             "%s requires the input '%s': pass --input %s=VALUE".formatted(file, name, name));
       }
     }
-    boolean verbatim = workflow.labelVerbatim() || workflow.inputs().contains("targets");
+
     return new Order(legs, legs.size() > 1, file, ref, inputs, verbatim, id);
   }
 }

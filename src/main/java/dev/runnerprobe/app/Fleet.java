@@ -91,7 +91,7 @@ public final class Fleet {
     }
     Settings settings = survey.settings();
     List<String> labels = new ArrayList<>(settings.runners().keySet());
-    survey.forge().listedLabels().stream()
+    survey.forge().listedLabels(flags.runnerRequest(settings, 1)).stream()
         .filter(label -> !settings.isDisabled(label))
         .forEach(labels::add);
     if (labels.isEmpty()) {

@@ -174,7 +174,7 @@ final class Forge {
   }
 
   /** The labels that people gave the listed runners; none where the token may not list them. */
-  List<String> listedLabels() {
+  List<String> listedLabels(RunnerRequest request) {
     List<Runner> runners =
         errand(
             "list runners",
@@ -184,13 +184,13 @@ final class Forge {
         .filter(AUTOMATIC_LABEL.asMatchPredicate().negate())
         .distinct()
         .sorted()
-        .filter(this::canSend)
+        .filter(label -> canSend(request, label))
         .toList();
   }
 
   /** One odd label on a runner must not stop the whole fleet. */
-  private boolean canSend(String label) {
-    boolean fit = DispatchPlan.canSend(label);
+  private boolean canSend(RunnerRequest request, String label) {
+    boolean fit = DispatchPlan.canSend(request, label);
     if (!fit) {
       progress.note(
           "Left out the listed label '" + label + "', which has characters that are not sent");

@@ -33,6 +33,10 @@ final class Routing {
     this.gitea = gitea;
   }
 
+  boolean hasTable() {
+    return TargetTable.isIn(text);
+  }
+
   boolean takesMatrix() {
     return !gitea && TargetTable.takesMatrix(text);
   }

@@ -16,7 +16,8 @@ public record Placement(
 
   /** A name alone is a label, or several with commas between them. */
   static Placement named(String name) {
-    return new Placement(Stream.of(name.split(",")).map(String::strip).toList(), null, null, null);
+    return new Placement(
+        Stream.of(name.split(",", -1)).map(String::strip).toList(), null, null, null);
   }
 
   static Placement of(String name, Fields entry) {

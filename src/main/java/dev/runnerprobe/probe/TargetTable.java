@@ -40,7 +40,9 @@ public final class TargetTable {
   /** Whether this workflow, given the target's name, runs just where the target says. */
   public static boolean sends(String workflow, Target target, boolean gitea) {
     boolean slots = workflow.contains(SLOT);
-    boolean usable = !gitea || (target.group() == null && (slots || target.labels().size() == 1));
+    // Neither Gitea nor the form that is written for it has groups.
+    boolean usable =
+        target.group() != null ? !gitea && !slots : !gitea || slots || target.labels().size() == 1;
     String row = row(target, slots);
     // The name is looked up in any case, but an image or an option must be the very same.
     String value = row.substring(quoted(target.name()).length());
@@ -94,7 +96,8 @@ public final class TargetTable {
           .append(
               folded("image:", 6, lookUp + ".image || ''")
                   .replaceFirst(">-", ">- " + IMAGES_ARE_LITERAL))
-          .append(folded("options:", 6, lookUp + ".options || ''"));
+          // A space, in case GitHub refuses empty options.
+          .append(folded("options:", 6, lookUp + ".options || ' '"));
     }
     return keys.toString().stripTrailing();
   }

@@ -127,14 +127,19 @@ abstract class Flight {
 
   /** Cancels the run if it is still open, and says so in the captures where that fails. */
   List<Capture> leave(List<Capture> captures) throws InterruptedException {
-    client.waitNoLongerThan(timing.after(WIND_UP));
-    Remark left = cancel();
-    return left == null ? captures : unansweredWith(left, captures);
+    return unansweredWith(leave(), captures);
   }
 
-  private static List<Capture> unansweredWith(Remark remark, List<Capture> captures) {
+  /** Cancels the run if it is still open, and returns a remark where that fails. */
+  @Nullable Remark leave() throws InterruptedException {
+    client.waitNoLongerThan(timing.after(WIND_UP));
+    return cancel();
+  }
+
+  static List<Capture> unansweredWith(@Nullable Remark remark, List<Capture> captures) {
     return captures.stream()
-        .map(each -> each.outcome() == Outcome.ANSWERED ? each : each.with(remark))
+        .map(
+            each -> remark == null || each.outcome() == Outcome.ANSWERED ? each : each.with(remark))
         .toList();
   }
 

@@ -121,6 +121,8 @@ final class MatrixFlight extends Flight {
   }
 
   private List<Capture> land(Run run) throws InterruptedException {
+    // First, since a runner could take a job while we look for reasons.
+    Remark left = leave();
     List<Capture> captures = new ArrayList<>();
     for (Leg leg : wanted.keySet()) {
       for (Job job : jobsOf(leg)) {
@@ -128,7 +130,7 @@ final class MatrixFlight extends Flight {
         captures.add(read != null ? read : unanswered(leg.target(), why(run, leg, job)));
       }
     }
-    return leave(captures);
+    return unansweredWith(left, captures);
   }
 
   private Remark why(Run run, Leg leg, @Nullable Job job) throws InterruptedException {

@@ -44,6 +44,13 @@ class FleetTest extends FleetFixture {
   }
 
   @Test
+  void aListedLabelThatCannotBeSentIsLeftOut() throws Exception {
+    actions.runner("gpu-03", "rack#3");
+    assertThat(column(night(), "/target")).containsExactly("a100", "h100");
+    assertThat(said).contains("Left out", "rack#3");
+  }
+
+  @Test
   void withNoLabelAnywhereItSaysHowToNameThem() {
     server.answer(
         "GET .*/actions/runners",

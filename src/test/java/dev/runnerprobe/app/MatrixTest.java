@@ -75,6 +75,17 @@ class MatrixTest extends ForgeFixture {
   }
 
   @Test
+  void aRunThatChangesAtEveryLookIsPolledRarely() throws Exception {
+    h100.takes(seconds(60), seconds(1));
+    queueTimeout = seconds(100);
+    server.before(
+        POLL,
+        () -> onlyRun().hold(server.exchanges(POLL).size() % 2 == 0 ? "queued" : "requested"));
+    assertAnsweredBy("gpu-01", probeAll("h100", "typo").get(0));
+    assertThat(server.exchanges(POLL).stream().filter(Exchange::isCounted)).hasSizeBetween(10, 25);
+  }
+
+  @Test
   void theZipStandsInForSingleLogsButForThoseThatItLacks() throws Exception {
     String[] labels = fleet(30, seconds(0));
     actions.zipHolds(runner -> !runner.endsWith("7."));

@@ -137,6 +137,14 @@ class PlacementTest extends ForgeFixture {
   }
 
   @Test
+  void theWorkflowForGiteaIsNotTrustedWithAGroupOnGithub() throws Exception {
+    startWithMachines(Kind.GITHUB);
+    use(SETTINGS);
+    actions.workflow(OURS, ProbeWorkflow.text(List.copyOf(targets.values()), true));
+    assertUnreachable("workflow-outdated", probe("grouped"));
+  }
+
+  @Test
   void aRowWithAListOfLabelsAsksForThemAll() throws Exception {
     startWithMachines(Kind.GITHUB);
     Files.writeString(root.resolve("list.json"), "[{\"runner_label\": [\"linux\", \"b200\"]}]");
@@ -214,6 +222,6 @@ class PlacementTest extends ForgeFixture {
         "--input targets=[[\"odd\"],[\"a100\"]] --no-cache-server --action-offline-mode",
         "--container-daemon-socket - --artifact-server-addr 127.0.0.1");
     assertThat(seen.resolve("odd")).usingCharset(UTF_8).hasContent("cuda:12|" + ODD);
-    assertThat(seen.resolve("a100")).hasContent("|");
+    assertThat(seen.resolve("a100")).hasContent("| ");
   }
 }
