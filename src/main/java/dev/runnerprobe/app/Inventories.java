@@ -6,6 +6,7 @@ import dev.runnerprobe.advice.Fit;
 import dev.runnerprobe.advice.Verdict;
 import dev.runnerprobe.audit.Inventory;
 import dev.runnerprobe.audit.LabelSet;
+import dev.runnerprobe.config.Placement;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportJson;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a saved report as an inventory of machines. */
 final class Inventories {
@@ -21,12 +23,20 @@ final class Inventories {
 
   /** Throws {@link InputException} where the file is no report. */
   static Inventory read(Path file, Surroundings surroundings) {
-    Report report = ReportJson.read(surroundings.workingFolder().resolve(file), file.toString());
-    return new Inventory(
-        report.nodes().stream().filter(Node::reached).map(Inventories::entry).toList());
+    return read(file, Map.of(), surroundings);
   }
 
-  private static Inventory.Entry entry(Node node) {
+  /** A target that the settings name stands for the labels that they give it. */
+  static Inventory read(Path file, Map<String, Placement> placements, Surroundings surroundings) {
+    Report report = ReportJson.read(surroundings.workingFolder().resolve(file), file.toString());
+    return new Inventory(
+        report.nodes().stream()
+            .filter(Node::reached)
+            .map(node -> entry(node, placements.get(node.target())))
+            .toList());
+  }
+
+  private static Inventory.Entry entry(Node node, @Nullable Placement place) {
     Map<String, Verdict> fits = new HashMap<>();
     for (Node.ProfileFit profile : node.profiles()) {
       Stream.of(Fit.values())
@@ -41,6 +51,9 @@ final class Inventories {
                           profile.measured())));
     }
     return new Inventory.Entry(
-        LabelSet.ofTarget(node.target()), StoredMachine.of(node), fits, node.recommended());
+        place == null ? LabelSet.ofTarget(node.target()) : LabelSet.of(place.labels()),
+        StoredMachine.of(node),
+        fits,
+        node.recommended());
   }
 }

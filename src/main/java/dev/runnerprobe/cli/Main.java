@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.Surroundings;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -12,11 +13,14 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The program's entry: the process in, an exit code out. */
 public final class Main {
   /** An Actions runner follows its interrupt with TERM after 7.5 s. */
   private static final Duration TIME_TO_CANCEL = Duration.ofSeconds(7);
+
+  private static final Duration MOMENT = Duration.ofMillis(200);
 
   private Main() {}
 
@@ -40,11 +44,19 @@ public final class Main {
     }
     command.interrupt();
     try {
-      ended.await(TIME_TO_CANCEL.toMillis(), TimeUnit.MILLISECONDS);
+      if (!ended.await(MOMENT.toMillis(), TimeUnit.MILLISECONDS) && !waitsForInput(command)) {
+        ended.await(TIME_TO_CANCEL.minus(MOMENT).toMillis(), TimeUnit.MILLISECONDS);
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
     Runtime.getRuntime().halt(ExitCode.INTERRUPTED);
+  }
+
+  /** A read of standard input takes no interrupt, and leaves no run to cancel. */
+  private static boolean waitsForInput(Thread command) {
+    return Stream.of(command.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().equals(FileInputStream.class.getName()));
   }
 
   private static Surroundings surroundings() {

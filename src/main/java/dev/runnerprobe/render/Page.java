@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Text for a screen. Whatever it is given stays text. */
 final class Page {
   private static final int NARROWEST_TEXT = 30;
-  private static final int WIDEST_COLUMN = 40;
+  private static final int WIDEST_COLUMN = 56;
 
   enum Style {
     PLAIN(""),

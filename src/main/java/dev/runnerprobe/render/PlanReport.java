@@ -105,13 +105,13 @@ final class PlanReport {
     if (!needs(job).isEmpty()) {
       remarks.add("needs " + needs(job).stream().map(style).collect(joining(", ")));
     }
+    String verdict = plan.runs() == null ? "unknown until run time" : plan.runs() ? "" : "skipped";
     if (plan.condition() != null) {
-      remarks.add("if " + style.apply(plan.condition()));
-    }
-    if (Boolean.FALSE.equals(plan.runs())) {
-      remarks.add("skipped");
-    } else if (plan.runs() == null) {
-      remarks.add("whether it runs is unknown until run time");
+      remarks.add(
+          "if " + style.apply(plan.condition()) + (verdict.isEmpty() ? "" : " (" + verdict + ")"));
+    } else if (!verdict.isEmpty()) {
+      remarks.add(
+          plan.runs() == null ? "skipped if a job before it is" : "skipped with a job before it");
     }
     if (!plan.exact()) {
       remarks.add("its matrix is unknown until run time");

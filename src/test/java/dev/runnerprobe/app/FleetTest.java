@@ -165,4 +165,23 @@ class FleetTest extends FleetFixture {
         .hasMessageContaining("old.json is not a report");
     assertThat(actions.runs()).isEmpty();
   }
+
+  @Test
+  void withNoLabelNamedAnywhereItTakesThoseOfTheWorkflows() throws Exception {
+    server.answer(
+        "GET .*/actions/runners",
+        FakeForge.ALWAYS,
+        Replies.error(403, "Resource not accessible by integration"));
+    Files.writeString(
+        Files.createDirectories(folder.resolve(".github/workflows")).resolve("ci.yml"),
+        """
+        on: push
+        jobs:
+          test:
+            runs-on: ${{ matrix.on }}
+            strategy: {matrix: {on: [ubuntu-latest, [self-hosted, h100], [gpu, a100], "${{ vars.MORE }}"]}}
+            steps: [{run: make}]
+        """);
+    assertThat(column(night(), "/target")).containsExactly("h100", "a100,gpu");
+  }
 }

@@ -222,4 +222,20 @@ class AuditTest {
     assertThat(run.err()).contains("b.yml:");
     assertThat(run.exitCode()).isEqualTo(2);
   }
+
+  @Test
+  void aNamedTargetStandsForItsLabels() throws IOException {
+    write("runnerprobe.yml", "runners: {big: {labels: [rack-4, h100]}}\n");
+    Run.analyze(
+        folder,
+        ProbeLog.nvidia("NVIDIA H100 PCIe", "9.0", "535.183.06", "12.2"),
+        "--label",
+        "big",
+        "--save",
+        "fleet.json");
+    write("workflows/a.yml", job("runs-on: [h100, rack-4]\nenv: {BACKEND: cu130}\nSTEPS"));
+    write("workflows/b.yml", job("runs-on: [h100, rack-5]\nenv: {BACKEND: cu130}\nSTEPS"));
+    assertThat(rows(audit("--inventory", "fleet.json"), "mappings", "label", "fit"))
+        .containsExactly("h100,rack-4 incompatible", "h100,rack-5 not-probed");
+  }
 }
