@@ -29,4 +29,13 @@ public final class Builds {
     Profile profile = ProfileResolver.resolve(definition);
     return profile.isCpu() ? null : profile.vendor();
   }
+
+  /** Whether a runner label names a GPU, a vendor or a model. */
+  public static boolean namesAccelerator(String label) {
+    return Label.of(label).namesAccelerator();
+  }
+
+  public static boolean namesModel(String label) {
+    return !Label.of(label).models().isEmpty();
+  }
 }

@@ -122,7 +122,8 @@ public final class AuditWorkflows {
                     LabelSet.ofTarget(each.labels()),
                     each.profile(),
                     each.position(),
-                    each.position().file()))
+                    each.position().file(),
+                    ""))
         .filter(claim -> !claim.labels().isEmpty() && !claim.profile().equals("cpu"))
         .toList();
   }

@@ -62,7 +62,11 @@ public final class PlanWorkflow {
         Boolean.FALSE.equals(slot.runs()) ? "skipped" : null,
         null,
         new JobEntry.Planned(
-            slot.stage(), leg.place(), leg.condition(), slot.runs(), slot.exact()));
+            slot.stage(),
+            leg.place(),
+            slot.condition().isEmpty() ? null : slot.condition(),
+            slot.runs(),
+            slot.exact()));
   }
 
   private static FileNote note(Problem problem) {

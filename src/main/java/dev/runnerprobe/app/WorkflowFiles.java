@@ -3,7 +3,6 @@ package dev.runnerprobe.app;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.audit.Audit;
-import dev.runnerprobe.audit.LabelSet;
 import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Plan;
@@ -65,7 +64,7 @@ final class WorkflowFiles {
         // GitHub runs no job of it either.
       }
     }
-    return Audit.labels(plans).stream().map(LabelSet::toString).toList();
+    return Audit.labels(plans);
   }
 
   /** Throws {@link InputException} where the file cannot be read or is no YAML. */

@@ -9,6 +9,7 @@ import dev.runnerprobe.advice.ProfileDefinition;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,14 +32,22 @@ final class Agreement {
 
   /** One finding for each file that differs from the settings, or else from most other files. */
   List<Audit.Located> findings(List<Claim> claims, List<Claim> settled) {
-    // A file that sends a label several profiles does so on purpose.
+    // A job that sends a label several profiles does so on purpose. So does a file, unless the
+    // settings say what the label should get.
+    Set<List<Object>> places = new HashSet<>();
+    boolean ruled = claims.stream().anyMatch(settled::contains);
     List<Claim> voices =
         claims.stream()
-            .collect(groupingBy(Claim::owner, LinkedHashMap::new, Collectors.toList()))
+            .collect(
+                groupingBy(
+                    claim -> List.of(claim.file(), ruled ? claim.job() : ""),
+                    LinkedHashMap::new,
+                    Collectors.toList()))
             .values()
             .stream()
             .filter(own -> own.stream().allMatch(claim -> agree(claim, own.get(0))))
             .map(own -> own.get(0))
+            .filter(claim -> places.add(List.of(claim.position(), claim.profile())))
             .toList();
     Map<String, Long> support = new HashMap<>();
     voices.forEach(

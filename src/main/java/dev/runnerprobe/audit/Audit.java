@@ -1,8 +1,7 @@
 package dev.runnerprobe.audit;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.runnerprobe.advice.AuditFindings;
+import dev.runnerprobe.advice.Builds;
 import dev.runnerprobe.advice.Finding;
 import dev.runnerprobe.advice.Fit;
 import dev.runnerprobe.advice.ProfileDefinition;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +52,7 @@ public final class Audit {
     Map<String, List<Claim>> byLabel = new TreeMap<>();
     Stream.concat(settled.stream(), claims(plans).stream())
         .distinct()
+        .filter(claim -> !isBuilder(claim.labels()))
         .forEach(
             claim ->
                 byLabel
@@ -82,25 +81,30 @@ public final class Audit {
   }
 
   /** The self-hosted labels that these workflows are known to use. */
-  public static List<LabelSet> labels(List<Plan> plans) {
+  public static List<String> labels(List<Plan> plans) {
     return plans.stream()
         .flatMap(plan -> plan.legs().stream())
         .filter(leg -> !Boolean.FALSE.equals(leg.slot().runs()))
-        .map(leg -> LabelSet.of(requireNonNullElse(leg.labels(), List.of())))
-        .filter(labels -> !labels.isEmpty())
+        .flatMap(leg -> LabelSet.of(leg).names().stream())
         .distinct()
         .toList();
   }
 
+  /** A machine with no GPU runs none of the code that it compiles for one. */
+  private boolean isBuilder(LabelSet labels) {
+    List<Inventory.Entry> machines = inventory.behind(labels);
+    return !machines.isEmpty()
+        && labels.labels().stream().noneMatch(Builds::namesAccelerator)
+        && machines.stream().allMatch(entry -> List.of().equals(entry.machine().gpus()));
+  }
+
   private List<Claim> claims(List<Plan> plans) {
-    Set<String> labels = new TreeSet<>();
+    Set<String> labels = new TreeSet<>(labels(plans));
     Set<String> names = new HashSet<>(profiles.keySet());
-    Stream.of(
-            labels(plans).stream(),
+    Stream.concat(
             settled.stream().map(Claim::labels),
             inventory.entries().stream().map(Inventory.Entry::labels))
-        .flatMap(Function.identity())
-        .forEach(set -> labels.addAll(set.narrow().labels()));
+        .forEach(set -> labels.addAll(set.names()));
     settled.forEach(claim -> names.add(claim.profile()));
     inventory.entries().forEach(entry -> names.addAll(entry.fits().keySet()));
     ProfileWords words = new ProfileWords(names);

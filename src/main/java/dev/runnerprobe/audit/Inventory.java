@@ -34,8 +34,12 @@ public record Inventory(List<Entry> entries) {
 
   /** The machines that a job with these labels lands on; empty where they were not probed. */
   public List<Entry> behind(LabelSet labels) {
-    return entries.stream()
-        .filter(entry -> !labels.isEmpty() && entry.labels.narrow().equals(labels.narrow()))
-        .toList();
+    List<Entry> same =
+        entries.stream()
+            .filter(entry -> !labels.isEmpty() && entry.labels.narrow().equals(labels.narrow()))
+            .toList();
+    return same.isEmpty()
+        ? entries.stream().filter(entry -> entry.labels.covers(labels)).toList()
+        : same;
   }
 }

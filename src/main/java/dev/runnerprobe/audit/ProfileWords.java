@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises a profile in a value or in a line of a script. What could be something else is none.
@@ -20,12 +21,13 @@ final class ProfileWords {
   private static final Pattern PROFILE_KEY =
       Pattern.compile("(?i)(.*[-_])?(backend|profile|vendor)([-_]?name)?");
   private static final Pattern CUDA_KEY =
-      Pattern.compile("(?i)(.*[-_])?cuda([-_]?(ver|version|toolkit))?");
+      Pattern.compile("(?i)(.*[-_])?cuda([-_]?(ver|version|toolkit))?|gpu-arch-version");
   private static final Pattern OTHER_KEY =
       Pattern.compile(
-          "(?i)(.*[-_])?(key|keys|cache|artifact|tags?|title|body|message|path|dir|suffix|prefix|labels?|runner|runs-on|os|skip|exclude|old|min|max|fallback|base|build)([-_].*)?|name|id|description");
+          "(?i)(.*[-_])?(key|keys|cache|artifact|tags?|title|body|message|path|dir|suffix|prefix|labels?|runner|runs-on|os|skip|exclude|old|min|max|fallback|base|build|ref|branch|pattern|comment|text|filter)([-_].*)?|name|id|description");
   private static final Pattern IMAGE =
-      Pattern.compile("(?<![\\w./-])[\\w.-]+(?:/[\\w.-]+)+:[\\w.-]+(?![\\w.${-])");
+      Pattern.compile(
+          "(?<![\\w./-])[\\w.-]+(?::\\d+)?(?:/[\\w.-]+)+:[\\w.-]+(?:@sha256:\\w+)?(?![\\w.${-])");
   private static final Pattern PIN =
       Pattern.compile("(?<![\\w-])torch==\\d[\\w.]*\\+(?:cu\\d{3,4}|rocm\\d[\\d.]*)(?![\\w${])");
   private static final Pattern INDEX =
@@ -35,14 +37,25 @@ final class ProfileWords {
       Pattern.compile("(?<![\\w-])torch==(\\d+\\.\\d+(?:\\.\\d+)?)(?![\\w.+*])");
   private static final Pattern ASSIGNMENT =
       Pattern.compile("(?<![\\w$])([A-Za-z_][\\w-]*)=[\"']?([\\w.-]+)(?![\\w.${/:=+-])");
+  private static final Pattern LEADING_VARIABLE =
+      Pattern.compile("(?:export |echo [\"']?)?(\\w+)=");
   private static final Pattern ARGUMENT =
       Pattern.compile("(?:(?<!\\S)(--?[\\w-]+)|\\.sh) +[\"']?([\\w.-]+)(?![\\w.${/:=+-])");
   private static final Pattern RUNS_IMAGE =
       Pattern.compile(
           "\\b(?:docker|podman|nerdctl)(?: container)? run\\b.*(?:--gpus|--runtime[= ]nvidia|nvidia\\.com/gpu)");
 
-  /** A profile, and the piece of text that shows it. */
-  record Found(String profile, int offset, String piece) {}
+  /** Commands that speak of a profile, or make an image for it, but do not use it here. */
+  private static final Pattern MENTIONS =
+      Pattern.compile(
+          "(?s)(?:echo|printf)\\b(?!.*GITHUB_(?:ENV|OUTPUT)).*|(?:sed|awk|curl|wget|git|gh|//)\\s.*"
+              + "|.*\\b(?:grep|uninstall|download|(?:docker|podman) build|buildx|buildah)\\s.*");
+
+  private static final Pattern HINT =
+      Pattern.compile("(?i)cu\\d|cuda|rocm|cann|neuware|tops|maca|musa|corex|dtk");
+
+  /** A profile, the piece of text that shows it, and the variable that is given it, if any. */
+  record Found(String profile, int offset, String piece, String variable) {}
 
   private final Set<String> defined;
 
@@ -51,11 +64,22 @@ final class ProfileWords {
     this.defined = defined;
   }
 
+  /** A quick test that spares most scripts a closer look. */
+  boolean mayShow(String text) {
+    return HINT.matcher(text).find() || defined.stream().anyMatch(text::contains);
+  }
+
   /** The profile that a variable, an input or a matrix value stands for. */
   Optional<String> inValue(String key, String text) {
     String value = text.strip();
+    if (!mayShow(value) && !VERSION.matcher(value).matches()) {
+      return Optional.empty();
+    }
+    if (OTHER_KEY.matcher(key).matches() || value.contains("\n")) {
+      return Optional.empty();
+    }
     Optional<String> wheel = wheel(value).map(Found::profile);
-    if (wheel.isPresent() || OTHER_KEY.matcher(key).matches()) {
+    if (wheel.isPresent()) {
       return wheel;
     }
     if (IMAGE.matcher(value).matches()) {
@@ -76,6 +100,9 @@ final class ProfileWords {
   }
 
   List<Found> inCommand(String command) {
+    if (!mayShow(command) || MENTIONS.matcher(command).matches()) {
+      return List.of();
+    }
     List<Found> found = new ArrayList<>();
     wheel(command).ifPresent(found::add);
     if (RUNS_IMAGE.matcher(command).find()) {
@@ -84,7 +111,8 @@ final class ProfileWords {
           .results()
           .filter(image -> hasStack(image.group()))
           .findFirst()
-          .ifPresent(image -> found.add(new Found(image.group(), image.start(), image.group())));
+          .ifPresent(
+              image -> found.add(new Found(image.group(), image.start(), image.group(), "")));
     }
     for (Pattern pattern : List.of(ASSIGNMENT, ARGUMENT)) {
       Matcher pair = pattern.matcher(command);
@@ -93,7 +121,11 @@ final class ProfileWords {
         int offset = pair.start(2);
         String piece = pair.group(2);
         if (pattern == ASSIGNMENT || PROFILE_KEY.matcher(key).matches()) {
-          inValue(key, piece).ifPresent(profile -> found.add(new Found(profile, offset, piece)));
+          inValue(key, piece)
+              .ifPresent(
+                  profile ->
+                      found.add(
+                          new Found(profile, offset, piece, pattern == ASSIGNMENT ? key : "")));
         }
       }
     }
@@ -106,7 +138,7 @@ final class ProfileWords {
     }
     Matcher pin = PIN.matcher(text);
     if (pin.find()) {
-      return Optional.of(new Found(pin.group(), pin.start(), pin.group()));
+      return Optional.of(new Found(pin.group(), pin.start(), pin.group(), variable(text)));
     }
     Matcher index = INDEX.matcher(text);
     if (!index.find()) {
@@ -115,10 +147,19 @@ final class ProfileWords {
     Matcher release = BARE_TORCH.matcher(text);
     String profile =
         release.find() ? "torch==" + release.group(1) + "+" + index.group(1) : index.group(1);
-    return Optional.of(new Found(profile, index.start(1), index.group(1)));
+    return Optional.of(new Found(profile, index.start(1), index.group(1), variable(text)));
   }
 
-  static boolean hasStack(String spec) {
-    return Builds.stack(ProfileDefinition.named(spec)) != null;
+  private static String variable(String command) {
+    Matcher assignment = LEADING_VARIABLE.matcher(command);
+    return assignment.lookingAt() ? assignment.group(1) : "";
+  }
+
+  private static boolean hasStack(String spec) {
+    return stack(spec) != null;
+  }
+
+  static @Nullable String stack(String spec) {
+    return Builds.stack(ProfileDefinition.named(spec));
   }
 }

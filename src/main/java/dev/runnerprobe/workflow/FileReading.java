@@ -149,7 +149,8 @@ final class FileReading {
       return Value.of(Boolean.parseBoolean(text));
     }
     double number = scalar.quoted() ? Double.NaN : Coercion.parseNumber(text);
-    return Double.isFinite(number) ? new Value.Num(number) : new Value.Str(text, scalar.position());
+    Value.Str written = new Value.Str(text, scalar.position());
+    return Double.isFinite(number) ? new Value.Num(number, written) : written;
   }
 
   private Template text(YamlNode.Scalar scalar, Place place) {

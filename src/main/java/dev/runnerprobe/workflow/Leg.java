@@ -7,8 +7,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * written.
  */
 public final class Leg {
-  private static final Pattern MARKS = Pattern.compile("(?s)\\$\\{\\{((?:(?!}}).)*)}}");
 
   /**
    * Where a leg stands among the others.
    *
    * @param id the job's id, after those of the jobs that call its workflow: {@code test/unit}
+   * @param condition its {@code if}, after that of its caller; empty for none
    * @param runs whether it runs, given that what it needs succeeds
    * @param exact false where a run may have more legs, or other ones
    */
@@ -30,6 +28,7 @@ public final class Leg {
       String name,
       int stage,
       List<String> needs,
+      String condition,
       @Nullable Boolean runs,
       boolean exact) {}
 
@@ -90,15 +89,12 @@ public final class Leg {
     return text.isEmpty() ? "" : lead + text;
   }
 
-  /** Its {@code if}, as written but without the marks. */
-  public @Nullable String condition() {
-    if (!(job.condition() instanceof Template.Text text)) {
-      return null;
-    }
-    Matcher marks = MARKS.matcher(text.written());
-    return (text.parts().size() == 1 && marks.matches() ? marks.group(1) : text.written())
-        .strip()
-        .replaceAll("\\s+", " ");
+  /** Null where it names none, or one that is unknown. */
+  public @Nullable String group() {
+    return Scope.under(Scope.quietly(job.runsOn(), contexts), "group", NULL)
+            instanceof Value.Str name
+        ? name.value()
+        : null;
   }
 
   /** Every text that the leg is given or runs. */

@@ -4,6 +4,7 @@ import static dev.runnerprobe.workflow.Value.Null.NULL;
 import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
 import static java.util.Objects.requireNonNull;
 
+import dev.runnerprobe.text.Spelling;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -60,6 +61,7 @@ record Matrix(List<Row> rows, boolean complete) {
     if (undecided) {
       return OPEN;
     }
+    checkKeys(excludes, matrix, axes.keySet());
     List<Map<String, Value>> product = new ArrayList<>();
     if (!axes.isEmpty()) {
       new Product(axes, excludes, product).from(new LinkedHashMap<>());
@@ -71,7 +73,18 @@ record Matrix(List<Row> rows, boolean complete) {
     if (rows.isEmpty() && axes.isEmpty()) {
       throw new ExpressionException("the matrix is empty; give it a list of values, or remove it");
     }
-    return new Matrix(rows, includesKnown && axes.keySet().stream().noneMatch(doubtful));
+    return rows.isEmpty()
+        ? OPEN
+        : new Matrix(rows, includesKnown && axes.keySet().stream().noneMatch(doubtful));
+  }
+
+  /** The {@code strategy} context of one leg. */
+  Value strategy(int index) {
+    return complete
+        ? new Value.Obj(
+            Map.of("job-index", new Value.Num(index), "job-total", new Value.Num(rows.size())),
+            true)
+        : UNKNOWN;
   }
 
   private static Map<String, List<Value>> axes(Value.Obj matrix) {
@@ -91,6 +104,19 @@ record Matrix(List<Row> rows, boolean complete) {
               axes.put(key, values instanceof Value.Array list ? list.items() : List.of(values));
             });
     return axes;
+  }
+
+  private static void checkKeys(List<Value.Obj> excludes, Value.Obj matrix, Set<String> axes) {
+    for (String key :
+        excludes.stream().flatMap(entry -> entry.entries().keySet().stream()).toList()) {
+      if (!axes.isEmpty() && matrix.find(key) == null) {
+        throw new ExpressionException(
+            "\"exclude\" names \""
+                + key
+                + "\", which the matrix lacks"
+                + Spelling.choices(key, axes));
+      }
+    }
   }
 
   /** The entries whose keys are known. */

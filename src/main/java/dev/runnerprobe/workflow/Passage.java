@@ -1,6 +1,7 @@
 package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.Position;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A text of a leg, with what is known put in. An expression that is not known stays as written. */
@@ -58,5 +59,16 @@ public final class Passage {
   /** Where the piece of the text at this offset was written, or else the text itself. */
   public Position position(int offset, String piece) {
     return kind == Kind.SCRIPT ? source.locate(position, text, offset, piece) : position;
+  }
+
+  public boolean isVariable() {
+    return kind == Kind.ENV || kind == Kind.WORKFLOW_ENV;
+  }
+
+  /** Whether any script or expression of its file reads the variable of this name. */
+  public boolean isReadInItsFile() {
+    return Pattern.compile("(?:\\$\\{?|\\benv[.:])" + Pattern.quote(key) + "\\b")
+        .matcher(source.text())
+        .find();
   }
 }

@@ -34,6 +34,8 @@ final class Passages {
     passages.found.removeIf(
         passage -> passage.kind() == Kind.WORKFLOW_ENV && isSetAgain(passage.key(), job));
     passages.add(Kind.ENV, job.env(), contexts);
+    passages.found.removeIf(
+        passage -> passage.kind() == Kind.ENV && isSetByAStep(passage.key(), job));
     passages.add(Kind.WITH, job.with(), contexts);
     Template container = job.container();
     if (container != null) {
@@ -52,8 +54,11 @@ final class Passages {
   }
 
   private static boolean isSetAgain(String key, Workflow.Job job) {
-    return Scope.part(job.env(), key) != null
-        || job.steps().stream().anyMatch(step -> Scope.part(step.env(), key) != null);
+    return Scope.part(job.env(), key) != null || isSetByAStep(key, job);
+  }
+
+  private static boolean isSetByAStep(String key, Workflow.Job job) {
+    return job.steps().stream().anyMatch(step -> Scope.part(step.env(), key) != null);
   }
 
   private void step(Workflow.Step step, Value.Obj contexts) {
@@ -108,10 +113,18 @@ final class Passages {
   private void add(Kind kind, String key, Value value, Position position) {
     if (value instanceof Value.Obj object) {
       object.entries().forEach((name, inner) -> add(kind, name, inner, position));
-    } else if (value instanceof Value.Str || value instanceof Value.Num) {
-      Position origin =
-          value instanceof Value.Str text && text.origin() != null ? text.origin() : position;
-      found.add(new Passage(kind, key, Coercion.text(value), doubt, origin, source));
+    } else if (value instanceof Value.Num number && number.written() != null) {
+      add(kind, key, number.written(), position);
+    } else if (value instanceof Value.Str text) {
+      boolean script = kind == Kind.WITH && key.matches("(?i)(.*[-_])?(script|commands?|run)");
+      found.add(
+          new Passage(
+              script ? Kind.SCRIPT : kind,
+              key,
+              text.value(),
+              doubt,
+              requireNonNullElse(text.origin(), position),
+              source));
     }
   }
 }

@@ -38,8 +38,8 @@ final class Planner {
   /** The job that a workflow's jobs run for. */
   private record Caller(Leg.Slot slot, List<String> files) {}
 
-  /** How a job ends up, for those that need it. */
-  private record Outcome(String id, int lastStage, @Nullable Boolean runs) {}
+  /** How a job ends up, for those that need it. It is clean if it and every job before it run. */
+  private record Outcome(String id, int lastStage, @Nullable Boolean clean) {}
 
   Planner(Path root, Function<Path, String> naming, List<Problem> problems) {
     this.root = root;
@@ -52,7 +52,7 @@ final class Planner {
         workflow,
         contexts,
         new Caller(
-            new Leg.Slot("", "", 1, List.of(), true, true), List.of(workflow.source().name())));
+            new Leg.Slot("", "", 1, List.of(), "", true, true), List.of(workflow.source().name())));
     return legs.stream().sorted(Comparator.comparingInt(leg -> leg.slot().stage())).toList();
   }
 
@@ -73,19 +73,31 @@ final class Planner {
       Boolean runs = runs(job, needed, contexts, caller);
       Matrix matrix = matrix(job, contexts, runs);
       int last = stage;
+      String condition = joined(caller.slot.condition(), " and ", written(job.condition()));
+      int index = 0;
       for (Matrix.Row row : matrix.rows()) {
-        Value.Obj own = Scope.with(contexts, "matrix", row.context());
+        Value.Obj own =
+            Scope.with(
+                Scope.with(contexts, "matrix", row.context()),
+                "strategy",
+                matrix.strategy(index++));
         Leg.Slot slot =
             new Leg.Slot(
                 id,
                 joined(caller.slot.name(), " / ", name(job, row, own)),
                 stage,
                 needs,
+                condition,
                 runs,
                 caller.slot.exact() && matrix.complete());
         last = Math.max(last, leg(workflow, job, own, new Caller(slot, caller.files)));
       }
-      outcomes.put(job.id().name(), new Outcome(id, last, runs));
+      outcomes.put(
+          job.id().name(),
+          new Outcome(
+              id,
+              last,
+              all(Stream.concat(Stream.of(Optional.ofNullable(runs)), cleanness(needed)))));
     }
     return outcomes.values().stream().mapToInt(Outcome::lastStage).max().orElseThrow();
   }
@@ -180,23 +192,44 @@ final class Planner {
     problems.add(new Problem(uses.position(), error, "workflow-call", message));
   }
 
-  /** Unless its condition asks how they ended, a job is skipped with any that it needs. */
+  /**
+   * Unless its condition asks how they ended, a job is skipped with any job before it, however far
+   * back.
+   */
   private static @Nullable Boolean runs(
       Job job, List<Outcome> needed, Value.Obj contexts, Caller caller) {
-    List<@Nullable Boolean> all = new ArrayList<>();
-    all.add(caller.slot.runs());
-    all.add(Scope.holds(job.condition(), contexts));
+
     boolean asks =
         job.condition() instanceof Template.Text text
             && text.parts().stream()
                 .anyMatch(part -> part.expression() != null && part.expression().usesStatus());
-    if (!asks) {
-      needed.forEach(outcome -> all.add(outcome.runs));
-    }
-    if (all.contains(false)) {
+    Stream<Optional<Boolean>> own =
+        Stream.of(
+            Optional.ofNullable(caller.slot.runs()),
+            Optional.ofNullable(Scope.holds(job.condition(), contexts)));
+    return all(asks ? own : Stream.concat(own, cleanness(needed)));
+  }
+
+  private static Stream<Optional<Boolean>> cleanness(List<Outcome> outcomes) {
+    return outcomes.stream().map(outcome -> Optional.ofNullable(outcome.clean));
+  }
+
+  /** False if any is; else unknown if any is. */
+  private static @Nullable Boolean all(Stream<Optional<Boolean>> truths) {
+    List<Optional<Boolean>> all = truths.toList();
+    if (all.contains(Optional.of(false))) {
       return false;
     }
-    return all.contains(null) ? null : Boolean.TRUE;
+    return all.contains(Optional.<Boolean>empty()) ? null : Boolean.TRUE;
+  }
+
+  /** A condition on one line, without its marks. */
+  private static String written(@Nullable Template condition) {
+    if (!(condition instanceof Template.Text text)) {
+      return "";
+    }
+    String line = text.written().strip().replaceAll("\\s+", " ");
+    return text.parts().size() == 1 ? line.replaceAll("^\\$\\{\\{ ?| ?}}$", "") : line;
   }
 
   private Matrix matrix(Job job, Value.Obj contexts, @Nullable Boolean runs) {
@@ -243,6 +276,6 @@ final class Planner {
   }
 
   private static String joined(String outer, String separator, String inner) {
-    return outer.isEmpty() ? inner : outer + separator + inner;
+    return outer.isEmpty() || inner.isEmpty() ? outer + inner : outer + separator + inner;
   }
 }

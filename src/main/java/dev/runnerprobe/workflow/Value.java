@@ -16,7 +16,12 @@ sealed interface Value {
 
   record Bool(boolean value) implements Value {}
 
-  record Num(double value) implements Value {}
+  /** With its text, where it was written: 13.0 prints as 13. */
+  record Num(double value, @Nullable Str written) implements Value {
+    Num(double value) {
+      this(value, null);
+    }
+  }
 
   /** The origin is where the text was written, if it was written whole. */
   record Str(String value, @Nullable Position origin) implements Value {}

@@ -82,6 +82,11 @@ final class YamlReader {
     return true;
   }
 
+  static {
+    // YAML 1.2 has this escape, for the sake of JSON; SnakeYAML reads 1.1.
+    org.yaml.snakeyaml.scanner.ScannerImpl.ESCAPE_REPLACEMENTS.put('/', "/");
+  }
+
   private static boolean isTab(MarkedYAMLException e) {
     return e.getProblem().contains("(TAB)");
   }
@@ -208,6 +213,11 @@ final class YamlReader {
       return new YamlNode.Mapping(at, entries(mapping, depth));
     }
     ScalarNode scalar = (ScalarNode) node;
+    // As in "if: !cancelled()", which would otherwise read as no condition at all.
+    if (scalar.getTag().getValue().matches("![^!].*[.(].*")) {
+      throw new InputException(
+          at, "a value that starts with ! is a YAML tag; put it in quotes, or in ${{ }}");
+    }
     return isNull(scalar)
         ? new YamlNode.Null(at)
         : new YamlNode.Scalar(at, scalar.getValue(), !scalar.isPlain());

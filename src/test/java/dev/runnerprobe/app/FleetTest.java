@@ -182,6 +182,6 @@ class FleetTest extends FleetFixture {
             strategy: {matrix: {on: [ubuntu-latest, [self-hosted, h100], [gpu, a100], "${{ vars.MORE }}"]}}
             steps: [{run: make}]
         """);
-    assertThat(column(night(), "/target")).containsExactly("h100", "a100,gpu");
+    assertThat(column(night(), "/target")).containsExactly("h100", "a100");
   }
 }

@@ -109,6 +109,10 @@ class AuditTest {
       textBlock =
           """
       env: {BACKEND: nvidia-cuda133}\\nSTEPS                                        ; nvidia-cuda133 5
+      env: {CUDA_VERSION: 13.0}\\nSTEPS                                             ; cuda130 5
+      env: {B: cu130}\\nsteps:\\n- {run: make, env: {B: cu128}}                     ; cu128 7
+      steps:\\n- uses: ./go\\n  with:\\n    script: |\\n      # B=cu130\\n      B=cu124 ; cu124 10
+      `steps:\\n- run: case h100 in h100) B=cu128 ;; *) B=cu130 ;; esac` ; cu128 6
       env: {CUDA_VERSION: 12.8.1}\\nSTEPS                                           ; cuda128 5
       container: nvidia/cuda:13.0.1-devel-ubuntu24.04\\nSTEPS                       ; nvidia/cuda:13.0.1-devel-ubuntu24.04 5
       container:\\n  image: pytorch/pytorch:2.5.1-cuda12.4-cudnn9-devel\\nSTEPS     ; pytorch/pytorch:2.5.1-cuda12.4-cudnn9-devel 6
@@ -144,6 +148,16 @@ class AuditTest {
         "steps:\\n- {run: B=cuda133, if: \"runner.name == 'new'\"}",
         "steps:\\n- {uses: actions/cache@v4, with: {key: cuda133}}",
         "env: {BACKEND: \"${{ vars.B || 'cuda133' }}\", PYTHON: '13.3'}\\nSTEPS",
+        "steps:\\n- run: pip install torch==2.10.0+cu130 || pip install torch==2.6.0+cu124",
+        "steps:\\n- run: |\\n    nvidia-smi | grep -q 580 &&\\n      B=cuda133",
+        "steps:\\n- run: |\\n    [ $NEW ] && {\\n      B=cuda133\\n    }",
+        "steps:\\n- run: |\\n    [ $NEW ] || exit 0\\n    B=cuda133",
+        "steps:\\n- run: |\\n    B=cuda133\\n    if old; then B=cuda124; fi",
+        "env: {B: cuda133}\\nsteps:\\n- run: if old; then B=cuda124; fi",
+        "steps:\\n- run: sed -i s/torch==2.10.0+cu130/torch/ requirements.txt",
+        "steps:\\n- run: |\\n    echo \"one\\n    B=cuda133\"",
+        "steps:\\n- {uses: actions/checkout@v4, with: {ref: cuda133}}",
+        "if: needs.look.outputs.driver >= 580\\nenv: {B: cuda133}\\nSTEPS",
         "if: false\\nenv: {BACKEND: cuda133}\\nSTEPS"
       })
   void whatIsInDoubtIsNoMapping(String keys) throws IOException {
@@ -237,5 +251,42 @@ class AuditTest {
     write("workflows/b.yml", job("runs-on: [h100, rack-5]\nenv: {BACKEND: cu130}\nSTEPS"));
     assertThat(rows(audit("--inventory", "fleet.json"), "mappings", "label", "fit"))
         .containsExactly("h100,rack-4 incompatible", "h100,rack-5 not-probed");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+      [x64, gpu]                   ; [arm64, gpu]
+      [windows, h100]              ; [linux, h100]
+      {group: east, labels: h100}  ; {group: west, labels: h100}
+      cpu-builder                  ; cpu-builder
+      blacksmith-4vcpu-ubuntu-2404 ; blacksmith-4vcpu-ubuntu-2404
+      """)
+  void otherMachinesAndBuildersDoNotDisagree(String one, String other) throws IOException {
+    write("workflows/a.yml", job("runs-on: " + one + "\nenv: {BACKEND: cu128}\nSTEPS"));
+    write("workflows/b.yml", job("runs-on: " + other + "\nenv: {BACKEND: cu130}\nSTEPS"));
+    assertThat(rows(audit(), "findings", "id")).isEmpty();
+  }
+
+  @Test
+  void eachJobIsHeldToTheSettingsAndAModelsLabelCoversNarrowerOnes() throws IOException {
+    write("runnerprobe.yml", "runners: {h100: {profile: nvidia-cuda128}}\n");
+    write(
+        "workflows/a.yml",
+        """
+        on: push
+        env: {NEXT: cu132}
+        jobs:
+          a: {runs-on: h100, env: {B: cu128}, steps: [{run: make}]}
+          b: {runs-on: h100, env: {B: cu126}, steps: [{run: make}]}
+          c: {runs-on: [h100, 8-gpu], env: {B: cu130}, steps: [{run: make}]}
+          d: {runs-on: ubuntu-latest, steps: [{run: make $NEXT}]}
+        """
+            .replace("run: make}", "run: make $B}"));
+    probeAnH100On535();
+    assertThat(rows(audit("--inventory", "fleet.json"), "findings", "id", "line"))
+        .containsExactly("profile-disagreement 5", "profile-cannot-run 6");
   }
 }

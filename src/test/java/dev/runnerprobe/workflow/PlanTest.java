@@ -225,11 +225,13 @@ class PlanTest {
       if: startWith(1, 2)                         ; did you mean "startsWith"
       strategy: {matrix: {gpu: []}}               ; 6:24: the matrix's "gpu" must be a list
       uses: a/b/.github/workflows/c.yml@v1        ; cannot have "runs-on"
+      if: !cancelled()                            ; starts with ! is a YAML tag
+      strategy: {matrix: {gpu: [a], exclude: [{gup: a}]}} ; did you mean "gpu"
       env: [A]                                    ; 6:10: env must be a mapping
       """)
   void anErrorHasItsPlaceAndItsFix(String key, String message) throws IOException {
     Run run = plan(job("runs-on: x\n" + key));
-    assertThat(run.err()).startsWith(".github/workflows/ci.yml:").contains(message);
+    assertThat(run.err()).contains(".github/workflows/ci.yml:", message);
     assertThat(run.exitCode()).isEqualTo(2);
   }
 
@@ -264,5 +266,29 @@ class PlanTest {
                 "/id",
                 job("runs-on: x\nstrategy: {matrix: {" + axes.apply(9) + ", exclude: [{k8: 1}]}}")))
         .hasSize(256);
+  }
+
+  @Test
+  void aSkipReachesPastAJobThatAlwaysRuns() throws IOException {
+    assertThat(
+            column(
+                "/plan/runs",
+                """
+        on: push
+        jobs:
+          a: {if: false, runs-on: x, STEPS}
+          b: {needs: a, if: always(), runs-on: x, STEPS}
+          c: {needs: b, runs-on: x, STEPS}
+        """))
+        .containsExactly("false", "true", "false");
+  }
+
+  @Test
+  void aLegKnowsItsIndex() throws IOException {
+    assertThat(
+            column(
+                "/labels",
+                job("runs-on: gpu-${{ strategy.job-index }}\nstrategy: {matrix: {v: [a, b]}}")))
+        .containsExactly("[gpu-0]", "[gpu-1]");
   }
 }

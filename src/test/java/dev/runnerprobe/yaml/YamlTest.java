@@ -121,4 +121,9 @@ class YamlTest {
             .mapToObj(i -> "- &a" + (i + 1) + " [" + ("*a" + i + ",").repeat(width) + "]\n")
             .collect(joining());
   }
+
+  @Test
+  void aSlashMayBeEscaped() {
+    assertThat(Yaml.parse("a.yml", "path: \"a\\/b\"").get("path").asText("path")).isEqualTo("a/b");
+  }
 }

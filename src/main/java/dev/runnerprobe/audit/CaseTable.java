@@ -1,0 +1,90 @@
+package dev.runnerprobe.audit;
+
+import dev.runnerprobe.workflow.Leg;
+import dev.runnerprobe.workflow.Passage;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads a shell {@code case} as a table of runner labels, where it is one. */
+final class CaseTable {
+  static final Pattern PLAIN_LABEL = Pattern.compile("[\\w.-]+");
+
+  private static final Pattern LABEL_SUBJECT = Pattern.compile("(?i).*(runner|runs.on|label).*");
+  private static final Pattern VAGUE_SUBJECT =
+      Pattern.compile("(?i).*(gpu|machine|node|device|\\$\\{?1\\b).*");
+  private static final Pattern OTHER_SUBJECT =
+      Pattern.compile("(?i).*(runner[._](os|arch|name|environment)|event\\.label|pr_label).*");
+
+  private final Leg leg;
+  private final LabelSet own;
+  private final List<Passage> passages;
+  private final Set<String> knownLabels;
+
+  CaseTable(Leg leg, LabelSet own, List<Passage> passages, Set<String> knownLabels) {
+    this.leg = leg;
+    this.own = own;
+    this.passages = passages;
+    this.knownLabels = knownLabels;
+  }
+
+  /** The labels that take this arm. */
+  List<LabelSet> labelsOf(Script.Arm arm) {
+    String subject = resolved(arm.subject());
+    if (testsOwnLabel(arm)) {
+      return takes(arm, subject) ? List.of(own) : List.of();
+    }
+    String both = arm.subject() + " " + subject;
+    // A catch-all arm is not meant for labels that this workflow never sees.
+    if (!subject.contains("$")
+        || OTHER_SUBJECT.matcher(both).matches()
+        || arm.patterns().contains("*")) {
+      return List.of();
+    }
+    boolean isLabel =
+        LABEL_SUBJECT.matcher(both).matches()
+            || (leg.labels() == null && leg.place().contains(subject));
+    boolean mayBeLabel = isLabel || VAGUE_SUBJECT.matcher(both).matches();
+    return Stream.concat(
+            arm.patterns().stream()
+                .filter(pattern -> isLabel && PLAIN_LABEL.matcher(pattern).matches()),
+            knownLabels.stream().filter(any -> mayBeLabel))
+        .distinct()
+        .filter(label -> takes(arm, label))
+        .map(label -> LabelSet.of(List.of(label)))
+        .toList();
+  }
+
+  /** Whether the {@code case} is on the very label that this job runs on. */
+  boolean testsOwnLabel(Script.Arm arm) {
+    return own.labels().contains(resolved(arm.subject()).toLowerCase(Locale.ROOT));
+  }
+
+  /** A variable's value, where the job sets it once. */
+  private String resolved(String subject) {
+    String bare = subject.replaceAll("[\"']", "");
+    String name = bare.replaceAll("^\\$\\{?(\\w+)}?$", "$1");
+    List<String> values =
+        passages.stream()
+            .filter(each -> each.isVariable() && each.key().equals(name))
+            .map(Passage::text)
+            .distinct()
+            .toList();
+    return !name.equals(bare) && values.size() == 1 ? values.get(0) : bare;
+  }
+
+  private static boolean takes(Script.Arm arm, String label) {
+    Predicate<String> matches =
+        glob ->
+            label.matches(
+                "\\Q"
+                    + glob.replace("\\", "")
+                        .replaceAll("\\*+", "\\\\E.*\\\\Q")
+                        .replace("?", "\\E.\\Q")
+                    + "\\E");
+    return arm.patterns().stream().anyMatch(matches) && arm.earlier().stream().noneMatch(matches);
+  }
+}
