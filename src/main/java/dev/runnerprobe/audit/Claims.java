@@ -19,7 +19,7 @@ final class Claims {
 
   /** A job or a step that hangs on one of these may be for other machines. */
   private static final Pattern ASKS_MACHINE =
-      Pattern.compile("(?is).*(driver|capabilit|cuda.?ver).*");
+      Pattern.compile("(?is).*(driver|capabilit|cuda.?ver|vars\\.\\w*cuda).*");
 
   private static final Pattern CHOOSES =
       Pattern.compile(

@@ -68,7 +68,10 @@ final class Passages {
     }
     doubt = runs == null && step.condition() instanceof Template.Text text ? text.written() : null;
     add(Kind.ENV, step.env(), contexts);
-    add(Kind.WITH, step.with(), contexts);
+    // This action's script is JavaScript.
+    if (step.uses() == null || !step.uses().startsWith("actions/github-script@")) {
+      add(Kind.WITH, step.with(), contexts);
+    }
     if (step.run() != null) {
       found.add(
           new Passage(

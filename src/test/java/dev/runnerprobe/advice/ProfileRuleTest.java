@@ -44,8 +44,8 @@ class ProfileRuleTest {
   }
 
   @Test
-  void anH200On580TakesTheNativeToolkitOverTheNewerOne() {
-    Run run = Run.analyze(folder, h200(), TOOLKITS);
+  void aRealH200On580TakesTheNativeToolkitOverTheNewerOne() {
+    Run run = Run.analyze(folder, ProbeLog.real("h200-pass"), TOOLKITS);
     assertThat(run.recommended()).isEqualTo("nvidia-cuda128");
     assertThat(run.fit("nvidia-cuda133")).isEqualTo("minor-compat");
     assertThat(run.reason("nvidia-cuda133"))

@@ -158,6 +158,7 @@ class AuditTest {
         "steps:\\n- run: |\\n    echo \"one\\n    B=cuda133\"",
         "steps:\\n- {uses: actions/checkout@v4, with: {ref: cuda133}}",
         "if: needs.look.outputs.driver >= 580\\nenv: {B: cuda133}\\nSTEPS",
+        "steps:\\n- {uses: actions/github-script@v7, with: {script: \"log('torch==2.10.0+cu130')\"}}",
         "if: false\\nenv: {BACKEND: cuda133}\\nSTEPS"
       })
   void whatIsInDoubtIsNoMapping(String keys) throws IOException {

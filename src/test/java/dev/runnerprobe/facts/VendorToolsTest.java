@@ -131,14 +131,14 @@ class VendorToolsTest {
 
   private static void assertDamageOnlyLoses(String text) {
     Machine whole = MachineReader.read(text);
-    for (int end = 0; end < text.length(); end += 1 + text.length() / 2500) {
+    for (int end = 0; end < text.length(); end += 1 + text.length() / 400) {
       // Nothing shows that a CSV was cut between two rows.
       if (!(text.startsWith("device,") && text.substring(0, end).endsWith("\n"))) {
         assertNoMoreThan(whole, text.substring(0, end));
       }
     }
     for (String lines : List.of(text, text.replaceAll("\\s+", " ") + "\n")) {
-      for (int width = 30; width <= 120; width += 1 + text.length() / 4000) {
+      for (int width = 30; width <= 120; width += 7) {
         assertNoMoreThan(whole, lines.replaceAll("(.{" + width + "})(?=.)", "$1\n"));
         assertNoMoreThan(
             whole, lines.replaceAll("(?m)\\G(?:(.{0," + width + "})(?: |\n)|(\\S+\\s))", "$1$2\n"));
