@@ -108,7 +108,7 @@ public final class Audit {
     settled.forEach(claim -> names.add(claim.profile()));
     inventory.entries().forEach(entry -> names.addAll(entry.fits().keySet()));
     ProfileWords words = new ProfileWords(names);
-    return plans.stream()
+    return plans.parallelStream()
         .flatMap(
             plan ->
                 plan.legs().stream()

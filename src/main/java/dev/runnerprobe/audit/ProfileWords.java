@@ -4,6 +4,7 @@ import dev.runnerprobe.advice.Builds;
 import dev.runnerprobe.advice.ProfileDefinition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -51,8 +52,8 @@ final class ProfileWords {
           "(?s)(?:echo|printf)\\b(?!.*GITHUB_(?:ENV|OUTPUT)).*|(?:sed|awk|curl|wget|git|gh|//)\\s.*"
               + "|.*\\b(?:grep|uninstall|download|(?:docker|podman) build|buildx|buildah)\\s.*");
 
-  private static final Pattern HINT =
-      Pattern.compile("(?i)cu\\d|cuda|rocm|cann|neuware|tops|maca|musa|corex|dtk");
+  private static final List<String> HINTS =
+      List.of("cu1", "cuda", "rocm", "cann", "neuware", "tops", "maca", "musa", "corex", "dtk");
 
   /** A profile, the piece of text that shows it, and the variable that is given it, if any. */
   record Found(String profile, int offset, String piece, String variable) {}
@@ -66,7 +67,8 @@ final class ProfileWords {
 
   /** A quick test that spares most scripts a closer look. */
   boolean mayShow(String text) {
-    return HINT.matcher(text).find() || defined.stream().anyMatch(text::contains);
+    String lower = text.toLowerCase(Locale.ROOT);
+    return HINTS.stream().anyMatch(lower::contains) || defined.stream().anyMatch(text::contains);
   }
 
   /** The profile that a variable, an input or a matrix value stands for. */
