@@ -4,7 +4,7 @@ branding: {icon: cpu, color: green}
 
 # But for the first three, each input is the flag of the same name. Empty is unset.
 inputs:
-  command: {description: "`dispatch`, `fleet` or `analyze`.", default: dispatch}
+  command: {description: "`dispatch`, `fleet`, `analyze`, `report` or `audit`.", default: dispatch}
   token: {description: "The token for this server, or for that of api-url.", default: "${{ github.token }}"}
   paths: {description: "The files to read, one a line."}
 
@@ -23,6 +23,9 @@ inputs:
   dashboard: {description: "For fleet, true keeps one issue with a table of all labels."}
   samples: {description: "For fleet, how many times to probe each label. Default: 1."}
   label: {description: "For analyze, the runner label to hold the machines against."}
+  run: {description: "For report, the run's id or address."}
+  quiet-pass: {description: "For report, true adds no comment where no job failed, but updates one that is there."}
+  inventory: {description: "For report and audit, a saved report of the machines."}
 
   profile: {description: "The candidate profiles, one a line."}
   profiles-from: {description: "A YAML or JSON file of candidate profiles."}
@@ -39,7 +42,7 @@ inputs:
 outputs:
   profile: {description: "The profile recommended for every target; empty if they differ or one has none."}
   profiles: {description: "A JSON object with each target's profile, or null."}
-  status: {description: "The worst status: error, unreachable, warning, busy or ok."}
+  status: {description: "The worst status of a machine, finding or run: error, unreachable, warning, busy or ok."}
   report: {description: "The JSON report's path, from the workspace."}
   matrix: {description: 'For strategy.matrix: {"include":[{"runner":…,"profile":…}]}, less any label with no one answer.'}
 

@@ -17,8 +17,7 @@ import java.util.function.Predicate;
 
 /** Checks of the state that the GPUs were left in: modes, faults since boot, and other users. */
 final class StateChecks {
-  private static final Set<Integer> FATAL_XIDS =
-      Set.of(48, 62, 63, 64, 74, 79, 94, 95, 119, 120, 140, 143);
+  static final Set<Integer> FATAL_XIDS = Set.of(48, 62, 63, 64, 74, 79, 94, 95, 119, 120, 140, 143);
   private static final Set<Integer> PROGRAM_XIDS = Set.of(13, 31, 43, 45, 68, 109);
 
   /** An idle GPU can hold a little: 59 MiB on an H100 with MIG. */

@@ -3,8 +3,12 @@ package dev.runnerprobe.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.RunHistory;
 import dev.runnerprobe.github.Server;
+import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.publish.Annotation;
 import dev.runnerprobe.publish.Annotation.Level;
 import dev.runnerprobe.publish.StepOutputs;
@@ -23,6 +27,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One step of the action: it hears what its command finds, and hands that to the runner. */
@@ -43,7 +50,7 @@ public final class ActionStep implements Caller {
   private final List<Annotation> remarks = new ArrayList<>();
   private @Nullable Report report;
   private boolean denied;
-  private boolean broken;
+  private int leastCode = ExitCode.OK;
 
   /** {@code onHost} says that this is the job's own machine, and not the action's container. */
   public ActionStep(Surroundings surroundings, boolean onHost, @Nullable String token) {
@@ -84,11 +91,38 @@ public final class ActionStep implements Caller {
               + repository
               + "; give comment a number");
     }
-    Integer number = Trigger.of(surroundings).number();
+    Trigger trigger = Trigger.of(surroundings);
+    Integer number = trigger.number();
+    if (number == null && trigger.head() != null) {
+      return pullRequest(trigger.head());
+    }
     if (number == null) {
       remark(Level.NOTICE, "No issue or pull request started this run, so there is no comment.");
     }
     return number;
+  }
+
+  private @Nullable Integer pullRequest(Trigger.Head head) {
+    try {
+      Optional<Integer> found =
+          Forge.connect(new ForgeOptions(null, null), inside())
+              .ask(
+                  "find the run's pull request",
+                  client ->
+                      Optional.ofNullable(
+                          new RunHistory(client)
+                              .pullRequest(head.owner(), head.branch(), head.commit())));
+      if (found.isEmpty()) {
+        remark(
+            Level.NOTICE,
+            "No open pull request is at that run's commit now, so there is no comment.");
+      }
+      return found.orElse(null);
+    } catch (NoAnswerException e) {
+      inside().complain(e);
+      leastCode = ExitCode.NO_ANSWER;
+      return null;
+    }
   }
 
   @Override
@@ -115,14 +149,16 @@ public final class ActionStep implements Caller {
    * Writes the outputs, the summary and the annotations, and returns the step's exit code.
    *
    * @param saved where the command was told to save its report
+   * @param config the settings that it was told to use
    */
-  public int finish(int exitCode, @Nullable String saved) {
+  public int finish(int exitCode, @Nullable String saved, @Nullable String config) {
     if (denied) {
       attempt(this::explainFork);
     }
     Report found = report;
     if (found != null) {
-      Map<String, String> outputs = new LinkedHashMap<>(StepOutputs.of(found));
+      Map<String, String> outputs = new LinkedHashMap<>();
+      attempt(() -> outputs.putAll(StepOutputs.of(found, places(found, config))));
       attempt(() -> outputs.put("report", reportFile().holding(found, saved)));
       found.nodes().stream()
           .filter(node -> node.transport().equals(LocalTransport.NAME))
@@ -135,7 +171,25 @@ public final class ActionStep implements Caller {
       all.addAll(Annotation.of(found));
     }
     Annotation.commands(all).forEach(surroundings.out()::println);
-    return broken ? Math.max(exitCode, ExitCode.BAD_INPUT) : exitCode;
+    return Math.max(exitCode, leastCode);
+  }
+
+  private Function<String, StepOutputs.RunsOn> places(Report found, @Nullable String config) {
+    if (found.nodes().isEmpty()) {
+      return name -> new StepOutputs.RunsOn(List.of(name), null);
+    }
+    Settings settings =
+        SettingsFile.load(
+            surroundings.workingFolder(), config == null ? null : Path.of(config), null);
+    return name -> {
+      Target target = Targets.named(name, settings);
+      return new StepOutputs.RunsOn(
+          Stream.of(target.joinedLabels().split(","))
+              .map(String::strip)
+              .filter(label -> !label.isEmpty())
+              .toList(),
+          target.group());
+    };
   }
 
   private void explainFork() {
@@ -191,7 +245,7 @@ public final class ActionStep implements Caller {
 
   private void broke(InputException failure) {
     failed(failure);
-    broken = true;
+    leastCode = Math.max(leastCode, ExitCode.BAD_INPUT);
   }
 
   private void remark(Level level, String message) {

@@ -89,14 +89,18 @@ final class Delivery {
     return exitCode;
   }
 
-  private void comment(int number, Report report, String command, Supplier<Forge> forge) {
+  String commentKey(Report report, String command) {
     String targets =
         report.nodes().stream()
             .map(node -> node.target().toLowerCase(Locale.ROOT))
             .distinct()
             .sorted()
             .collect(joining(" "));
-    String key = requireNonNullElse(options.commentKey(), command + " " + targets);
+    return requireNonNullElse(options.commentKey(), command + " " + targets);
+  }
+
+  private void comment(int number, Report report, String command, Supplier<Forge> forge) {
+    String key = commentKey(report, command);
     try {
       String address = forge.get().comment(number, key, Format.MARKDOWN.render(report));
       surroundings.err().println(Escape.terminal("Comment: " + address));

@@ -2,6 +2,7 @@ package dev.runnerprobe.app;
 
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.RunInfo;
 
 /** The least severity that is bad news. */
 public enum FailOn {
@@ -10,10 +11,22 @@ public enum FailOn {
   NEVER;
 
   int exitCode(Report report) {
+    RunInfo run = report.run();
+    if (run != null) {
+      return ofRun(run, run.hasFailed() || !report.failedJobs().isEmpty());
+    }
     boolean badFile =
         report.fileNotes().stream()
             .anyMatch(note -> note.isError() || (this == WARNING && note.isWarning()));
     return Math.max(badFile && this != NEVER ? ExitCode.BAD_NEWS : ExitCode.OK, ofNodes(report));
+  }
+
+  /** A run that was cancelled, or awaits approval, says nothing either way. */
+  private int ofRun(RunInfo run, boolean failed) {
+    if (!run.hasEnded() || !run.complete() || !(failed || run.hasPassed())) {
+      return ExitCode.NO_ANSWER;
+    }
+    return failed && this != NEVER ? ExitCode.BAD_NEWS : ExitCode.OK;
   }
 
   private int ofNodes(Report report) {

@@ -84,6 +84,33 @@ final class Forge {
     }
   }
 
+  /** The forge of a run. Its address names the repository, if it is one. */
+  static Forge connect(RunAddress run, ForgeOptions options, Surroundings surroundings)
+      throws InterruptedException {
+    RepositoryFinder finder = new RepositoryFinder(options, surroundings);
+    Repository repository = run.home() == null ? finder.find() : finder.at(run.home());
+    return new Forge(repository, finder.wasGiven(repository.server()), surroundings, Sleeper.REAL);
+  }
+
+  /** Reads something from the forge. */
+  interface Query<T> {
+    T from(Client client) throws InterruptedException;
+  }
+
+  /** Throws {@link NoAnswerException} where the forge fails. */
+  <T> T ask(String aim, Query<T> query) {
+    return errand(aim, () -> query.from(client()));
+  }
+
+  /** True too where that cannot be told, so that posting it says what is wrong. */
+  boolean hasComment(int number, String key) throws InterruptedException {
+    try {
+      return new StickyComment(client(), timing).exists(number, key);
+    } catch (ForgeException e) {
+      return true;
+    }
+  }
+
   /**
    * A capture for each sample of each target, in order. A failure of the forge is a capture too;
    * bad usage is an {@link InputException}, before any dispatch. An interrupt first cancels our

@@ -66,7 +66,9 @@ public final class PlanWorkflow {
             leg.place(),
             slot.condition().isEmpty() ? null : slot.condition(),
             slot.runs(),
-            slot.exact()));
+            slot.exact()),
+        null,
+        null);
   }
 
   private static FileNote note(Problem problem) {

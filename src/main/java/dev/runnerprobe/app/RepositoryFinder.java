@@ -54,6 +54,33 @@ final class RepositoryFinder {
     return new Repository(serverOf(mention, given), mention.owner(), mention.name());
   }
 
+  /** A pasted address can name any host, so its server must be one that the user already has. */
+  Repository at(RunAddress.Home home) throws InterruptedException {
+    Server given = givenServer();
+    String host = home.host();
+    Server server;
+    if (given != null
+        && (options.apiUrl() != null || given.isLoopback() || given.host().equals(host))) {
+      server = given;
+    } else {
+      server = host.equals("github.com") ? Server.ofHost(host) : ownServer();
+      if (server == null || !server.host().equals(host)) {
+        throw new InputException(
+            "the run is on %s, which is not this repository's server; to send it your token, pass --api-url or set GH_HOST"
+                .formatted(host));
+      }
+    }
+    return new Repository(server, home.owner(), home.name());
+  }
+
+  private @Nullable Server ownServer() throws InterruptedException {
+    try {
+      return find().server();
+    } catch (InputException noRepository) {
+      return null;
+    }
+  }
+
   /** Whether the user gave this server's API address in so many words. */
   boolean wasGiven(Server server) {
     String url = apiUrl();

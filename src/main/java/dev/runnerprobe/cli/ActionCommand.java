@@ -38,6 +38,8 @@ final class ActionCommand implements Callable<Integer> {
       inside.complain(e);
       exitCode = ExitCode.BAD_INPUT;
     }
-    return exitCode == ExitCode.INTERRUPTED ? exitCode : step.finish(exitCode, inputs.get("save"));
+    return exitCode == ExitCode.INTERRUPTED
+        ? exitCode
+        : step.finish(exitCode, inputs.get("save"), inputs.get("config"));
   }
 }

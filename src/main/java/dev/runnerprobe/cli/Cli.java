@@ -60,6 +60,7 @@ final class Cli {
             .addSubcommand(new DispatchCommand(surroundings))
             .addSubcommand(new AnalyzeCommand(surroundings))
             .addSubcommand(new FleetCommand(surroundings))
+            .addSubcommand(new ReportCommand(surroundings))
             .addSubcommand(new AuditCommand(surroundings))
             .addSubcommand(
                 new CommandLine(new WorkflowCommand()).addSubcommand(new PlanCommand(surroundings)))

@@ -1,5 +1,6 @@
 package dev.runnerprobe.config;
 
+import dev.runnerprobe.advice.CausePattern;
 import dev.runnerprobe.advice.Expectation;
 import dev.runnerprobe.advice.ProfileDefinition;
 import dev.runnerprobe.advice.RuleLevels;
@@ -28,7 +29,8 @@ public record Settings(
     List<ProfileDefinition> otherProfiles,
     Set<String> disabledLabels,
     Map<String, Placement> placements,
-    List<Assignment> assignments) {
+    List<Assignment> assignments,
+    List<CausePattern> causes) {
 
   /** What the label should be. Case does not count, as on GitHub. */
   public Expectation expectation(String label) {

@@ -23,7 +23,8 @@ public final class SettingsFile {
 
   private static final String DEFAULT_WORKFLOW = "runnerprobe.yml";
   private static final List<String> KEYS =
-      List.of("workflow", "profiles-from", "profiles", "runners-from", "runners", "rules");
+      List.of(
+          "workflow", "profiles-from", "profiles", "runners-from", "runners", "rules", "causes");
 
   private final Path root;
   private final String name;
@@ -65,7 +66,8 @@ public final class SettingsFile {
         List.copyOf(others),
         file.disabledLabels(),
         RunnerList.placements(runners, file.fields.node("runners")),
-        Assignment.in(file.namedFile("runners-from"), file.fields.node("runners")));
+        Assignment.in(file.namedFile("runners-from"), file.fields.node("runners")),
+        CauseSettings.read(file.fields.node("causes")));
   }
 
   /** The settings file's path from this root, under either extension; null if there is none. */

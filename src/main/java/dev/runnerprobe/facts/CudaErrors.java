@@ -33,7 +33,7 @@ final class CudaErrors implements Parser {
   private static final String CODE =
       "(?:rr|rror|init failure):? %d\\b(?<=(?:CUDA|cuda|cuInit).{0,170})";
 
-  private static final Phrases PHRASES =
+  static final Phrases PHRASES =
       new Phrases()
           .add(
               Kind.CUDA_ERROR_35,

@@ -21,7 +21,7 @@ final class SmiErrors implements Parser {
           "NVRM: API mismatch");
 
   private static final String NVML = "(?:Failed to (?:properly )?initialize NVML|nvml error): ";
-  private static final Phrases PHRASES =
+  static final Phrases PHRASES =
       new Phrases()
           .add(
               Kind.DRIVER_LIBRARY_MISMATCH,

@@ -3,7 +3,10 @@ package dev.runnerprobe.publish;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.render.DriftText;
+import dev.runnerprobe.render.RunReport;
 import dev.runnerprobe.report.Drift;
+import dev.runnerprobe.report.FileNote;
+import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
@@ -33,7 +36,7 @@ public record Annotation(Level level, String title, String message, @Nullable Po
     return new Annotation(level, "runnerprobe", message, null);
   }
 
-  /** The report's errors and warnings, and its drift as notices. */
+  /** The report's errors, warnings and failed jobs, and its drift as notices. */
   public static List<Annotation> of(Report report) {
     List<Annotation> all = new ArrayList<>();
     for (Node node : report.nodes()) {
@@ -47,6 +50,19 @@ public record Annotation(Level level, String title, String message, @Nullable Po
                       node.target() + ": " + note.message() + " " + note.fix(),
                       null))
           .forEach(all::add);
+    }
+    for (FileNote note : report.fileNotes()) {
+      if (note.isError() || note.isWarning()) {
+        all.add(
+            new Annotation(
+                note.isError() ? Level.ERROR : Level.WARNING,
+                note.id(),
+                (note.message() + " " + requireNonNullElse(note.fix(), "")).strip(),
+                new Position(note.file(), note.line(), note.column())));
+      }
+    }
+    for (JobEntry job : report.failedJobs()) {
+      all.add(new Annotation(Level.ERROR, "cause: " + job.cause(), RunReport.sentence(job), null));
     }
     for (Drift drift : requireNonNullElse(report.drift(), List.<Drift>of())) {
       String change = DriftText.change(drift, UnaryOperator.identity());

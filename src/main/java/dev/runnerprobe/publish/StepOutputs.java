@@ -2,17 +2,20 @@ package dev.runnerprobe.publish;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.RunInfo;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a report gives to a workflow's later steps. */
@@ -22,8 +25,21 @@ public final class StepOutputs {
 
   private StepOutputs() {}
 
+  /** Where a target's jobs go. The labels are empty only with a group. */
+  public record RunsOn(List<String> labels, @Nullable String group) {
+    JsonNode json() {
+      ArrayNode list = JsonNodeFactory.instance.arrayNode();
+      labels.forEach(list::add);
+      if (group == null) {
+        return list.size() == 1 ? list.get(0) : list;
+      }
+      ObjectNode place = JsonNodeFactory.instance.objectNode().put("group", group);
+      return list.isEmpty() ? place : place.set("labels", list);
+    }
+  }
+
   /** {@code profile}, {@code profiles}, {@code status} and {@code matrix}. */
-  public static Map<String, String> of(Report report) {
+  public static Map<String, String> of(Report report, Function<String, RunsOn> places) {
     Map<String, List<Node>> byTarget = new LinkedHashMap<>();
     for (Node node : report.nodes()) {
       byTarget
@@ -38,7 +54,9 @@ public final class StepOutputs {
       String profile = agreed(nodes);
       profiles.put(target, profile);
       if (profile != null && nodes.stream().anyMatch(StepOutputs::isLabel)) {
-        legs.addObject().put("runner", target).put("profile", profile);
+        ObjectNode leg = legs.addObject();
+        leg.set("runner", places.apply(target).json());
+        leg.put("profile", profile);
       }
     }
     Map<String, String> outputs = new LinkedHashMap<>();
@@ -75,7 +93,17 @@ public final class StepOutputs {
   }
 
   private static String status(Report report) {
-    List<String> seen = report.nodes().stream().map(Node::status).toList();
+    List<String> seen = new ArrayList<>();
+    report.nodes().forEach(node -> seen.add(node.status()));
+    report.fileNotes().forEach(note -> seen.add(note.severity()));
+    RunInfo run = report.run();
+    if (run != null) {
+      boolean failed = run.hasFailed() || !report.failedJobs().isEmpty();
+      seen.add(
+          failed
+              ? Node.ERROR
+              : !run.hasEnded() ? Node.BUSY : run.hasPassed() ? Node.OK : Node.WARNING);
+    }
     return WORST_FIRST.stream().filter(seen::contains).findFirst().orElse(Node.OK);
   }
 }

@@ -38,6 +38,11 @@ public final class StickyComment {
     return mergeIntoOlder(created, marked, body).url();
   }
 
+  /** Whether there is a comment with this key, by anyone. */
+  public boolean exists(int number, String key) throws InterruptedException {
+    return !marked(number, key).isEmpty();
+  }
+
   /** A reply that quotes our comment has the marker further in. */
   private List<Comment> marked(int number, String key) throws InterruptedException {
     String marker = CommentBody.marker(key);

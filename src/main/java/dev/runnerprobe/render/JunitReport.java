@@ -3,7 +3,9 @@ package dev.runnerprobe.render;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.report.Failure;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.Node;
@@ -58,6 +60,15 @@ final class JunitReport {
     String conclusion = requireNonNullElse(job.conclusion(), "not run");
     String outcome =
         job.cause() != null ? "failure" : conclusion.equals("success") ? "system-out" : "skipped";
+    Failure failure = job.failure();
+    if (failure != null) {
+      return new Case(
+          job.name(),
+          outcome,
+          job.cause() + ": " + failure.message(),
+          RunReport.sentence(job)
+              + failure.lines().stream().map(line -> " Seen: " + line).collect(joining()));
+    }
     return new Case(
         job.name(), outcome, conclusion, job.cause() == null ? "" : "cause: " + job.cause());
   }

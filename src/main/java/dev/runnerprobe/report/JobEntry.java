@@ -18,7 +18,17 @@ public record JobEntry(
     @Nullable List<String> needs,
     @Nullable String conclusion,
     @Nullable String cause,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Planned plan) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Planned plan,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ran ran,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Failure failure) {
+
+  /** Where and how long a job of a real run ran. */
+  public record Ran(
+      String status,
+      @Nullable String runnerName,
+      @Nullable String url,
+      @Nullable Long queuedSeconds,
+      @Nullable Long ranSeconds) {}
 
   /**
    * What a plan says of a job.

@@ -26,7 +26,8 @@ public record Report(
     @JsonInclude(Include.NON_NULL) @Nullable WorkflowInfo workflow,
     @JsonInclude(Include.NON_NULL) @Nullable List<JobEntry> jobs,
     @JsonInclude(Include.NON_NULL) @Nullable List<FileNote> findings,
-    @JsonInclude(Include.NON_NULL) @Nullable List<Mapping> mappings) {
+    @JsonInclude(Include.NON_NULL) @Nullable List<Mapping> mappings,
+    @JsonInclude(Include.NON_NULL) @Nullable RunInfo run) {
   public static final int SCHEMA = 1;
 
   public static Report of(Instant now, String profilesSource, List<Node> nodes) {
@@ -36,6 +37,7 @@ public record Report(
         timeStamp(now),
         profilesSource,
         nodes,
+        null,
         null,
         null,
         null,
@@ -55,6 +57,7 @@ public record Report(
         workflow,
         jobs,
         findings,
+        null,
         null);
   }
 
@@ -69,7 +72,28 @@ public record Report(
         null,
         null,
         findings,
-        mappings);
+        mappings,
+        null);
+  }
+
+  public static Report ofRun(Instant now, RunInfo run, List<JobEntry> jobs) {
+    return new Report(
+        SCHEMA,
+        runningVersion(),
+        timeStamp(now),
+        null,
+        List.of(),
+        null,
+        null,
+        jobs,
+        null,
+        null,
+        run);
+  }
+
+  /** The jobs that were given a cause. */
+  public List<JobEntry> failedJobs() {
+    return Lists.clean(jobs).stream().filter(job -> job.failure() != null).toList();
   }
 
   /** The report of a fleet. */
@@ -84,7 +108,8 @@ public record Report(
         workflow,
         jobs,
         findings,
-        mappings);
+        mappings,
+        run);
   }
 
   /** The findings on files; empty where the command gives none. */

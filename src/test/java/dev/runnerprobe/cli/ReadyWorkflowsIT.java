@@ -6,6 +6,7 @@ import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
+import dev.runnerprobe.testing.forge.PastRun;
 import dev.runnerprobe.testing.forge.Replies;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -79,6 +81,35 @@ class ReadyWorkflowsIT {
     Run run = act.run(Path.of("workflows/probe-then-build.yml"), "workflow_dispatch", Map.of());
     assertThat(run.exitCode()).as(run.err()).isZero();
     assertThat(run.out()).contains("Building with nvidia-cuda126");
+  }
+
+  @Test
+  void aForksRedRunIsExplainedOnItsPullRequest() throws Exception {
+    new PastRun(forge).job("test", "h100", "failure", "No devices were found").ends("failure");
+    forge.answer(
+        "GET ~/pulls",
+        1,
+        Replies.json(200, List.of(Map.of("number", 9, "head", Map.of("sha", "abc")))));
+    Object ended =
+        Map.of(
+            "id",
+            77,
+            "event",
+            "pull_request",
+            "conclusion",
+            "failure",
+            "head_branch",
+            "fix",
+            "head_sha",
+            "abc",
+            "head_repository",
+            Map.of("owner", Map.of("login", "fork")),
+            "pull_requests",
+            List.of());
+    Run run =
+        act.run(Path.of("workflows/red-run.yml"), "workflow_run", Map.of("workflow_run", ended));
+    assertThat(run.exitCode()).as(run.err()).isZero();
+    assertThat(forge.issues().comments(9)).singleElement().asString().contains("the machine");
   }
 
   @Test

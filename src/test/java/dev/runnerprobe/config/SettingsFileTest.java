@@ -70,6 +70,7 @@ class SettingsFileTest {
             List.of(),
             Set.of(),
             Map.of(),
+            List.of(),
             List.of());
     assertThat(SettingsFile.load(root, null, null)).isEqualTo(defaults);
     assertThat(load("# nothing\nprofiles:\nrunners:\nrules:\n")).isEqualTo(defaults);

@@ -1,0 +1,114 @@
+package dev.runnerprobe.app;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.runnerprobe.audit.Inventory;
+import dev.runnerprobe.audit.LabelSet;
+import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.config.SettingsFile;
+import dev.runnerprobe.github.Client;
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Run;
+import dev.runnerprobe.github.RunHistory;
+import dev.runnerprobe.github.RunJob;
+import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.RunInfo;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says why a run is red. */
+public final class ReportRun {
+  private final Settings settings;
+  private final OutputOptions output;
+  private final Delivery delivery;
+  private final ForgeOptions options;
+  private final Surroundings surroundings;
+
+  public ReportRun(
+      ProfileOptions profiles,
+      OutputOptions output,
+      ForgeOptions options,
+      Surroundings surroundings) {
+    this.settings =
+        SettingsFile.load(surroundings.workingFolder(), profiles.config(), profiles.profilesFrom());
+    this.output = output;
+    this.delivery = new Delivery(output, surroundings);
+    this.options = options;
+    this.surroundings = surroundings;
+  }
+
+  /**
+   * Returns the exit code.
+   *
+   * @param quietPass whether a run with no failed job only updates a comment that is there
+   */
+  public int run(String run, @Nullable Path inventoryFile, boolean quietPass)
+      throws InterruptedException {
+    RunAddress address = RunAddress.parse(run);
+    Inventory inventory = inventoryFile == null ? null : inventory(inventoryFile);
+    Forge forge = Forge.connect(address, options, surroundings);
+    RunHistory.Attempt attempt =
+        forge.ask("read the run", client -> address.read(new RunHistory(client)));
+    Report report = forge.ask("read the run's logs", client -> report(client, attempt, inventory));
+    // Each workflow keeps a comment of its own. Gitea adds the ref to the path.
+    String command = "report " + attempt.run().path().replaceFirst("@.*", "");
+    boolean red = requireNonNull(report.run()).hasFailed() || !report.failedJobs().isEmpty();
+    Integer number = output.comment();
+    if (quietPass
+        && !red
+        && number != null
+        && !forge.hasComment(number, delivery.commentKey(report, command))) {
+      OutputOptions silent =
+          new OutputOptions(
+              output.format(), output.output(), output.save(), null, null, output.failOn());
+      return new Delivery(silent, surroundings).send(report, command, () -> forge);
+    }
+    return delivery.send(report, command, () -> forge);
+  }
+
+  /** A name in {@code runners:} stands for the labels that it is given there. */
+  private Inventory inventory(Path file) {
+    delivery.spare(file);
+    List<Inventory.Entry> entries = new ArrayList<>();
+    for (Inventory.Entry entry : Inventories.read(file, surroundings).entries()) {
+      entries.add(entry);
+      LabelSet placed =
+          LabelSet.ofTarget(Targets.named(entry.labels().toString(), settings).joinedLabels());
+      if (!placed.equals(entry.labels())) {
+        entries.add(
+            new Inventory.Entry(placed, entry.machine(), entry.fits(), entry.recommended()));
+      }
+    }
+    return new Inventory(entries);
+  }
+
+  private Report report(Client client, RunHistory.Attempt attempt, @Nullable Inventory inventory)
+      throws InterruptedException {
+    RunJobs reader = new RunJobs(client, settings.causes(), inventory);
+    List<JobEntry> jobs = new ArrayList<>();
+    for (RunJob job : attempt.jobs()) {
+      jobs.add(reader.entry(job));
+    }
+    ForgeException trouble = reader.trouble();
+    if (trouble != null) {
+      surroundings.complain(
+          new NoAnswerException("the report is not complete: " + trouble.explanation(), trouble));
+    }
+    Run run = attempt.run();
+    RunInfo info =
+        new RunInfo(
+            String.valueOf(run.id()),
+            client.repository().toString(),
+            attempt.workflow().isEmpty() ? run.path().replaceFirst("@.*", "") : attempt.workflow(),
+            attempt.number() == 0 ? null : attempt.number(),
+            attempt.commit().isEmpty() ? null : attempt.commit(),
+            run.url(),
+            run.status(),
+            run.conclusion().isEmpty() ? null : run.conclusion(),
+            trouble == null);
+    return Report.ofRun(surroundings.clock().instant(), info, jobs);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.runnerprobe.github;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** Reads any run of a repository in full: its attempts, jobs, annotations and pull request. */
+public final class RunHistory {
+  private static final int MOST_PAGES = 200;
+
+  private final Client client;
+  private final Repository repository;
+
+  /** One attempt at a run. A text that the server left out is empty. */
+  public record Attempt(Run run, String workflow, int number, String commit, List<RunJob> jobs) {}
+
+  public RunHistory(Client client) {
+    this.client = client;
+    this.repository = client.repository();
+  }
+
+  /** Attempt 0 is the latest. */
+  public Attempt attempt(long id, int attempt) throws InterruptedException {
+    HttpUrl url =
+        attempt == 0
+            ? repository.url("actions", "runs", id)
+            : repository.url("actions", "runs", id, "attempts", attempt);
+    JsonNode json = find(url, (attempt == 0 ? "run " : "attempt " + attempt + " of run ") + id);
+    Run run = Run.of(json);
+    if (run.id() != id) {
+      throw client.unreadable(Purpose.RUNS);
+    }
+    HttpUrl list = url.newBuilder().addPathSegment("jobs").build();
+    List<JsonNode> jobs =
+        isGitea()
+            ? giteaPages(list, "jobs", any -> false)
+            : client.list(Purpose.RUNS, Runs.paged(list), "jobs");
+    return new Attempt(
+        run,
+        json.path("name").asText(""),
+        json.path("run_attempt").asInt(),
+        json.path("head_sha").asText(""),
+        jobs.stream().map(RunJob::of).toList());
+  }
+
+  /** The attempt that a job belongs to. */
+  public Attempt ofJob(long job) throws InterruptedException {
+    JsonNode json = find(repository.url("actions", "jobs", job), "job " + job);
+    Attempt latest = attempt(json.path("run_id").asLong(), 0);
+    int number = json.path("run_attempt").asInt();
+    return number == 0 || number == latest.number() ? latest : attempt(latest.run().id(), number);
+  }
+
+  /**
+   * The id of the run on the page {@code /actions/runs/N}: Gitea numbers its pages apart from ids.
+   */
+  public long idOfPage(long number) throws InterruptedException {
+    if (!isGitea()) {
+      return number;
+    }
+    Predicate<JsonNode> wanted =
+        run -> run.path("html_url").asText("").endsWith("/actions/runs/" + number);
+    return giteaPages(repository.url("actions", "runs"), "workflow_runs", wanted).stream()
+        .filter(wanted)
+        .findFirst()
+        .orElseThrow(() -> missing("run with that address"))
+        .path("id")
+        .asLong();
+  }
+
+  public boolean isGitea() {
+    return repository.server().isGitea();
+  }
+
+  /** The messages of a job's errors; none where the token may not read checks. */
+  public List<String> errors(RunJob job) throws InterruptedException {
+    if (job.check() == 0) {
+      return List.of();
+    }
+    try {
+      return client
+          .list(
+              Purpose.RUNS,
+              Runs.paged(repository.url("check-runs", job.check(), "annotations")),
+              "")
+          .stream()
+          .filter(note -> note.path("annotation_level").asText("").equals("failure"))
+          .map(note -> note.path("message").asText(""))
+          .toList();
+    } catch (ForgeException e) {
+      if (e.isDenied() || e.status() == 410) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  /** The open pull request from this owner's branch, if its head is still at the commit. */
+  public @Nullable Integer pullRequest(String owner, String branch, String commit)
+      throws InterruptedException {
+    HttpUrl url =
+        Runs.paged(repository.url("pulls"))
+            .newBuilder()
+            .addQueryParameter("head", owner + ":" + branch)
+            .build();
+    return client.list(Purpose.COMMENT, url, "").stream()
+        .filter(pull -> pull.at("/head/sha").asText("").equals(commit))
+        .map(pull -> pull.path("number").asInt())
+        .findFirst()
+        .orElse(null);
+  }
+
+  private JsonNode find(HttpUrl url, String what) throws InterruptedException {
+    try {
+      return client.get(Purpose.RUNS, url).json();
+    } catch (ForgeException e) {
+      throw e.status() == 404 ? missing(what) : e;
+    }
+  }
+
+  private ForgeException missing(String what) {
+    return new ForgeException(
+        "run-not-found",
+        "%s has no %s that the token can see.".formatted(repository, what),
+        null,
+        "Give --run the run's address, and check that the token may read the repository's actions.");
+  }
+
+  /** Gitea gives no link to the next page. */
+  private List<JsonNode> giteaPages(HttpUrl list, String key, Predicate<JsonNode> enough)
+      throws InterruptedException {
+    List<JsonNode> items = new ArrayList<>();
+    for (int page = 1; page <= MOST_PAGES; page++) {
+      HttpUrl url =
+          list.newBuilder()
+              .addQueryParameter("page", "" + page)
+              .addQueryParameter("limit", "50")
+              .build();
+      JsonNode reply = client.get(Purpose.RUNS, url).json();
+      JsonNode found = reply.path(key);
+      found.forEach(items::add);
+      if (found.isEmpty()
+          || items.size() >= reply.path("total_count").asLong()
+          || found.valueStream().anyMatch(enough)) {
+        break;
+      }
+    }
+    return items;
+  }
+}

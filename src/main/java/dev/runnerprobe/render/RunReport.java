@@ -1,0 +1,215 @@
+package dev.runnerprobe.render;
+
+import static dev.runnerprobe.text.Escape.code;
+import static dev.runnerprobe.text.Escape.markdown;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.render.Page.Style;
+import dev.runnerprobe.report.Failure;
+import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.RunInfo;
+import dev.runnerprobe.text.Durations;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A run's jobs and why they failed, as text and as Markdown. */
+public final class RunReport {
+  private static final List<String> CAUSES = List.of("machine", "profile", "other", "unknown");
+  private static final List<String> BLAME =
+      List.of("the machine", "the profile", "the project", "cause unknown");
+  private static final Pattern PLAIN_ADDRESS = Pattern.compile("https?://[\\w.:/%~+=?&-]+");
+
+  private final RunInfo run;
+  private final List<JobEntry> jobs;
+  private final List<JobEntry> failed;
+
+  RunReport(Report report) {
+    this.run = requireNonNull(report.run());
+    this.jobs = requireNonNull(report.jobs());
+    this.failed =
+        report.failedJobs().stream()
+            .sorted(Comparator.comparingInt(job -> CAUSES.indexOf(job.cause())))
+            .toList();
+  }
+
+  /** A failed job's cause and fix in one line. */
+  public static String sentence(JobEntry job) {
+    Failure failure = requireNonNull(job.failure());
+    return "%s: %s. %s %s%s"
+        .formatted(
+            job.name(),
+            blame(job),
+            failure.message(),
+            failure.fix(),
+            failure.inventory() == null ? "" : " " + failure.inventory());
+  }
+
+  String text(Screen screen) {
+    Page page = new Page(screen);
+    page.line(answer(), run.hasPassed() && failed.isEmpty() ? Style.GOOD : Style.BOLD);
+    page.line(String.join(" · ", about()), Style.DIM);
+    for (JobEntry job : failed) {
+      Failure failure = requireNonNull(job.failure());
+      page.gap();
+      page.line("  ✗ ", Style.BAD, job.name() + ": " + blame(job), Style.BOLD);
+      page.line("    ", Style.PLAIN, failure.message(), Style.PLAIN);
+      if (failure.step() != null) {
+        page.line("    Step: ", Style.DIM, failure.step(), Style.PLAIN);
+      }
+      failure.lines().forEach(line -> page.line("    Seen: ", Style.DIM, line, Style.PLAIN));
+      page.line("    Fix:  ", Style.DIM, failure.fix(), Style.PLAIN);
+      if (failure.inventory() != null) {
+        page.line("          ", Style.DIM, failure.inventory(), Style.PLAIN);
+      }
+    }
+    page.gap();
+    Function<JobEntry, String> name = Page.column(jobs, JobEntry::name);
+    Function<JobEntry, String> result = Page.column(jobs, RunReport::result);
+    for (JobEntry job : jobs) {
+      String details =
+          Stream.of(
+                  labels(job),
+                  requireNonNullElse(ran(job).runnerName(), ""),
+                  time("queued ", ran(job).queuedSeconds()),
+                  time("ran ", ran(job).ranSeconds()))
+              .filter(part -> !part.isEmpty())
+              .collect(joining(" · "));
+      boolean passed = "success".equals(job.conclusion());
+      page.line(
+          (job.cause() != null ? "  ✗ " : passed ? "  ✓ " : "  - ")
+              + name.apply(job)
+              + result.apply(job),
+          job.cause() != null ? Style.BAD : passed ? Style.GOOD : Style.DIM,
+          details,
+          Style.PLAIN);
+    }
+    if (run.url() != null) {
+      page.gap();
+      page.line(run.url(), Style.DIM);
+    }
+    return page.toString();
+  }
+
+  String markdownText() {
+    List<String> blocks = new ArrayList<>();
+    blocks.add("### " + markdown(answer()));
+    blocks.add(link(markdown(String.join(" · ", about())), run.url()));
+    failed.forEach(job -> blocks.add(failure(job)));
+    if (!jobs.isEmpty()) {
+      blocks.add("<details><summary>" + Summary.count(jobs.size(), "job") + "</summary>");
+      blocks.add(
+          "| Job | Result | Labels | Runner | Queued | Ran |\n|---|---|---|---|---|---|\n"
+              + jobs.stream().map(RunReport::row).collect(joining("\n")));
+      blocks.add("</details>");
+    }
+    return String.join("\n\n", blocks) + "\n";
+  }
+
+  private static String failure(JobEntry job) {
+    Failure failure = requireNonNull(job.failure());
+    List<String> lines = new ArrayList<>();
+    String runner = ran(job).runnerName();
+    lines.add(
+        "#### "
+            + link(markdown(job.name()), ran(job).url())
+            + (runner == null ? "" : " on " + code(runner))
+            + ": "
+            + blame(job));
+    lines.add("\n" + markdown(failure.message()) + "\n");
+    if (failure.step() != null) {
+      lines.add("- Step: " + code(failure.step()));
+    }
+    failure.lines().forEach(line -> lines.add("- Seen: " + code(line)));
+    lines.add("- Fix: " + markdown(failure.fix()));
+    if (failure.inventory() != null) {
+      lines.add("- " + markdown(failure.inventory()));
+    }
+    return String.join("\n", lines);
+  }
+
+  private static String row(JobEntry job) {
+    return MarkdownReport.row(
+        markdown(job.name()),
+        markdown(result(job)),
+        code(labels(job)),
+        code(requireNonNullElse(ran(job).runnerName(), "")),
+        time("", ran(job).queuedSeconds()),
+        time("", ran(job).ranSeconds()));
+  }
+
+  private String answer() {
+    if (failed.isEmpty()) {
+      return !run.hasEnded()
+          ? "The run has not ended; no job has failed so far"
+          : run.hasPassed()
+              ? "No job failed"
+              : run.hasFailed()
+                  ? "The run failed outside its jobs; its page says why, such as a fault in the workflow's file"
+                  : "No job failed, but the run ended as "
+                      + requireNonNullElse(run.conclusion(), "unknown");
+    }
+    Map<String, Long> counts =
+        failed.stream().collect(groupingBy(RunReport::blame, LinkedHashMap::new, counting()));
+    return "%d of %s failed%s: %s"
+        .formatted(
+            failed.size(),
+            Summary.count(jobs.size(), "job"),
+            run.hasEnded() ? "" : " so far",
+            counts.entrySet().stream()
+                .map(
+                    each -> each.getKey() + (counts.size() > 1 ? " (" + each.getValue() + ")" : ""))
+                .collect(joining(", ")));
+  }
+
+  private List<String> about() {
+    List<String> parts =
+        new ArrayList<>(List.of(run.repository(), run.workflow(), "run " + run.id()));
+    if (run.attempt() != null && run.attempt() > 1) {
+      parts.add("attempt " + run.attempt());
+    }
+    if (run.commit() != null) {
+      parts.add("commit " + run.commit().substring(0, Math.min(7, run.commit().length())));
+    }
+    parts.removeIf(String::isEmpty);
+    return parts;
+  }
+
+  private static String blame(JobEntry job) {
+    return BLAME.get(CAUSES.indexOf(job.cause()));
+  }
+
+  private static String result(JobEntry job) {
+    return requireNonNullElse(job.conclusion(), ran(job).status()).replace('_', ' ');
+  }
+
+  private static String labels(JobEntry job) {
+    return String.join(", ", requireNonNullElse(job.labels(), List.of()));
+  }
+
+  private static String time(String lead, @Nullable Long seconds) {
+    return seconds == null ? "" : lead + Durations.format(Duration.ofSeconds(seconds));
+  }
+
+  private static String link(String words, @Nullable String url) {
+    return url != null && PLAIN_ADDRESS.matcher(url).matches()
+        ? "[" + words + "](" + url + ")"
+        : words;
+  }
+
+  private static JobEntry.Ran ran(JobEntry job) {
+    return requireNonNull(job.ran());
+  }
+}

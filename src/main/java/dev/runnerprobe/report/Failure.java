@@ -1,0 +1,21 @@
+package dev.runnerprobe.report;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a job failed.
+ *
+ * @param rule the id of the rule that gave the cause
+ * @param lines the few lines of its log that matter
+ * @param recommended the profile that the inventory gives every machine of the job's label
+ * @param inventory what the inventory says of that label, for people
+ */
+public record Failure(
+    @Nullable String step,
+    String rule,
+    String message,
+    String fix,
+    List<String> lines,
+    @Nullable String recommended,
+    @Nullable String inventory) {}
