@@ -1,7 +1,5 @@
 package dev.runnerprobe.app;
 
-import dev.runnerprobe.github.Sleeper;
-
 /** Probes machines and reports on them. */
 public final class Dispatch {
   private final Survey survey;
@@ -12,7 +10,7 @@ public final class Dispatch {
       OutputOptions output,
       ForgeOptions forge,
       Surroundings surroundings) {
-    this.survey = new Survey(profiles, forge, surroundings, Sleeper.REAL);
+    this.survey = new Survey(profiles, forge, surroundings);
     this.delivery = new Delivery(output, surroundings);
   }
 

@@ -1,7 +1,6 @@
 package dev.runnerprobe.app;
 
 import dev.runnerprobe.config.Settings;
-import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.Report;
@@ -28,7 +27,7 @@ public final class Fleet {
       OutputOptions output,
       ForgeOptions forge,
       Surroundings surroundings) {
-    this(options, output, new Survey(profiles, forge, surroundings, Sleeper.REAL), surroundings);
+    this(options, output, new Survey(profiles, forge, surroundings), surroundings);
   }
 
   Fleet(FleetOptions options, OutputOptions output, Survey survey, Surroundings surroundings) {

@@ -70,8 +70,7 @@ final class Forge {
 
   /** Throws {@link InputException} for a bad option or no repository. No token is needed yet. */
   static Forge connect(ForgeOptions options, Surroundings surroundings) {
-    return connect(
-        options, surroundings, new Rehearsal(new Timing(surroundings.clock(), Sleeper.REAL)));
+    return connect(options, surroundings, Sleeper.REAL);
   }
 
   static Forge connect(ForgeOptions options, Surroundings surroundings, Sleeper sleeper) {

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Spends the first wait for the forge on judging a made-up machine. A new JVM takes longer to load
@@ -40,8 +41,7 @@ final class Rehearsal implements Sleeper {
     if (!done) {
       done = true;
       Report report = report(timing.clock());
-      Format.TEXT.render(report);
-      Format.MARKDOWN.render(report);
+      Stream.of(Format.values()).forEach(format -> format.render(report));
     }
     timing.sleepUntil(end);
   }

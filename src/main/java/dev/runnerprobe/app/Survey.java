@@ -2,6 +2,7 @@ package dev.runnerprobe.app;
 
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.github.Sleeper;
+import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.transport.Capture;
@@ -19,6 +20,14 @@ final class Survey {
   private final Surroundings surroundings;
   private final Sleeper sleeper;
   private @Nullable Forge connected;
+
+  Survey(ProfileOptions profiles, ForgeOptions forge, Surroundings surroundings) {
+    this(
+        profiles,
+        forge,
+        surroundings,
+        new Rehearsal(new Timing(surroundings.clock(), Sleeper.REAL)));
+  }
 
   Survey(ProfileOptions profiles, ForgeOptions forge, Surroundings surroundings, Sleeper sleeper) {
     this.judge = new Judge(profiles, surroundings);
