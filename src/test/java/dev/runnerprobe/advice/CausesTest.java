@@ -86,6 +86,9 @@ class CausesTest {
       other § own-failure § E   AssertionError: assert 'No space left on device' in 'fine'
       other § own-failure § fatal: early EOF¶Retrying in 5s¶Cloning into 'dep'...¶a.c:3:1: error: expected ';'
       other § own-failure § + grep -q 'No space left on device' out.txt¶AssertionError
+      machine § disk-full § E   AssertionError: assert 'saved' in 'write: No space left on device'
+      other § own-failure § FAILED t.py::test_a - AssertionError: assert 'no kernel image is available' in 'fine'
+      unknown § quoted-error § E   AssertionError: assert 'fine' == 'No space left on device'¶E     - No space left on device
       unknown § no-sign § make: *** [Makefile:4: all] Error 2
       unknown § no-sign § fatal: early EOF¶Retrying in 5s¶Cloning into 'dep'...
       unknown § no-sign § ModuleNotFoundError: No module named 'triton'
