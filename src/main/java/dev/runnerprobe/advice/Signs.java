@@ -45,30 +45,23 @@ final class Signs {
           "^(?:##\\[error]|Error: )?The (?:(?:self-hosted |hosted )?runner\\b.{0,200}lost communication"
               + " with the server|runner has received a shutdown signal)");
 
-  /** A line can match a rule only if, in lower case, it holds one of these. */
-  private static final Cues CUES =
-      new Cues(
-          List.of(
-              List.of(
-                  ("err,fail,fatal,cuda,nvidia,nvml,nvrm,gpu,device,kill,oom,denied,space,quota,"
-                          + "read-only,glibc,cxxabi,runner,time,assert,expect,memory,fault,kernel,"
-                          + "unsupported,compatib,resolve,connect,reformat,.py:,writable,available")
-                      .split(","))));
-
   private static final String DENIED = "(?:[Pp]ermission denied|EACCES|[Rr]ead-only file system)";
   private static final String IN_HOME =
       "(?<![\\w./-])(?:(?:/github/home|/root|/home/[\\w.-]+|/nonexistent|~|/?)/\\.[a-zA-Z](?![^\\s'\"]*/bin/)"
           + "|(?:/github/home|/nonexistent|/home/[\\w.-]+)/?(?:['\"’:]|$))";
 
-  private record Rule(Pattern form, Sign sign) {}
+  /** The form is tried only on a line that, in lower case, holds one of the cues. */
+  private record Rule(List<String> cues, Pattern form, Sign sign) {}
 
   private static final List<Rule> RULES =
       List.of(
-          new Rule(LOST, RUNNER_LOST),
+          new Rule(List.of("runner"), LOST, RUNNER_LOST),
           rule(
+              "no space,quota,enough",
               DISK_FULL,
               "(?i)no space left on device|disk quota exceeded|not enough space on the disk|don't have enough free space in"),
           rule(
+              "xid",
               machine(
                   "xid-fatal",
                   Scope.DRIVER,
@@ -78,12 +71,15 @@ final class Signs {
                   + StateChecks.FATAL_XIDS.stream().map(String::valueOf).collect(joining("|"))
                   + ")\\b"),
           rule(
+              "ecc ,eccunc,_ecc_",
               cuda(214, "ecc-uncorrectable"),
               "uncorrectable ECC error encountered|cudaErrorECCUncorrectable|CUDA_ERROR_ECC_UNCORRECTABLE"),
           rule(
+              "not yet init,notready,not_ready",
               cuda(802, "fabric-not-ready"),
               "[Ee]rror:? (?:802: )?system not yet initialized|cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY"),
           rule(
+              "device,no cuda,no hip,no nvidia",
               machine(
                   "no-devices",
                   Scope.NO_GPU,
@@ -93,6 +89,7 @@ final class Signs {
                   + "|(?:cuda|hip)ErrorNoDevice|CUDA_ERROR_NO_DEVICE|Found no NVIDIA driver on your system"
                   + "|could not select device driver .{0,20} with capabilities: \\[\\[.{0,40}gpu"),
           rule(
+              "kill",
               machine(
                   "host-memory",
                   Scope.HOST,
@@ -102,6 +99,7 @@ final class Signs {
                   + "|[Oo]ut of memory: Kill(?:ed)? process|\\boom[-_]kill(?::| event)|invoked oom-killer"
                   + "|^Killed$|: line \\d+: +\\d+ Killed(?!.*\\btimeout\\b)|\\*\\*\\* \\[.*] Killed$"),
           rule(
+              "denied,eacces,read-only,writable",
               machine(
                   "home-unwritable",
                   Scope.HOST,
@@ -116,6 +114,7 @@ final class Signs {
                   + DENIED
                   + "|\\bHOME\\b.{0,80} is not writable"),
           rule(
+              "fatal: ,rpc failed,ssh: ",
               machine(
                   "checkout-network",
                   Scope.CHECKOUT,
@@ -126,36 +125,42 @@ final class Signs {
                   + "|RPC failed; curl (?:18|28|35|52|55|56|92)\\b|fatal: early EOF"
                   + "|ssh: (?:Could not resolve hostname|connect to host)"),
           rule(
+              "unsatisfied",
               profile(
                   "image-needs-newer-driver",
                   "The container image needs a newer CUDA than the driver offers.",
                   "Use an image for an older CUDA, or upgrade the driver."),
               "unsatisfied condition: cuda ?>="),
           rule(
+              "glibc,cxxabi",
               profile(
                   "glibc-too-old",
                   "A program was built for a newer C or C++ library than the system has.",
                   "Use a build for an older glibc, or a newer container image."),
               "version .?(?:GLIBC|GLIBCXX|CXXABI)_[\\d.]+.? not found"),
           rule(
+              "nobinary,compatible",
               profile(
                   "no-kernel-image",
                   "The program holds no code for this GPU.",
                   CudaErrors.fix(209)),
               "hipErrorNoBinaryForGpu|is not compatible with the current PyTorch installation"),
           rule(
+              "memory",
               doubt(
                   "gpu-memory",
                   "The GPU ran out of memory, through this job or another.",
                   "Probe the label to see what else uses its GPUs."),
               "(?:CUDA|HIP)(?: error:)? out of memory|CUDA_ERROR_OUT_OF_MEMORY|cudaErrorMemoryAllocation"),
           rule(
+              "137,code -9,code: -9,status -9,status: -9,kill,memory,bad_alloc",
               doubt(
                   "killed",
                   "A process was killed or had no memory, and the log does not say why.",
                   "Look for the OOM killer in the runner's kernel log."),
               "exit (?:code|status):? (?:137|-9)\\b|SIGKILL|\\bKilled\\b|Cannot allocate memory|\\bMemoryError|bad_alloc"),
           rule(
+              "available,device_count,found,enabled,no cuda,no gpu,require,need,expected,compiled with",
               new Sign(
                   "gpu-unavailable",
                   Cause.UNKNOWN,
@@ -166,6 +171,7 @@ final class Signs {
                   + "|\\b(?:cuda|gpus?)\\b.{0,30}(?:not |un)(?:available|found|enabled)|\\bno (?:cuda|gpus?)\\b"
                   + "|(?:requires?|needs?|expected) (?:a |an )?(?:cuda|gpu)|not compiled with cuda"),
           rule(
+              "error,failure,_status_,xid,initialization",
               doubt(
                   "gpu-error",
                   "A GPU call failed in a way that either the code or the machine can cause.",
@@ -173,6 +179,7 @@ final class Signs {
               "(?:CUDA|HIP|NCCL|cuDNN) (?:error|failure|unknown error)|CUDA_ERROR_|cudaError[A-Z]|nccl\\w+Error"
                   + "|CU(?:BLAS|DNN)_STATUS_(?!SUCCESS)|NVRM: Xid|CUDA (?:driver )?initialization"),
           rule(
+              "resol,connection,unreachable,timed out,error,denied,shared object,unsupported",
               doubt(
                   "environment",
                   "The step met a network, permission or time-out error.",
@@ -181,6 +188,7 @@ final class Signs {
                   + "|timed out|(?:timeout|connection)error|permission denied|input/output error|bus error"
                   + "|cannot open shared object|fatal error: .*no such file|unsupported gpu architecture"),
           rule(
+              "error,assert,raise,.java:,.py:,reformat,expect",
               OWN,
               "\\bAssertion(?:Failed)?Error\\b|^E +assert |^FAILED .* - assert |Failed: DID NOT RAISE"
                   + "|(?:^|^E +| - )(?:Syntax|Indentation|Name|UnboundLocal|Type|Key|Index|ZeroDivision)Error: "
@@ -189,24 +197,25 @@ final class Signs {
                   + "|^[Ww]ould reformat|^Expected equality of these values|^assertion .{0,30}failed"
                   + "|^Error: expect\\(|^expect\\(received\\)"));
 
+  private static final Cues CUES = new Cues(RULES.stream().map(Rule::cues).toList());
+
   private Signs() {}
 
   /** What the line says, by the first rule that it matches; null for nothing. */
   static @Nullable Sign in(String line) {
-    if (CUES.in(line.toLowerCase(Locale.ROOT)) == 0) {
-      return null;
-    }
     for (Symptom symptom : Messages.in(line)) {
       Sign sign = of(symptom);
       if (sign != null) {
         return sign;
       }
     }
-    return RULES.stream()
-        .filter(rule -> rule.form.matcher(line).find())
-        .map(Rule::sign)
-        .findFirst()
-        .orElse(null);
+    long cued = CUES.in(line.toLowerCase(Locale.ROOT));
+    for (int i = 0; i < RULES.size(); i++) {
+      if ((cued >> i & 1) == 1 && RULES.get(i).form.matcher(line).find()) {
+        return RULES.get(i).sign;
+      }
+    }
+    return null;
   }
 
   static Sign of(CausePattern pattern) {
@@ -237,8 +246,8 @@ final class Signs {
     };
   }
 
-  private static Rule rule(Sign sign, String form) {
-    return new Rule(Pattern.compile(form), sign);
+  private static Rule rule(String cues, Sign sign, String form) {
+    return new Rule(List.of(cues.split(",")), Pattern.compile(form), sign);
   }
 
   private static Sign cuda(int code, String rule) {

@@ -1,6 +1,7 @@
 package dev.runnerprobe.advice;
 
 import dev.runnerprobe.advice.Clue.Weight;
+import dev.runnerprobe.text.Cues;
 import dev.runnerprobe.text.Line;
 import dev.runnerprobe.text.Logs;
 import java.util.ArrayDeque;
@@ -8,6 +9,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -64,6 +66,14 @@ final class StepReader implements Logs.Sink {
       Pattern.compile(
           "\\wWarning: |(?i:^\\W{0,3}(?:warn(?:ing)?|info|debug)\\b)|\\b(?:WARN(?:ING)?|INFO|DEBUG)\\b|^[WI]\\d{4} |: [WI] ");
 
+  /** Only a line with one of these, in lower case, can tell of a test's end or of a retry. */
+  private static final Cues EVENTS =
+      new Cues(
+          List.of(
+              List.of(
+                  "pass,skip,fail,error,... ,ok ],not ok,test ,retr,rerun,again,attempt,succeeded,giving up"
+                      .split(","))));
+
   /** The parts of pytest's closing report. */
   private enum Section {
     OUTPUT,
@@ -107,8 +117,13 @@ final class StepReader implements Logs.Sink {
         tail.removeFirst();
       }
     }
-    boolean retry = RETRY.matcher(text).find();
-    count += retry || CLOSING.matcher(text).find() ? 0 : 1;
+    boolean event =
+        "#:✓✔√❌\ud83c".indexOf(text.charAt(0)) >= 0
+            || text.startsWith("ok")
+            || text.startsWith("exitcode")
+            || EVENTS.in(text.toLowerCase(Locale.ROOT)) != 0;
+    boolean retry = event && RETRY.matcher(text).find();
+    count += retry || (event && CLOSING.matcher(text).find()) ? 0 : 1;
     if (enters(text)) {
       return;
     }
@@ -116,11 +131,11 @@ final class StepReader implements Logs.Sink {
       end();
       inTest = true;
     }
-    if (TEST_PASSED.matcher(text).find()) {
+    if (event && TEST_PASSED.matcher(text).find()) {
       passed();
       return;
     }
-    boolean failed = TEST_FAILED.matcher(text).find();
+    boolean failed = event && TEST_FAILED.matcher(text).find();
     read(text, failed);
     if (retry) {
       end();
@@ -171,7 +186,7 @@ final class StepReader implements Logs.Sink {
     Sign sign = custom(text);
     boolean builtIn = sign == null;
     String words = text.startsWith("##[error]") ? text.substring("##[error]".length()) : text;
-    sign = builtIn ? Signs.in(SOUGHT.matcher(withoutTestName(words)).replaceAll("")) : sign;
+    sign = builtIn ? Signs.in(printed(words)) : sign;
     if (sign == null) {
       return;
     }
@@ -190,6 +205,11 @@ final class StepReader implements Logs.Sink {
     }
     boolean quoted = builtIn && sign.cause() != Cause.OTHER && COMPARED.matcher(words).find();
     keep(pending, new Clue(quoted ? Signs.QUOTED : sign, weight, text, count));
+  }
+
+  private static String printed(String text) {
+    String words = withoutTestName(text);
+    return words.contains("ssert") ? SOUGHT.matcher(words).replaceAll("") : words;
   }
 
   /** A test's parameters may quote any message. */

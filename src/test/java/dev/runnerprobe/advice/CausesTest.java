@@ -89,6 +89,11 @@ class CausesTest {
       machine § disk-full § E   AssertionError: assert 'saved' in 'write: No space left on device'
       other § own-failure § FAILED t.py::test_a - AssertionError: assert 'no kernel image is available' in 'fine'
       unknown § quoted-error § E   AssertionError: assert 'fine' == 'No space left on device'¶E     - No space left on device
+      unknown § killed § ##[error]Process completed with exit code 137.
+      machine § ecc-uncorrectable § RuntimeError: CUDA error: uncorrectable ECC error encountered
+      machine § fabric-not-ready § Error 802: system not yet initialized
+      profile § no-kernel-image § hipErrorNoBinaryForGpu: Unable to find code object
+      other § own-failure § test_full (io.Tests) ... No space left on device¶ok¶AssertionError: 1 != 2
       unknown § no-sign § make: *** [Makefile:4: all] Error 2
       unknown § no-sign § fatal: early EOF¶Retrying in 5s¶Cloning into 'dep'...
       unknown § no-sign § ModuleNotFoundError: No module named 'triton'
