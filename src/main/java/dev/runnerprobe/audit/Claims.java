@@ -51,6 +51,10 @@ final class Claims {
         || (slot.runs() == null && ASKS_MACHINE.matcher(slot.condition()).matches())) {
       return List.of();
     }
+    // Most jobs are hosted, and can matter only through a table of labels.
+    if (!leg.isCall() && LabelSet.of(leg).isEmpty() && !leg.fileHas("esac")) {
+      return List.of();
+    }
     Claims claims = new Claims(leg, file, words, knownLabels);
     claims.passages.forEach(claims::read);
     return claims.held.stream().map(Held::claim).toList();

@@ -28,8 +28,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
-      "0:every machine has a profile and no error",
-      "1:bad news: an error finding, or no profile fits",
+      "0:every machine has a profile and no error; every job passed",
+      "1:bad news: an error finding, no profile fits, or a failed job",
       "2:bad usage or an unreadable input",
       "3:no answer: not reached, unknown, or the forge failed",
       "130:interrupted"

@@ -106,4 +106,9 @@ public final class Leg {
   public boolean isCall() {
     return job.uses() != null;
   }
+
+  /** Whether its workflow's file has this text anywhere. */
+  public boolean fileHas(String text) {
+    return workflow.source().text().contains(text);
+  }
 }
