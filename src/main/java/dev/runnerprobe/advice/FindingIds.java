@@ -10,6 +10,8 @@ public final class FindingIds {
   public static final String CANARY_FAILED = FindingKind.CANARY_FAILED.id();
   public static final String TRANSCRIPT_CUT = FindingKind.TRANSCRIPT_CUT.id();
 
+  public static final String SAMPLES_MISSING = "samples-missing";
+
   private FindingIds() {}
 
   /** Those whose severity the settings can change. */

@@ -47,7 +47,7 @@ final class Signs {
 
   private static final String DENIED = "(?:[Pp]ermission denied|EACCES|[Rr]ead-only file system)";
   private static final String IN_HOME =
-      "(?<![\\w./-])(?:(?:/github/home|/root|/home/[\\w.-]+|/nonexistent|~|/?)/\\.[a-zA-Z](?![^\\s'\"]*/bin/)"
+      "(?<![\\w./-])(?:(?:/github/home|/root|/home/[\\w.-]+|/nonexistent|~|/?)/\\.[a-zA-Z](?![^\\s'\"]*(?:/bin/|\\.sh\\b|shrc\\b|rofile\\b))"
           + "|(?:/github/home|/nonexistent|/home/[\\w.-]+)/?(?:['\"’:]|$))";
 
   /** The form is tried only on a line that, in lower case, holds one of the cues. */
@@ -160,7 +160,7 @@ final class Signs {
                   "Look for the OOM killer in the runner's kernel log."),
               "exit (?:code|status):? (?:137|-9)\\b|SIGKILL|\\bKilled\\b|Cannot allocate memory|\\bMemoryError|bad_alloc"),
           rule(
-              "available,device_count,found,enabled,no cuda,no gpu,require,need,expected,compiled with",
+              "available,device_count,found,enabled,no cuda,no gpu,require,need,expected,compiled with,libcuda,invalid device",
               new Sign(
                   "gpu-unavailable",
                   Cause.UNKNOWN,
@@ -169,7 +169,8 @@ final class Signs {
                   "Probe the label with runnerprobe dispatch."),
               "(?i)(?:assert|error|false).*(?:cuda\\.is_available|is_available at|device_count)"
                   + "|\\b(?:cuda|gpus?)\\b.{0,30}(?:not |un)(?:available|found|enabled)|\\bno (?:cuda|gpus?)\\b"
-                  + "|(?:requires?|needs?|expected) (?:a |an )?(?:cuda|gpu)|not compiled with cuda"),
+                  + "|(?:requires?|needs?|expected) (?:a |an )?(?:cuda|gpu)|not compiled with cuda"
+                  + "|\\bwhere .*device_count|libcuda\\.so.{0,30}found|invalid device (?:id|ordinal)"),
           rule(
               "error,failure,_status_,xid,initialization",
               doubt(

@@ -27,7 +27,7 @@ final class StepReader implements Logs.Sink {
       Pattern.compile(
           "^(?:\\[gw\\d+] \\[ *\\d+%] )?(?:PASSED|SKIPPED|XFAIL|XPASS)\\b|^\\S+::.* (?:PASSED|SKIPPED|XFAIL|XPASS)\\b"
               + "|^\\[ +(?:OK|SKIPPED) +] |^--- (?:PASS|SKIP): |^ok(?:$| \\d)|^[✓✔√] |^PASS:? "
-              + "|\\.\\.\\. (?:ok$|skipped|ignored|expected failure)|Test +#\\d+: .* Passed ");
+              + "|\\.\\.\\. (?:ok$|skipped|ignored|expected failure)|Test +#\\d+: .* Passed |^#\\d+ DONE ");
   private static final Pattern TEST_FAILED =
       Pattern.compile(
           "^(?:\\[gw\\d+] \\[ *\\d+%] )?FAILED(?:$| (?!\\()| \\[)|^ERROR \\S+\\.py|^\\S+::.* FAILED\\b|^\\[ +FAILED +] "
@@ -48,6 +48,7 @@ final class StepReader implements Logs.Sink {
   private static final Pattern MENTION =
       Pattern.compile(
           "^(?:\\++ |# |// |\\d+ \\| |raise |assert |if |elif |except |echo |printf |e?grep |HEAD is now at )"
+              + "|^[+-]?\\s*(?:[\\w.]+ = f?[\"']|case \\w+:|return )"
               + "|pytest\\.raises|assertRaises|side_effect|^E +(?:Expected regex|Regex): "
               + "|^(?:E +)?Expected(?: \\w+)?: |^E +[-+] (?! *(?:where|and) )");
 
@@ -65,6 +66,19 @@ final class StepReader implements Logs.Sink {
   private static final Pattern WARNING =
       Pattern.compile(
           "\\wWarning: |(?i:^\\W{0,3}(?:warn(?:ing)?|info|debug)\\b)|\\b(?:WARN(?:ING)?|INFO|DEBUG)\\b|^[WI]\\d{4} |: [WI] ");
+
+  /** A compiler or a linter follows such a line with the source that it is about. */
+  private static final Pattern DIAGNOSTIC =
+      Pattern.compile(
+          "\\S+\\.\\w{1,4}(?::\\d+(?::\\d+)?|\\(\\d+\\)): (?:error|warning|note|[A-Z]{1,4}\\d{3,4})\\b");
+
+  /** These end a step by themselves, though they do not say whose fault that is. */
+  private static final Pattern OTHER_END =
+      Pattern.compile(
+          "(?:E +)?(?:Attribute|Value|ModuleNotFound|FileNotFound|NotImplemented)Error: |ERROR: No matching distribution");
+
+  /** ctest prints a failed test's output after its result. */
+  private static final Pattern OUTPUT_FOLLOWS = Pattern.compile("Test +#\\d+: .*\\*\\*\\*");
 
   /** Only a line with one of these, in lower case, can tell of a test's end or of a retry. */
   private static final Cues EVENTS =
@@ -89,6 +103,9 @@ final class StepReader implements Logs.Sink {
   private final Deque<String> tail = new ArrayDeque<>();
   private Section section = Section.OUTPUT;
   private boolean inTest;
+  private boolean inFailedTest;
+  private String previous = "";
+  private long otherEnd;
   private long count;
 
   StepReader(List<CausePattern> patterns) {
@@ -101,6 +118,11 @@ final class StepReader implements Logs.Sink {
 
   List<String> tail() {
     return List.copyOf(tail);
+  }
+
+  /** Whether an error that has nothing to do with a clue came after it. */
+  boolean endedOtherwise(Clue clue) {
+    return otherEnd > clue.at();
   }
 
   /** How many lines of output followed a clue. */
@@ -136,7 +158,8 @@ final class StepReader implements Logs.Sink {
       return;
     }
     boolean failed = event && TEST_FAILED.matcher(text).find();
-    read(text, failed);
+    read(text, failed || inFailedTest);
+    previous = text;
     if (retry) {
       end();
       weaken(Weight.RETRIED);
@@ -146,6 +169,9 @@ final class StepReader implements Logs.Sink {
               clue.weight() == Weight.ERROR ? clue.as(Weight.FAILED_TEST, clue.at()) : clue);
       end();
     }
+    inFailedTest =
+        (inFailedTest && !text.contains("tests passed"))
+            || (failed && OUTPUT_FOLLOWS.matcher(text).find());
   }
 
   @Override
@@ -153,6 +179,7 @@ final class StepReader implements Logs.Sink {
     pending.values().forEach(clue -> keep(settled, clue));
     pending.clear();
     inTest = false;
+    inFailedTest = false;
   }
 
   private boolean enters(String text) {
@@ -188,9 +215,12 @@ final class StepReader implements Logs.Sink {
     String words = text.startsWith("##[error]") ? text.substring("##[error]".length()) : text;
     sign = builtIn ? Signs.in(printed(words)) : sign;
     if (sign == null) {
+      otherEnd = OTHER_END.matcher(words).lookingAt() ? count : otherEnd;
       return;
     }
-    if (MENTION.matcher(words).find()) {
+    boolean quotedSource =
+        DIAGNOSTIC.matcher(previous).lookingAt() && !words.matches("(?i).*\\berror\\b.*");
+    if (quotedSource || MENTION.matcher(words).find()) {
       return;
     }
     Weight weight = reason || failedTest ? Weight.FAILED_TEST : Weight.ERROR;

@@ -94,8 +94,9 @@ final class StepVerdict {
   }
 
   private boolean isOvertaken(Clue clue) {
-    return clues.stream()
-        .anyMatch(other -> other.sign().cause() == Cause.OTHER && other.at() > clue.at());
+    return reader.endedOtherwise(clue)
+        || clues.stream()
+            .anyMatch(other -> other.sign().cause() == Cause.OTHER && other.at() > clue.at());
   }
 
   /** A broken driver also gives the errors of a wrong build, and both leave no GPU. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.advice.Finding;
+import dev.runnerprobe.advice.FindingIds;
 import dev.runnerprobe.advice.Severity;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.MachineReader;
@@ -85,7 +86,7 @@ record Sample(
     if (!missing.isEmpty()) {
       notes.add(
           new Finding(
-              "samples-missing",
+              FindingIds.SAMPLES_MISSING,
               missing.stream().allMatch(sample -> sample.outcome == Capture.Outcome.BUSY)
                   ? Severity.INFO
                   : Severity.WARNING,

@@ -44,7 +44,7 @@ final class Refusals {
               "is locked",
               "issue-locked",
               "The issue or pull request is locked.",
-              "Unlock it, or give --comment another number."),
+              "Unlock it, so that it can take comments."),
           new Known(
               "body is too long",
               "comment-too-long",

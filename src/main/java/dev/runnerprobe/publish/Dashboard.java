@@ -71,13 +71,22 @@ public final class Dashboard {
    */
   public String publish(Report report) throws InterruptedException {
     FleetState next = state().after(report);
-    List<Drift> drift = requireNonNullElse(report.drift(), List.of());
+    // The report's own drift may be against a baseline that never moves on.
+    List<Drift> drift =
+        requireNonNullElse((state == null ? report : state.compare(report)).drift(), List.of());
     Issue current = issue == null ? create(new DashboardBody("").renewed(report, next)) : issue;
     if (!drift.isEmpty()) {
       // Before the state moves on, so that a failure loses no news. The next run would then find
       // the same drift from the same state, and so edit this comment.
       String key = "drift " + StateCodec.encode(state()) + drift;
-      new StickyComment(client, timing).post(current.number(), key, DriftText.comment(drift));
+      try {
+        new StickyComment(client, timing).post(current.number(), key, DriftText.comment(drift));
+      } catch (ForgeException e) {
+        // The table can still be true, as on a locked issue.
+        issues.edit(
+            current.number(), new DashboardBody(current.body()).renewed(report, state()), false);
+        throw e;
+      }
     }
     if (issue != null) {
       issues.edit(

@@ -52,13 +52,30 @@ public record Snapshot(
     old.errors.stream()
         .filter(id -> answered.stream().anyMatch(node -> couldHide(node, id)))
         .forEach(errors::add);
-    return new Snapshot(
-        value(answered, node -> node.facts().driver(), old.driver),
-        value(answered, Snapshot::models, old.gpuModel),
-        value(answered, Snapshot::count, old.gpuCount),
-        value(answered, Snapshot::recommendation, old.recommended),
-        List.copyOf(errors),
-        answered.get(0).probedAt());
+    Snapshot next =
+        new Snapshot(
+            value(answered, node -> node.facts().driver(), old.driver),
+            value(answered, Snapshot::models, old.gpuModel),
+            value(answered, Snapshot::count, old.gpuCount),
+            value(answered, Snapshot::recommendation, old.recommended),
+            List.copyOf(errors),
+            answered.get(0).probedAt());
+    // With a sample missing, a machine that was not seen has not gone.
+    boolean partial = answered.stream().anyMatch(node -> node.has(FindingIds.SAMPLES_MISSING));
+    return partial && next.isPartOf(old)
+        ? new Snapshot(
+            old.driver, old.gpuModel, old.gpuCount, old.recommended, next.errors, next.seenAt)
+        : next;
+  }
+
+  private boolean isPartOf(Snapshot whole) {
+    return Stream.<Function<Snapshot, @Nullable String>>of(
+            Snapshot::driver, Snapshot::gpuModel, Snapshot::gpuCount)
+        .allMatch(fact -> parts(fact.apply(whole)).containsAll(parts(fact.apply(this))));
+  }
+
+  private static List<String> parts(@Nullable String value) {
+    return value == null ? List.of() : List.of(value.split(", "));
   }
 
   private static boolean saysSomething(Node node) {
@@ -71,6 +88,9 @@ public record Snapshot(
 
   /** Whether an error could still be there, though this probe did not find it. */
   private static boolean couldHide(Node node, String error) {
+    if (node.has(FindingIds.SAMPLES_MISSING)) {
+      return true;
+    }
     Facts.Canary canary = node.facts().canary();
     if (error.equals(FindingIds.CANARY_FAILED)) {
       return canary == null || !canary.status().equals("passed");

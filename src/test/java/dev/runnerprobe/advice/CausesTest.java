@@ -105,6 +105,15 @@ class CausesTest {
       unknown § gpu-unavailable § AssertionError: CUDA is not available
       unknown § gpu-error § NVRM: Xid (PCI:0000:3b:00): 31, pid=77, MMU Fault
       unknown § killed § a.sh: line 2:  4411 Killed   timeout -s KILL 60 python train.py
+      other § own-failure § src/check.cu(41): error: identifier "er" is undefined¶log(er == cudaErrorNoDevice);
+      other § own-failure § would reformat a.py¶+MSG = "No space left on device"
+      unknown § weak-sign § failed call to cuInit: CUDA_ERROR_NO_DEVICE¶Epoch 1/1¶AttributeError: no attribute 'x'
+      unknown § weak-sign § a.sh: line 9: 4242 Killed python -m http.server¶ValueError: shapes differ
+      unknown § weak-sign § #9 0.2 Failed to initialize NVML: Driver/library version mismatch¶#9 DONE 0.3s¶#10 COPY a /¶#10 ERROR: "/a": not found
+      unknown § gpu-unavailable § E   assert 0 >= 1¶E    +  where 0 = <function device_count at 0x7f>()
+      unknown § gpu-unavailable § AssertionError: Invalid device id
+      profile § no-kernel-image § 1/2 Test #1: gemm ...***Failed  0.1 sec¶no kernel image is available for execution on the device¶Start 2: util¶2/2 Test #2: util ... Passed  0.1 sec
+      unknown § environment § bash: /home/ci/.local/share/app/run.sh: Permission denied
       unknown § environment § bash: /home/ci/work/run.sh: Permission denied
       unknown § environment § bash: /home/ci/.local/bin/tool: Permission denied
       """)

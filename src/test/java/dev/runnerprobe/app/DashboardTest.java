@@ -6,6 +6,7 @@ import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeIssues;
 import dev.runnerprobe.testing.forge.FakeIssues.Ticket;
 import dev.runnerprobe.testing.forge.Replies;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -154,6 +155,33 @@ class DashboardTest extends FleetFixture {
     night("h100");
     assertThat(exitCode).isEqualTo(3);
     assertThat(said).contains("issues: write");
+    assertThat(drift(night("h100"))).hasSize(2);
+    assertThat(comments()).hasSize(1);
+  }
+
+  @Test
+  void aLockedIssueShowsTheTableAndKeepsItsNews() throws Exception {
+    night("h100");
+    upgrade();
+    server.answer(
+        "POST ~/issues/1/comments",
+        1,
+        Replies.error(403, "Unable to create comment because issue is locked."));
+    night("h100");
+    assertThat(exitCode).isEqualTo(3);
+    assertThat(issue().body()).contains("610.43.02");
+    night("h100");
+    assertThat(comments()).hasSize(1);
+  }
+
+  @Test
+  void aFixedBaselineGivesOneCommentForOneChange() throws Exception {
+    save = Path.of("first.json");
+    night("h100");
+    baseline = save;
+    save = null;
+    upgrade();
+    night("h100");
     assertThat(drift(night("h100"))).hasSize(2);
     assertThat(comments()).hasSize(1);
   }

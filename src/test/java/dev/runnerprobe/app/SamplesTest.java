@@ -3,7 +3,10 @@ package dev.runnerprobe.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.runnerprobe.report.Drift;
+import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Report;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.transport.Capture;
 import java.io.InputStream;
@@ -11,8 +14,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,5 +100,17 @@ class SamplesTest {
     assertThat(judge("cuda133", null, NEW).get(0).findings())
         .extracting(Node.Note::message)
         .anyMatch(text -> text.startsWith("1 of 2 samples"));
+  }
+
+  @Test
+  void aMissingSampleIsNoDrift() {
+    Function<List<Node>, Report> report = nodes -> Report.of(Instant.EPOCH, "--profile", nodes);
+    FleetState state =
+        FleetState.of(
+            report.apply(judge("cuda133 cuda128", NEW, OLD.field("remapped_rows.pending", "Yes"))));
+    assertThat(state.compare(report.apply(judge("cuda133 cuda128", NEW, null))).drift()).isEmpty();
+    assertThat(state.compare(report.apply(judge("cuda133 cuda128", NEW, NEW))).drift())
+        .extracting(Drift::what)
+        .containsExactly("driver", "recommended", "error");
   }
 }

@@ -30,7 +30,7 @@ public final class OpenApi {
   private static final String PATHS =
       "/user|/meta|/orgs/\\{org}/actions/runners|/repos/\\{owner}/\\{repo}"
           + "(|/collaborators/.*/permission"
-          + "|/contents/.*|/actions/(workflows|runs|jobs|artifacts).*|/actions/runners|/issues(/[^/]*)?|/issues/.*comments.*)";
+          + "|/contents/.*|/actions/(workflows|runs|jobs|artifacts).*|/actions/runners|/check-runs/.*/annotations|/pulls|/issues(/[^/]*)?|/issues/.*comments.*)";
 
   private static final Set<String> CHECKED = new HashSet<>();
   private static OpenApiInteractionValidator validator;
