@@ -50,6 +50,12 @@ final class Act {
     command.addAll(List.of("-W", workflow.toAbsolutePath().toString()));
     command.addAll(List.of("--secret", "GITHUB_TOKEN=" + FakeForge.TOKEN));
     command.addAll(List.of("--local-repository", PLACEHOLDER + "=" + standIn()));
+    // act drops what it has not yet read when a step fails, so each step's shell lingers.
+    Path linger =
+        Files.writeString(
+            folder.resolve("linger.sh"),
+            "unset BASH_ENV\ntrap 'read -r -t 0.5 <> <(:) || true' EXIT\n");
+    command.addAll(List.of("--env", "BASH_ENV=" + linger));
     variables.forEach((name, value) -> command.addAll(List.of("--env", name + "=" + value)));
     Map<String, String> environment =
         Map.of("PATH", path, "HOME", folder.toString(), "ACT_DISABLE_VERSION_CHECK", "1");

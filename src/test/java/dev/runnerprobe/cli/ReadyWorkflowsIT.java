@@ -131,10 +131,7 @@ class ReadyWorkflowsIT {
       throws Exception {
     Path file = folder.resolve("touched");
     Run run = comment(permission, body.replace("FILE", file.toString()));
-    // act can lose the output of a step that ends at once.
-    for (int tries = 1; tries < 4 && run.out().isEmpty(); tries++) {
-      run = comment(permission, body.replace("FILE", file.toString()));
-    }
+
     assertThat(run.exitCode()).as(run.err()).isEqualTo(exitCode);
     assertThat(run.out()).contains(said);
     assertThat(forge.actions().runs()).isEmpty();
