@@ -1,7 +1,5 @@
 package dev.runnerprobe.config;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.ArrayList;
@@ -18,13 +16,10 @@ public record Assignment(String labels, String profile, Position position) {
   static List<Assignment> in(@Nullable YamlNode list, @Nullable YamlNode own) {
     List<Assignment> all = new ArrayList<>();
     if (list != null) {
-      for (YamlNode row :
-          requireNonNullElse(list.get("include"), list).asList("a file of runners")) {
-        String labels =
-            String.join(",", Fields.lenient(row, "each runner").texts(RunnerList.LABEL_KEY));
+      for (YamlNode row : RunnerList.rows(list)) {
         YamlNode profile = row.get("backend") != null ? row.get("backend") : row.get("vendor");
         if (profile instanceof YamlNode.Scalar name && RunnerList.isEnabled(row)) {
-          all.add(new Assignment(labels, name.value(), name.position()));
+          all.add(new Assignment(RunnerList.label(row), name.value(), name.position()));
         }
       }
     }

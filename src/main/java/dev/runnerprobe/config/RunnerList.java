@@ -31,9 +31,7 @@ final class RunnerList {
     if (document instanceof YamlNode.Null) {
       throw new InputException(document.position(), "no runners found: the file is empty");
     }
-    // A file that feeds a job matrix has its rows under "include".
-    List<YamlNode> rows =
-        requireNonNullElse(document.get("include"), document).asList("a file of runners");
+    List<YamlNode> rows = rows(document);
     if (!rows.isEmpty() && rows.stream().allMatch(row -> row.get(LABEL_KEY) == null)) {
       throw new InputException(
           document.position(), "no runners found: no row has \"" + LABEL_KEY + "\"");
@@ -41,7 +39,7 @@ final class RunnerList {
     Map<String, Expectation> runners = new LinkedHashMap<>();
     for (YamlNode node : rows) {
       Fields row = Fields.lenient(node, "each runner");
-      String label = String.join(",", row.texts(LABEL_KEY));
+      String label = label(node);
       if (isEnabled(node) && !label.isEmpty()) {
         runners.merge(
             spelling(runners, label),
@@ -55,10 +53,7 @@ final class RunnerList {
   /** The labels of the rows that {@link #inFile} leaves out. */
   static Set<String> disabledIn(YamlNode document) {
     Set<String> labels = new HashSet<>();
-    for (YamlNode row :
-        requireNonNullElse(document.get("include"), document).asList("a file of runners")) {
-      labels.add(String.join(",", Fields.lenient(row, "each runner").texts(LABEL_KEY)));
-    }
+    rows(document).forEach(row -> labels.add(label(row)));
     labels.removeAll(inFile(document).keySet());
     return labels;
   }
@@ -114,6 +109,16 @@ final class RunnerList {
 
   private static String spelling(Map<String, Expectation> runners, String label) {
     return runners.keySet().stream().filter(label::equalsIgnoreCase).findFirst().orElse(label);
+  }
+
+  /** A file that feeds a job matrix has its rows under "include". */
+  static List<YamlNode> rows(YamlNode document) {
+    return requireNonNullElse(document.get("include"), document).asList("a file of runners");
+  }
+
+  /** Several labels have commas between them. */
+  static String label(YamlNode row) {
+    return String.join(",", Fields.lenient(row, "each runner").texts(LABEL_KEY));
   }
 
   static boolean isEnabled(YamlNode row) {

@@ -55,8 +55,10 @@ public final class SettingsFile {
     for (ProfileDefinition profile : base.definitionsUnder(own)) {
       (profilesFromFlag == null || base.has(profile.name()) ? candidates : others).add(profile);
     }
+    YamlNode list = file.namedFile("runners-from");
+    YamlNode entries = file.fields.node("runners");
     Map<String, Expectation> runners =
-        RunnerList.overlay(file.runnersFrom(), file.fields.node("runners"));
+        RunnerList.overlay(list == null ? Map.of() : RunnerList.inFile(list), entries);
     return new Settings(
         requireNonNullElse(file.fields.text("workflow"), DEFAULT_WORKFLOW),
         List.copyOf(candidates),
@@ -64,9 +66,9 @@ public final class SettingsFile {
         runners,
         RuleSettings.read(file.fields.node("rules")),
         List.copyOf(others),
-        file.disabledLabels(),
-        RunnerList.placements(runners, file.fields.node("runners")),
-        Assignment.in(file.namedFile("runners-from"), file.fields.node("runners")),
+        list == null ? Set.of() : RunnerList.disabledIn(list),
+        RunnerList.placements(runners, entries),
+        Assignment.in(list, entries),
         CauseSettings.read(file.fields.node("causes")));
   }
 
@@ -107,16 +109,6 @@ public final class SettingsFile {
   private ProfileSet profilesFrom() {
     YamlNode file = namedFile("profiles-from");
     return file == null ? ProfileSet.NONE : ProfileSet.inFile(file);
-  }
-
-  private Map<String, Expectation> runnersFrom() {
-    YamlNode file = namedFile("runners-from");
-    return file == null ? Map.of() : RunnerList.inFile(file);
-  }
-
-  private Set<String> disabledLabels() {
-    YamlNode file = namedFile("runners-from");
-    return file == null ? Set.of() : RunnerList.disabledIn(file);
   }
 
   private @Nullable YamlNode namedFile(String key) {
