@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Gitea;
+import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.testing.Shared;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,14 +62,7 @@ class GiteaIT {
 
   /** The repository and its default branch are found from the clone. */
   private Subprocess.Result runnerprobe(String words) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                Path.of("target/runnerprobe.jar").toAbsolutePath().toString()));
-    command.addAll(List.of(words.split(" ")));
+
     Map<String, String> environment =
         Map.of(
             "PATH",
@@ -80,7 +74,7 @@ class GiteaIT {
             "GH_TOKEN",
             token);
     Subprocess.Result result =
-        new Subprocess(command, clone, environment).run("", Duration.ofMinutes(3));
+        new Subprocess(Programs.jar(words), clone, environment).run("", Duration.ofMinutes(3));
     assertThat(result.out() + result.err()).doesNotContain(token);
     return result;
   }

@@ -7,11 +7,10 @@ import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Gitea;
+import dev.runnerprobe.testing.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -54,19 +53,12 @@ class RedRunIT {
   @AutoClose static Gitea gitea;
 
   private static Run runnerprobe(Path clone, String words) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                Path.of("target/runnerprobe.jar").toAbsolutePath().toString()));
-    command.addAll(List.of(words.split(" ")));
+
     Map<String, String> environment =
         Map.of(
             "PATH", System.getenv("PATH"), "HOME", folder.toString(), "GITEA_TOKEN", gitea.token());
     Subprocess.Result result =
-        new Subprocess(command, clone, environment).run("", Duration.ofMinutes(2));
+        new Subprocess(Programs.jar(words), clone, environment).run("", Duration.ofMinutes(2));
     return new Run(result.exitCode(), result.out(), result.err());
   }
 

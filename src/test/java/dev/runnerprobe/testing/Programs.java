@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Outside programs that tests run. */
@@ -32,5 +33,17 @@ public final class Programs {
   /** Surefire reports no skip for a test whose source of arguments gives up, so .ci/run fails. */
   private static Path missing(String reason) {
     return Boolean.getBoolean("requirePrograms") ? fail(reason) : abort(reason);
+  }
+
+  /** The command that runs the built jar with these words as its arguments. */
+  public static List<String> jar(String words) {
+    return Stream.concat(
+            Stream.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                Path.of("target/runnerprobe.jar").toAbsolutePath().toString()),
+            Stream.of(words.split(" ")))
+        .toList();
   }
 }
