@@ -10,6 +10,7 @@ inputs:
 
   runner: {description: "The labels to probe, one a line."}
   local: {description: "true probes the action's container. For the host's GPUs, use the action in the folder local."}
+  ssh: {description: "Hosts to reach by ssh, one a line."}
   workflow: {description: "The probe workflow. Default: that of the settings, else runnerprobe.yml."}
   ref: {description: "The branch or tag to run it from. Default: the default branch."}
   input: {description: "Inputs that the probe workflow declares, one K=V a line."}

@@ -11,6 +11,7 @@ public final class FindingIds {
   public static final String TRANSCRIPT_CUT = FindingKind.TRANSCRIPT_CUT.id();
 
   public static final String SAMPLES_MISSING = "samples-missing";
+  public static final String CHECKS_UNFINISHED = "checks-unfinished";
 
   private FindingIds() {}
 

@@ -39,15 +39,18 @@ public enum FailOn {
   }
 
   private int exitCode(Node node) {
-    if (!node.reached()) {
+    if (!node.reached() || node.hasUnfinishedChecks()) {
       return ExitCode.NO_ANSWER;
     }
-    if (node.status().equals(Node.ERROR) || node.nothingFits()) {
+    if (node.status().equals(Node.ERROR) || node.nothingFits() || node.hasFailedCheck()) {
       return this == NEVER ? ExitCode.OK : ExitCode.BAD_NEWS;
     }
-    if (node.recommended() == null) {
+    // Checks answer their own question, whether or not the facts show a profile.
+    if (node.recommended() == null && node.checks() == null) {
       return ExitCode.NO_ANSWER;
     }
-    return this == WARNING && node.status().equals(Node.WARNING) ? ExitCode.BAD_NEWS : ExitCode.OK;
+    return this == WARNING && node.findings().stream().anyMatch(Node.Note::isWarning)
+        ? ExitCode.BAD_NEWS
+        : ExitCode.OK;
   }
 }

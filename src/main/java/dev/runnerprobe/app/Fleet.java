@@ -85,7 +85,7 @@ public final class Fleet {
   }
 
   private ProbeRequest targets(ProbeRequest flags) throws InterruptedException {
-    if (!flags.labels().isEmpty() || flags.local()) {
+    if (!flags.namesNoTarget()) {
       return flags;
     }
     Settings settings = survey.settings();

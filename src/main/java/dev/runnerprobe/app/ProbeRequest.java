@@ -3,7 +3,15 @@ package dev.runnerprobe.app;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.probe.ProbeScript;
+import dev.runnerprobe.probe.Target;
+import dev.runnerprobe.transport.Errand;
+import dev.runnerprobe.transport.LocalTransport;
+import dev.runnerprobe.transport.SshTransport;
+import dev.runnerprobe.transport.Transport;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,23 +21,56 @@ import org.jspecify.annotations.Nullable;
 /**
  * The machines to probe, and how.
  *
+ * @param hosts those to reach by ssh
  * @param workflow null for that of the settings
  * @param ref null for the default branch
+ * @param timeout null for the command's own default
  */
 public record ProbeRequest(
     List<String> labels,
     boolean local,
+    List<String> hosts,
     @Nullable String workflow,
     @Nullable String ref,
     Map<String, String> inputs,
     @Nullable String artifact,
     boolean canary,
     Duration queueTimeout,
-    Duration timeout) {
+    @Nullable Duration timeout) {
+  static final Duration USUAL_TIMEOUT = Duration.ofMinutes(30);
+
+  public boolean namesNoTarget() {
+    return labels.isEmpty() && !local && hosts.isEmpty();
+  }
+
+  /**
+   * The ways to the targets that are no runner labels.
+   *
+   * @param folder where a script starts on this machine
+   */
+  List<Transport> transports(Path folder, Surroundings surroundings) {
+    List<Transport> transports = new ArrayList<>();
+    if (local) {
+      transports.add(new LocalTransport(folder, surroundings.environment()));
+    }
+    if (!hosts.isEmpty()) {
+      transports.add(
+          new SshTransport(hosts, surroundings.workingFolder(), surroundings.environment()));
+    }
+    return transports;
+  }
+
+  Errand probe() {
+    return new Errand(
+        ProbeScript.text(canary),
+        "the probe, " + (canary ? "with" : "without") + " the canary",
+        queueTimeout,
+        requireNonNullElse(timeout, USUAL_TIMEOUT));
+  }
 
   RunnerRequest runnerRequest(Settings settings, int samples) {
     return new RunnerRequest(
-        distinctLabels().stream().map(name -> Targets.named(name, settings)).toList(),
+        runners(settings),
         samples,
         requireNonNullElse(workflow, settings.workflow()),
         ref,
@@ -37,17 +78,17 @@ public record ProbeRequest(
         artifact,
         canary,
         queueTimeout,
-        timeout);
+        requireNonNullElse(timeout, USUAL_TIMEOUT));
+  }
+
+  /** As on GitHub, the case of a label does not count. */
+  List<Target> runners(Settings settings) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    return labels.stream().filter(seen::add).map(name -> Targets.named(name, settings)).toList();
   }
 
   ProbeRequest withLabels(List<String> others) {
     return new ProbeRequest(
-        others, local, workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
-  }
-
-  /** As on GitHub, case does not count. */
-  private List<String> distinctLabels() {
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    return labels.stream().filter(seen::add).toList();
+        others, local, hosts, workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
   }
 }

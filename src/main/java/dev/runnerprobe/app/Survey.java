@@ -6,7 +6,7 @@ import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.LocalTransport;
+import dev.runnerprobe.transport.Transport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +42,7 @@ final class Survey {
 
   /** Probes each label {@code samples} times. */
   Report run(ProbeRequest targets, int samples) throws InterruptedException {
+    List<Transport> transports = targets.transports(surroundings.workingFolder(), surroundings);
     Map<String, List<Capture>> byLabel = new LinkedHashMap<>();
     if (!targets.labels().isEmpty()) {
       for (Capture capture : forge().probe(targets.runnerRequest(settings(), samples))) {
@@ -50,15 +51,10 @@ final class Survey {
     }
     List<Node> nodes = new ArrayList<>();
     byLabel.values().forEach(captures -> nodes.addAll(judge.nodes(captures)));
-    if (targets.local()) {
-      nodes.addAll(
-          judge.nodes(
-              List.of(
-                  LocalTransport.probe(
-                      targets.canary(),
-                      targets.timeout(),
-                      surroundings.workingFolder(),
-                      surroundings.environment()))));
+    for (Transport transport : transports) {
+      transport
+          .run(targets.probe())
+          .forEach(capture -> nodes.addAll(judge.nodes(List.of(capture))));
     }
     return judge.report(nodes);
   }
@@ -68,13 +64,8 @@ final class Survey {
     if (!targets.labels().isEmpty()) {
       surroundings.out().print(forge().describe(targets.runnerRequest(settings(), samples)));
     }
-    if (targets.local()) {
-      surroundings
-          .out()
-          .println(
-              "Would run the probe on this machine, "
-                  + (targets.canary() ? "with" : "without")
-                  + " the canary");
+    for (Transport transport : targets.transports(surroundings.workingFolder(), surroundings)) {
+      surroundings.out().print(transport.describe(targets.probe()));
     }
   }
 

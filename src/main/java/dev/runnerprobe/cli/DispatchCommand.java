@@ -38,7 +38,7 @@ final class DispatchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     ProbeRequest targets = targetFlags.targets();
-    if (targets.labels().isEmpty() && !targets.local()) {
+    if (targets.namesNoTarget()) {
       throw new InputException("name a target: --runner LABEL, or --local for this machine");
     }
     Dispatch dispatch = new Dispatch(flags.profiles(), flags.output(), flags.forge(), surroundings);

@@ -21,6 +21,12 @@ final class TargetFlags {
   private boolean local;
 
   @Option(
+      names = "--ssh",
+      paramLabel = "HOST",
+      description = "Probe a host, through your own ssh and its settings. Repeatable.")
+  private List<String> hosts = new ArrayList<>();
+
+  @Option(
       names = "--workflow",
       paramLabel = "FILE",
       description = "The probe workflow. Default: that of the settings, else runnerprobe.yml.")
@@ -57,7 +63,7 @@ final class TargetFlags {
       names = "--timeout",
       paramLabel = "TIME",
       description = "How long a probe may take in all. Default: 30m.")
-  private Duration timeout = Duration.ofMinutes(30);
+  private @Nullable Duration timeout;
 
   @Option(names = "--dry-run", description = "Show what would be sent, and send nothing.")
   private boolean dryRun;
@@ -68,6 +74,6 @@ final class TargetFlags {
 
   ProbeRequest targets() {
     return new ProbeRequest(
-        labels, local, workflow, ref, inputs, artifact, !noCanary, queueTimeout, timeout);
+        labels, local, hosts, workflow, ref, inputs, artifact, !noCanary, queueTimeout, timeout);
   }
 }

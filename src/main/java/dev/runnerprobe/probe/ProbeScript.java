@@ -14,6 +14,11 @@ public final class ProbeScript {
     return functions() + "\nRUNNERPROBE_CANARY=" + canary + " runnerprobe\n";
   }
 
+  /** Whether this output holds the start of a transcript. */
+  public static boolean hasStartedIn(String output) {
+    return output.contains("runnerprobe-transcript ");
+  }
+
   /** The script's definitions. Calling the shell function {@code runnerprobe} runs them. */
   static String functions() {
     String script = Decoding.resource(ProbeScript.class, "probe.sh");

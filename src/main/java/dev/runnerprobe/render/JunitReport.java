@@ -5,23 +5,31 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.Failure;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A report for CI systems: a suite for each machine, with its answer and each finding as cases. */
 final class JunitReport {
   private static final Pattern NOT_XML = Pattern.compile("[\\p{Cs}\\ufffe\\uffff]");
 
   /** The outcome is the name of the case's child element. */
-  private record Case(String name, String outcome, String message, String detail) {}
+  private record Case(
+      String name, String outcome, String message, List<String> details, @Nullable Long millis) {
+    Case(String name, String outcome, String message, String detail) {
+      this(name, outcome, message, List.of(detail), null);
+    }
+  }
 
   private record Suite(String name, List<Case> cases) {}
 
@@ -81,16 +89,32 @@ final class JunitReport {
         requireNonNullElse(note.fix(), ""));
   }
 
+  /** A check that lacks an answer is an error, so that no CI system shows it as green. */
+  private static Case of(CheckResult check, boolean unanswered) {
+    String otherwise = unanswered ? "error" : "skipped";
+    return new Case(
+        check.id() + CheckList.name(check),
+        check.passed() ? "system-out" : check.failed() ? "failure" : otherwise,
+        requireNonNullElse(check.reason(), check.status()),
+        CheckList.details(check),
+        check.durationMs());
+  }
+
   private static List<Case> cases(Node node) {
     boolean badNews = node.nothingFits() || node.status().equals(Node.ERROR);
     String outcome = node.recommended() != null ? "system-out" : badNews ? "failure" : "error";
     List<Case> cases = new ArrayList<>();
-    cases.add(
-        new Case(
-            "profile",
-            outcome,
-            Summary.answer(node, name -> name),
-            String.join(", ", Summary.machine(node))));
+    if (node.checks() == null) {
+      cases.add(
+          new Case(
+              "profile",
+              outcome,
+              Summary.answer(node, name -> name),
+              String.join(", ", Summary.machine(node))));
+    } else {
+      node.checks()
+          .forEach(check -> cases.add(of(check, !node.reached() || node.hasUnfinishedChecks())));
+    }
     for (Node.Note note : node.findings()) {
       String detail =
           (note.evidence() == null ? "" : "Seen: " + note.evidence() + ". ") + "Fix: " + note.fix();
@@ -105,13 +129,14 @@ final class JunitReport {
   }
 
   private static String element(String suite, Case each) {
+    String detail = each.details.stream().map(JunitReport::xml).collect(joining("\n"));
+    String time = each.millis == null ? "" : " time=\"" + BigDecimal.valueOf(each.millis, 3) + "\"";
     String child =
         each.outcome.equals("system-out")
-            ? "<system-out>%s\n%s</system-out>".formatted(xml(each.message), xml(each.detail))
-            : "<%s message=\"%s\">%s</%1$s>"
-                .formatted(each.outcome, xml(each.message), xml(each.detail));
-    return "    <testcase classname=\"%s\" name=\"%s\">%s</testcase>\n"
-        .formatted(xml(suite), xml(each.name), child);
+            ? "<system-out>%s\n%s</system-out>".formatted(xml(each.message), detail)
+            : "<%s message=\"%s\">%s</%1$s>".formatted(each.outcome, xml(each.message), detail);
+    return "    <testcase classname=\"%s\" name=\"%s\"%s>%s</testcase>\n"
+        .formatted(xml(suite), xml(each.name), time, child);
   }
 
   private static String counts(List<Case> cases) {

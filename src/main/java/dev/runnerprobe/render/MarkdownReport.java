@@ -50,7 +50,7 @@ final class MarkdownReport {
                 node ->
                     row(
                         code(node.target()),
-                        status(node.status()),
+                        node.hasFailedCheck() ? "❌ failed" : status(node.status()),
                         Summary.answer(node, Escape::code),
                         machine(node)))
             .collect(joining("\n"));
@@ -74,6 +74,9 @@ final class MarkdownReport {
                               fit(profile.fit()),
                               markdown(Summary.reason(profile))))
                   .collect(joining("\n")));
+    }
+    if (node.checks() != null && node.reached()) {
+      blocks.addAll(CheckList.markdownBlocks(node.checks()));
     }
     blocks.add(node.findings().stream().map(MarkdownReport::finding).collect(joining("\n")));
     blocks.add(markdown(String.join(" ", Summary.footnotes(node))));

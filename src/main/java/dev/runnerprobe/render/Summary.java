@@ -75,6 +75,15 @@ final class Summary {
 
   /** The answer in one line. {@code style} sets the profile's name. */
   static String answer(Node node, UnaryOperator<String> style) {
+    if (node.checks() == null || !node.reached()) {
+      return advice(node, style);
+    }
+    return CheckList.tally(node.checks())
+        + (node.status().equals(Node.ERROR) ? "; the machine has errors" : "");
+  }
+
+  /** Which profile to use, or why there is none. */
+  static String advice(Node node, UnaryOperator<String> style) {
     boolean broken = node.status().equals(Node.ERROR);
     if (node.recommended() != null) {
       return "Use "
@@ -96,6 +105,9 @@ final class Summary {
 
   /** The profiles that are worth a line each: the recommended one, then the best first. */
   static List<Node.ProfileFit> shown(Node node) {
+    if (node.checks() != null) {
+      return List.of();
+    }
     return node.profiles().stream()
         .filter(profile -> !isForOtherHardware(node, profile))
         .sorted(
@@ -122,13 +134,15 @@ final class Summary {
             .filter(profile -> isForOtherHardware(node, profile))
             .map(Node.ProfileFit::name)
             .toList();
-    if (!others.isEmpty()) {
+    if (node.checks() != null && node.recommended() != null) {
+      notes.add("Recommended profile: " + node.recommended() + ".");
+    } else if (!others.isEmpty()) {
       notes.add("For other hardware: " + String.join(", ", others) + ".");
     }
     if (node.lastKnown() != null) {
       notes.add(lastKnown(node.lastKnown()) + ".");
     }
-    Node.Checks health = node.health();
+    Node.HealthChecks health = node.health();
     if (health != null) {
       notes.add(
           "Health checks: %d passed, %d flagged, %d unknown."

@@ -56,6 +56,9 @@ final class TextReport {
     page.line("  ", Style.PLAIN, Summary.answer(node, name -> name), Style.BOLD);
     page.gap();
     profiles(Summary.shown(node));
+    if (node.checks() != null && node.reached()) {
+      CheckList.text(node.checks(), page);
+    }
     page.gap();
     node.findings()
         .forEach(

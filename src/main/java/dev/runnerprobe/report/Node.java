@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * One machine's entry in a report.
  *
  * @param lastKnown in a fleet's report, where earlier runs knew more than this one shows
+ * @param checks only where test cases or a Job were run
  */
 public record Node(
     String target,
@@ -31,8 +32,9 @@ public record Node(
     List<Note> findings,
     List<ProfileFit> profiles,
     @Nullable String recommended,
-    @Nullable Checks health,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Snapshot lastKnown) {
+    @Nullable HealthChecks health,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Snapshot lastKnown,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<CheckResult> checks) {
 
   public static final String OK = "ok";
   public static final String WARNING = "warning";
@@ -78,9 +80,9 @@ public record Node(
   }
 
   /** The health checks by how they came out. */
-  public record Checks(List<String> passed, List<String> flagged, List<String> unknown) {
-    static Checks of(Health health) {
-      return new Checks(
+  public record HealthChecks(List<String> passed, List<String> flagged, List<String> unknown) {
+    static HealthChecks of(Health health) {
+      return new HealthChecks(
           health.checks(Health.Status.PASSED),
           health.checks(Health.Status.FLAGGED),
           health.checks(Health.Status.UNKNOWN));
@@ -125,11 +127,20 @@ public record Node(
             ? List.of()
             : assessment.profiles().stream().map(ProfileFit::of).toList(),
         assessment == null ? null : assessment.recommended(),
-        assessment == null ? null : Checks.of(assessment.health()),
+        assessment == null ? null : HealthChecks.of(assessment.health()),
+        null,
         null);
   }
 
   Node knowing(@Nullable Snapshot known) {
+    return with(known, checks);
+  }
+
+  public Node checked(List<CheckResult> results) {
+    return with(lastKnown, results);
+  }
+
+  private Node with(@Nullable Snapshot known, @Nullable List<CheckResult> results) {
     return new Node(
         target,
         transport,
@@ -143,12 +154,22 @@ public record Node(
         profiles,
         recommended,
         health,
-        known);
+        known,
+        results);
   }
 
   /** Whether the machine answered. */
   public boolean reached() {
     return !status.equals(BUSY) && !status.equals(UNREACHABLE);
+  }
+
+  public boolean hasFailedCheck() {
+    return Lists.clean(checks).stream().anyMatch(CheckResult::failed);
+  }
+
+  /** Whether the transcript ended before the last of its checks. */
+  public boolean hasUnfinishedChecks() {
+    return has(FindingIds.CHECKS_UNFINISHED);
   }
 
   /** Whether every candidate is ruled out. */

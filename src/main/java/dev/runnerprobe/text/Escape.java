@@ -1,5 +1,8 @@
 package dev.runnerprobe.text;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Keeps text from users and machines as text, wherever it is shown. */
@@ -27,6 +30,13 @@ public final class Escape {
     String plain = MARKUP.matcher(terminal(text)).replaceAll("\\\\$0");
     plain = plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     return REFERENCE.matcher(plain).replaceAll("$0" + ZERO_WIDTH_SPACE);
+  }
+
+  /** A Markdown code block that none of its lines can end. */
+  public static String block(List<String> lines) {
+    return lines.stream()
+        .map(line -> terminal(line).replace("``", "`" + ZERO_WIDTH_SPACE + "`" + ZERO_WIDTH_SPACE))
+        .collect(joining("\n", "```text\n", "\n```"));
   }
 
   /** A Markdown code span, safe in a table cell too. Text that could end one is set as prose. */

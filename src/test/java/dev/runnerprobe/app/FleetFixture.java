@@ -68,6 +68,7 @@ abstract class FleetFixture extends ForgeFixture {
                 new ProbeRequest(
                     List.of(labels),
                     false,
+                    List.of(),
                     null,
                     null,
                     Map.of(),

@@ -39,7 +39,7 @@ class LocalDispatchTest {
   void aDryRunRunsNothing() throws IOException {
     FakeMachine.h100().install(folder);
     Run run = dispatch("--dry-run", "--comment", "7");
-    assertThat(run.out()).contains("Would run the probe", "Would comment on #7");
+    assertThat(run.out()).contains("Would run on this machine: the probe", "Would comment on #7");
     assertThat(folder.resolve("nvidia-smi.calls")).doesNotExist();
   }
 

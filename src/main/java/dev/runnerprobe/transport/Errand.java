@@ -1,0 +1,13 @@
+package dev.runnerprobe.transport;
+
+import java.time.Duration;
+
+/**
+ * A script to run on machines.
+ *
+ * @param script a whole script for bash; what it prints is the transcript
+ * @param what the script in words, such as "the probe, with the canary"
+ * @param queueTimeout how long a machine may take to start it
+ * @param timeout how long it may take in all
+ */
+public record Errand(String script, String what, Duration queueTimeout, Duration timeout) {}

@@ -1,0 +1,49 @@
+package dev.runnerprobe.transport;
+
+import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.transport.Capture.Remark;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a target's capture from what its bash left. */
+record Reception(String target, String transport) {
+  Capture of(Subprocess.Result result, Errand errand) {
+    if (result.timedOut()) {
+      return capture(
+          result.out(),
+          new Remark(
+              "run-timeout",
+              "The script did not end within " + Durations.format(errand.timeout()) + ".",
+              null,
+              "Raise --timeout."));
+    }
+    if (result.out().isBlank()) {
+      return capture(
+          "",
+          new Remark(
+              "job-failed",
+              "The probe printed nothing.",
+              result.err().lines().findFirst().orElse("exit code " + result.exitCode()),
+              "Check that bash works, and what BASH_ENV runs."));
+    }
+    return capture(result.out());
+  }
+
+  Capture noBash(@Nullable String evidence) {
+    return capture(
+        "",
+        new Remark(
+            "no-bash",
+            "The probe could not start bash.",
+            evidence,
+            "Install bash 3.2 or later, and put it on the PATH."));
+  }
+
+  /** With no text, the target counts as not reached. */
+  Capture capture(String text, Remark... remarks) {
+    Capture.Outcome outcome =
+        text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
+    return new Capture(target, transport, outcome, text, null, null, List.of(remarks));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.runnerprobe.transport;
+
+import dev.runnerprobe.transport.Capture.Remark;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Says why ssh gave no answer. */
+final class SshFailure {
+  private static final Pattern HOST_KEY =
+      Pattern.compile("Host key verification failed|REMOTE HOST IDENTIFICATION HAS CHANGED");
+  private static final Pattern LOGIN =
+      Pattern.compile("Permission denied \\(|Too many authentication failures");
+
+  /** What ssh adds after the cause. */
+  private static final Pattern AFTERMATH =
+      Pattern.compile("Connection closed by UNKNOWN|kex_exchange_identification|stdio forwarding");
+
+  private SshFailure() {}
+
+  /** For ssh's own exit code, 255. */
+  static Remark of(String host, String errors, boolean started) {
+    String tryIt = "Run ssh " + host + " yourself";
+    if (started) {
+      return new Remark("ssh-lost", "The connection ended early.", lastWords(errors), "Try again.");
+    }
+    if (HOST_KEY.matcher(errors).find()) {
+      boolean changed = errors.contains("HAS CHANGED");
+      return new Remark(
+          "ssh-host-key",
+          changed
+              ? "The host's key differs from the one in known_hosts."
+              : "The key of the host, or of its jump host, is not in known_hosts.",
+          lastWords(errors),
+          changed
+              ? "Ask the machine's owner why before you replace it."
+              : tryIt + " once, and check the key's fingerprint.");
+    }
+    if (LOGIN.matcher(errors).find()) {
+      return new Remark(
+          "ssh-login",
+          "The login was refused. No password or passphrase is asked for here.",
+          errors.lines().filter(LOGIN.asPredicate()).findFirst().orElseThrow(),
+          "Load a key with ssh-add, or set User and IdentityFile in ~/.ssh/config.");
+    }
+    return new Remark(
+        "ssh-failed", "ssh could not connect.", lastWords(errors), tryIt + ", with -v.");
+  }
+
+  static Remark noClient(IOException cause) {
+    return new Remark(
+        "ssh-failed",
+        "ssh could not be started.",
+        cause.getMessage(),
+        "Install the OpenSSH client, and put it on the PATH.");
+  }
+
+  static Remark noShell(String host, String said) {
+    return new Remark(
+        "ssh-failed",
+        "The login worked, but the script did not start.",
+        said,
+        "Check that this prints a version: ssh " + host + " bash --version");
+  }
+
+  static String lastWords(String output) {
+    List<String> lines = output.lines().map(String::strip).filter(l -> !l.isEmpty()).toList();
+    List<String> causes = lines.stream().filter(AFTERMATH.asPredicate().negate()).toList();
+    List<String> best = causes.isEmpty() ? lines : causes;
+    return best.isEmpty() ? "no message" : best.get(best.size() - 1);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.runnerprobe.transport;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.probe.ProbeScript;
+import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.text.InputException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** Runs a script through the system's own ssh, so that all of the user's settings apply. */
+public record SshTransport(List<String> hosts, Path folder, Map<String, String> environment)
+    implements Transport {
+  private static final String NAME = "ssh";
+
+  /**
+   * sshd starts to drop connections at ten unauthenticated ones, and hosts may share a jump host.
+   */
+  static final int AT_ONCE = 8;
+
+  private static final int SSH_FAILED = 255;
+  private static final Duration TIME_TO_CONNECT = Duration.ofSeconds(20);
+  private static final Duration TIME_TO_END = Duration.ofSeconds(5);
+
+  /** ssh may paste a host into a ProxyCommand, so it holds nothing that a shell would act on. */
+  private static final Pattern HOST =
+      Pattern.compile("[\\p{L}\\p{N}_:\\[][\\p{L}\\p{N}_.:%@+=/\\[\\]-]*");
+
+  /** Throws {@link InputException} for what is no host. */
+  public SshTransport {
+    for (String host : hosts) {
+      if (!HOST.matcher(host).matches() || host.contains("@-") || host.contains("//-")) {
+        throw new InputException(
+            "--ssh '%s' is not a host: give a name, user@name or ssh://user@name:port, and put options in ~/.ssh/config"
+                .formatted(host));
+      }
+    }
+    hosts = hosts.stream().distinct().toList();
+  }
+
+  @Override
+  public List<Capture> run(Errand errand) throws InterruptedException {
+    List<Callable<Capture>> visits =
+        hosts.stream().<Callable<Capture>>map(host -> () -> visit(host, errand)).toList();
+    ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);
+    try {
+      List<Capture> captures = new ArrayList<>();
+      for (Future<Capture> visit : pool.invokeAll(visits)) {
+        captures.add(visit.get());
+      }
+      return captures;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e.getCause());
+    } finally {
+      pool.shutdown();
+      pool.awaitTermination(TIME_TO_END.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  @Override
+  public String describe(Errand errand) {
+    return hosts.stream()
+        .map(
+            host ->
+                "Would run on %s: %s\n  %s\n"
+                    .formatted(host, errand.what(), String.join(" ", command(host, errand))))
+        .collect(joining());
+  }
+
+  private Capture visit(String host, Errand errand) throws InterruptedException {
+    Reception reception = new Reception(host, NAME);
+    Subprocess.Result result;
+    try {
+      result =
+          new Subprocess(command(host, errand), folder, withoutPrompts())
+              .run(errand.script(), errand.timeout());
+    } catch (IOException e) {
+      return reception.capture("", SshFailure.noClient(e));
+    }
+    // A login script may print a greeting, which is no answer.
+    String text = ProbeScript.hasStartedIn(result.out()) ? result.out() : "";
+    if (result.exitCode() == SSH_FAILED) {
+      return reception.capture(text, SshFailure.of(host, result.err(), !text.isEmpty()));
+    }
+    if (!text.isEmpty() || result.timedOut()) {
+      return reception.of(
+          new Subprocess.Result(result.exitCode(), result.timedOut(), text, result.err()), errand);
+    }
+    String said = SshFailure.lastWords(result.out() + "\n" + result.err());
+    return said.matches("(?i).*bash.*(not found|no such file).*")
+        ? reception.noBash(said)
+        : reception.capture("", SshFailure.noShell(host, said));
+  }
+
+  private static List<String> command(String host, Errand errand) {
+    long seconds = Math.min(TIME_TO_CONNECT.toSeconds(), errand.queueTimeout().toSeconds());
+    return List.of(
+        "ssh",
+        "-T",
+        "-oBatchMode=yes",
+        "-oConnectTimeout=" + Math.max(1, seconds),
+        "-oServerAliveInterval=15",
+        // An entry made for logging in may name a command, and ports that a login already holds.
+        "-oRemoteCommand=none",
+        "-oClearAllForwardings=yes",
+        "--",
+        host,
+        "exec bash -s");
+  }
+
+  /** BatchMode does not reach the ssh that connects to a jump host; this answers its prompts. */
+  private Map<String, String> withoutPrompts() {
+    Map<String, String> quiet = new HashMap<>(environment);
+    quiet.put("SSH_ASKPASS", "false");
+    quiet.put("SSH_ASKPASS_REQUIRE", "force");
+    return quiet;
+  }
+}
