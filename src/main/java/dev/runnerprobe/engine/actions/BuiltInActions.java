@@ -1,11 +1,18 @@
 package dev.runnerprobe.engine.actions;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The built-in actions of one run. */
 public final class BuiltInActions {
+  private final WorkingTree tree;
+  private final Checkout checkout;
+  private final Artifacts artifacts;
+  private final CacheStore caches;
+
   /**
    * Touches no file until a step needs it.
    *
@@ -14,7 +21,13 @@ public final class BuiltInActions {
    * @param cache the folder that keeps caches between runs, for all repositories: {@link
    *     #cacheHome}
    */
-  public BuiltInActions(Path tree, Path artifacts, Path cache) {}
+  public BuiltInActions(Path tree, Path artifacts, Path cache) {
+    this.tree = new WorkingTree(tree);
+    this.checkout = new Checkout(this.tree, List.of(artifacts, cache));
+    this.artifacts = new Artifacts(artifacts);
+    this.caches =
+        new CacheStore(cache, tree.toAbsolutePath().normalize().toString(), CacheStore.LIMIT);
+  }
 
   /** Where caches last, by {@code XDG_CACHE_HOME} or else {@code HOME}. */
   public static Path cacheHome(Map<String, String> environment) {
@@ -26,6 +39,19 @@ public final class BuiltInActions {
 
   /** The action for a step's {@code uses}, such as {@code actions/cache/save@v4}, or null. */
   public @Nullable Action find(String uses) {
-    return null;
+    int at = uses.indexOf('@');
+    if (at < 0) {
+      return null;
+    }
+    Release release = Release.of(uses.substring(at + 1));
+    return switch (uses.substring(0, at).toLowerCase(Locale.ROOT)) {
+      case "actions/checkout" -> checkout;
+      case "actions/cache" -> new Cache(Cache.Part.BOTH, release, caches, tree);
+      case "actions/cache/restore" -> new Cache(Cache.Part.RESTORE, release, caches, tree);
+      case "actions/cache/save" -> new Cache(Cache.Part.SAVE, release, caches, tree);
+      case "actions/upload-artifact" -> new UploadArtifact(release, artifacts);
+      case "actions/download-artifact" -> new DownloadArtifact(release, artifacts, tree);
+      default -> null;
+    };
   }
 }
