@@ -4,13 +4,16 @@ branding: {icon: cpu, color: green}
 
 # But for the first three, each input is the flag of the same name. Empty is unset.
 inputs:
-  command: {description: "`dispatch`, `fleet`, `analyze`, `report` or `audit`.", default: dispatch}
+  command: {description: "`dispatch`, `fleet`, `analyze`, `report`, `audit` or `check`.", default: dispatch}
   token: {description: "The token for this server, or for that of api-url.", default: "${{ github.token }}"}
   paths: {description: "The files to read, one a line."}
 
   runner: {description: "The labels to probe, one a line."}
   local: {description: "true probes the action's container. For the host's GPUs, use the action in the folder local."}
   ssh: {description: "Hosts to reach by ssh, one a line."}
+  suite: {description: "For check: the suites to run, one a line."}
+  id: {description: "For check: the ids of the cases to run, one a line."}
+  tag: {description: "For check: the tags of the cases to run, one a line."}
   workflow: {description: "The probe workflow. Default: that of the settings, else runnerprobe.yml."}
   ref: {description: "The branch or tag to run it from. Default: the default branch."}
   input: {description: "Inputs that the probe workflow declares, one K=V a line."}

@@ -42,7 +42,7 @@ record DispatchPlan(
 
   /** Throws {@link InputException} for what is wrong whatever the server says. */
   static void check(RunnerRequest request) {
-    checkLabels(request, !fileName(request).equals(ProbeWorkflow.FILE_NAME));
+    checkLabels(request, !ProbeWorkflow.isOurs(fileName(request)));
     String ref = request.ref();
     if (ref != null && ref.matches("\\s*|\\p{XDigit}{40}|refs/pull/.*")) {
       throw new InputException("--ref '" + ref + "' cannot be dispatched: name a branch or a tag");
@@ -57,9 +57,7 @@ record DispatchPlan(
   }
 
   static boolean canSend(RunnerRequest request, String label) {
-    return (fileName(request).equals(ProbeWorkflow.FILE_NAME) ? WIDE : PLAIN)
-        .matcher(label)
-        .matches();
+    return (ProbeWorkflow.isOurs(fileName(request)) ? WIDE : PLAIN).matcher(label).matches();
   }
 
   /** The API names a workflow by its file alone, though people type its path. */
@@ -75,6 +73,18 @@ record DispatchPlan(
 
   /** The source is null where the workflow's file could not be read. */
   static DispatchPlan of(
+      RunnerRequest request, String ref, @Nullable String source, boolean gitea) {
+    ForgeException stale =
+        request.cases() == null ? null : CheckWorkflow.objection(request.cases(), source, ref);
+    if (stale != null) {
+      Map<String, ForgeException> refused = new LinkedHashMap<>();
+      request.targets().forEach(target -> refused.put(target.name(), stale));
+      return new DispatchPlan(List.of(), refused, CONVENTIONAL, source != null);
+    }
+    return routed(request, ref, source, gitea);
+  }
+
+  private static DispatchPlan routed(
       RunnerRequest request, String ref, @Nullable String source, boolean gitea) {
     String file = fileName(request);
     boolean ours = file.equals(ProbeWorkflow.FILE_NAME);
@@ -133,7 +143,7 @@ record DispatchPlan(
 
   private static void checkInputs(RunnerRequest request, Dispatchable workflow, boolean known) {
     for (String name : request.inputs().keySet()) {
-      boolean targets = name.equals("targets") && fileName(request).equals(ProbeWorkflow.FILE_NAME);
+      boolean targets = name.equals("targets") && ProbeWorkflow.isOurs(fileName(request));
       if (targets || name.equalsIgnoreCase(workflow.labelInput())) {
         throw new InputException("--input " + name + " would choose the machine: use --runner");
       }

@@ -49,8 +49,6 @@ public enum FailOn {
     if (node.recommended() == null && node.checks() == null) {
       return ExitCode.NO_ANSWER;
     }
-    return this == WARNING && node.findings().stream().anyMatch(Node.Note::isWarning)
-        ? ExitCode.BAD_NEWS
-        : ExitCode.OK;
+    return this == WARNING && node.hasWarning() ? ExitCode.BAD_NEWS : ExitCode.OK;
   }
 }

@@ -168,7 +168,8 @@ final class Forge {
       order.inputs().forEach((name, value) -> lines.add("  " + name + "=" + value));
     }
     plan.refused()
-        .forEach((name, why) -> lines.add("Would not probe " + name + ". " + why.explanation()));
+        .forEach(
+            (name, why) -> lines.add("Would send nothing to " + name + ". " + why.explanation()));
     if (!plan.read()) {
       lines.add("These inputs are assumed. " + doubt);
     }

@@ -1,9 +1,9 @@
 package dev.runnerprobe.app;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.checks.TestCase;
 import dev.runnerprobe.config.ProjectFiles;
 import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.config.SettingsFile;
@@ -11,22 +11,22 @@ import dev.runnerprobe.config.StarterSettings;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.probe.TargetTable;
-import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.yaml.Yaml;
 import dev.runnerprobe.yaml.YamlNode;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Sets a repository up: the probe workflow and a settings file. Safe to run again. */
 public final class Init {
-  private static final String WORKFLOW = ".github/workflows/" + ProbeWorkflow.FILE_NAME;
 
   private final Path root;
   private final PrintStream out;
@@ -40,11 +40,14 @@ public final class Init {
    * Installs or upgrades the workflow, and writes settings where there are none.
    *
    * @param dir the repository's root; null for the one around the working folder
+   * @param checks where the test cases lie; empty for where they lay before, or wherever they are
+   *     found
    * @param force replace a workflow that was edited, keeping a copy
    * @throws InputException if the workflow was edited and {@code force} is not set, with nothing
    *     written; or if a file cannot be read or written
    */
-  public static void run(@Nullable Path dir, boolean force, Surroundings surroundings) {
+  public static void run(
+      @Nullable Path dir, List<Path> checks, boolean force, Surroundings surroundings) {
     Path working = surroundings.workingFolder();
     Path root =
         dir == null
@@ -54,23 +57,60 @@ public final class Init {
       throw new InputException("--dir " + dir + " is not a folder; name the repository's root");
     }
     Init init = new Init(root, surroundings.out());
-    String workflow = init.installWorkflow(init.wantedWorkflow(surroundings), force);
-    init.say("In " + root + ":");
-    init.say("  " + WORKFLOW + " " + workflow);
-    init.installSettings(ProjectFiles.search(root));
+    ProjectFiles found = ProjectFiles.search(root);
+    init.installWorkflows(
+        new CaseSource(root, checks.stream().map(working::resolve).toList(), found.caseFiles()),
+        force,
+        surroundings);
+    init.installSettings(found);
     init.sayWhatIsNext();
   }
 
+  private void installWorkflows(CaseSource source, boolean force, Surroundings surroundings) {
+    List<Target> placed = placedTargets();
+    List<Target> targets = requireNonNullElse(placed, List.of());
+    boolean gitea =
+        targets.stream().anyMatch(target -> target.labels().size() > 1) && isOnGitea(surroundings);
+    Map<InstalledFile, String> wanted = new LinkedHashMap<>();
+    wanted.put(
+        InstalledFile.workflow(root, ProbeWorkflow.FILE_NAME), ProbeWorkflow.text(targets, gitea));
+    List<String> remarks = new ArrayList<>();
+    source
+        .read(remarks::add)
+        .ifPresent(
+            cases -> {
+              wanted.put(
+                  source.workflow(), CheckWorkflow.text(cases, source.named(), targets, gitea));
+              remarks.add(
+                  "with the test cases "
+                      + cases.inOrder().stream().map(TestCase::id).collect(joining(", ")));
+            });
+    Predicate<InstalledFile> kept =
+        file -> placed == null && TargetTable.isIn(requireNonNullElse(file.text(), ""));
+    if (!force) {
+      wanted.keySet().stream().filter(kept.negate()).forEach(InstalledFile::refuseIfEdited);
+    }
+    List<String> done = new ArrayList<>();
+    wanted.forEach(
+        (file, text) ->
+            done.add(
+                file.name()
+                    + " "
+                    + (kept.test(file)
+                        ? "was left as it is, since it is made from the settings"
+                        : file.install(text))));
+    say("In " + root + ":");
+    done.forEach(line -> say("  " + line));
+    remarks.forEach(line -> say("    " + line));
+  }
+
   /** Null where the settings cannot be read, which {@link #review} explains. */
-  private @Nullable String wantedWorkflow(Surroundings surroundings) {
-    List<Target> targets;
+  private @Nullable List<Target> placedTargets() {
     try {
-      targets = Targets.all(SettingsFile.load(root, null, null));
+      return Targets.all(SettingsFile.load(root, null, null));
     } catch (InputException mistake) {
       return null;
     }
-    boolean several = targets.stream().anyMatch(target -> target.labels().size() > 1);
-    return ProbeWorkflow.text(targets, several && isOnGitea(surroundings));
   }
 
   private boolean isOnGitea(Surroundings outer) {
@@ -87,53 +127,10 @@ public final class Init {
     }
   }
 
-  /** Returns what was done, as the rest of a sentence. */
-  private String installWorkflow(@Nullable String wanted, boolean force) {
-    String current = requireNonNullElse(wanted, ProbeWorkflow.text());
-    if (!Files.exists(root.resolve(WORKFLOW))) {
-      write(WORKFLOW, current);
-      return "was created";
-    }
-    String installed = Decoding.read(root.resolve(WORKFLOW), WORKFLOW, 4);
-    if (installed.replace("\r\n", "\n").equals(current)) {
-      return "is up to date";
-    }
-    if (wanted == null && TargetTable.isIn(installed)) {
-      return "was left as it is, since it is made from the settings";
-    }
-    if (ProbeWorkflow.isUnedited(installed)) {
-      write(WORKFLOW, current);
-      return "was upgraded";
-    }
-    if (!force) {
-      throw new InputException(
-          WORKFLOW
-              + " was edited, or was not written by init, so nothing was changed."
-              + " Add --force to replace it; a copy of yours is kept beside it");
-    }
-    String copy = keepCopy();
-    write(WORKFLOW, current);
-    return "was replaced; yours is now " + copy;
-  }
-
-  /** The copy's name does not end in .yml, so it is no second workflow. */
-  private String keepCopy() {
-    String copy = WORKFLOW + ".orig";
-    for (int number = 2; Files.exists(root.resolve(copy), LinkOption.NOFOLLOW_LINKS); number++) {
-      copy = WORKFLOW + ".orig" + number;
-    }
-    try {
-      Files.copy(root.resolve(WORKFLOW), root.resolve(copy));
-      return copy;
-    } catch (IOException e) {
-      throw InputException.cannot("write", copy, e);
-    }
-  }
-
   private void installSettings(ProjectFiles found) {
     String existing = SettingsFile.nameIn(root);
     if (existing == null) {
-      write(SettingsFile.NAME, StarterSettings.text(found));
+      new InstalledFile(root, SettingsFile.NAME).write(StarterSettings.text(found));
       say("  " + SettingsFile.NAME + " was created");
       mention("with", "profiles-from", found.profileFiles());
       mention("with", "runners-from", found.runnerFiles());
@@ -186,18 +183,6 @@ public final class Init {
     }
     say("Next, commit these files and push them to the default branch. Then, with your own label:");
     say("  runnerprobe dispatch --runner h100");
-  }
-
-  private void write(String name, String text) {
-    Path file = root.resolve(name);
-    try {
-      Files.createDirectories(requireNonNull(file.getParent()));
-      Files.writeString(file, text);
-    } catch (java.nio.file.FileAlreadyExistsException e) {
-      throw new InputException("cannot write " + name + ": " + e.getFile() + " is not a folder", e);
-    } catch (IOException e) {
-      throw InputException.cannot("write", name, e);
-    }
   }
 
   private void say(String line) {

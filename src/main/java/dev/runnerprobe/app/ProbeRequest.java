@@ -78,7 +78,8 @@ public record ProbeRequest(
         artifact,
         canary,
         queueTimeout,
-        requireNonNullElse(timeout, USUAL_TIMEOUT));
+        requireNonNullElse(timeout, USUAL_TIMEOUT),
+        null);
   }
 
   /** As on GitHub, the case of a label does not count. */

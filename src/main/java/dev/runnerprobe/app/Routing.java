@@ -81,7 +81,7 @@ final class Routing {
         cause + " Nothing was sent there.",
         null,
         "In the repository's clone, run \"runnerprobe init\" and push"
-            + (file.equals(ProbeWorkflow.FILE_NAME)
+            + (ProbeWorkflow.isOurs(file)
                 ? "."
                 : ", then use " + ProbeWorkflow.FILE_NAME + " as the workflow.")
             + (read ? "" : " The token needs contents: read."));

@@ -1,5 +1,6 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.checks.Cases;
 import dev.runnerprobe.probe.Target;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the user's own inputs for the workflow
  * @param artifact an artifact to read after the log
  * @param timeout for each dispatch, its time in the queue included
+ * @param cases those that the workflow must hold; null for a probe
  */
 record RunnerRequest(
     List<Target> targets,
@@ -24,4 +26,5 @@ record RunnerRequest(
     @Nullable String artifact,
     boolean canary,
     Duration queueTimeout,
-    Duration timeout) {}
+    Duration timeout,
+    @Nullable Cases cases) {}

@@ -1,10 +1,12 @@
 package dev.runnerprobe.app;
 
 import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +52,13 @@ public record Surroundings(
     return outIsTerminal && variable("NO_COLOR") == null && !"dumb".equals(variable("TERM"));
   }
 
-  /** Prints a failure's message as one line. */
+  /** Prints one line for each of a failure's faults. */
   public void complain(Exception failure) {
-    err.println("runnerprobe: " + Escape.terminal(String.valueOf(failure.getMessage())));
+    List<String> lines =
+        failure instanceof InputException faults
+            ? faults.lines()
+            : List.of(String.valueOf(failure.getMessage()));
+    lines.forEach(line -> err.println("runnerprobe: " + Escape.terminal(line)));
     caller.failed(failure);
   }
 }

@@ -1,16 +1,17 @@
 package dev.runnerprobe.app;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.github.Timing;
-import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Transport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Probes targets and judges what comes back. */
@@ -40,33 +41,48 @@ final class Survey {
     return judge.settings();
   }
 
+  Judge judge() {
+    return judge;
+  }
+
   /** Probes each label {@code samples} times. */
   Report run(ProbeRequest targets, int samples) throws InterruptedException {
-    List<Transport> transports = targets.transports(surroundings.workingFolder(), surroundings);
-    Map<String, List<Capture>> byLabel = new LinkedHashMap<>();
-    if (!targets.labels().isEmpty()) {
-      for (Capture capture : forge().probe(targets.runnerRequest(settings(), samples))) {
-        byLabel.computeIfAbsent(capture.target(), any -> new ArrayList<>()).add(capture);
-      }
-    }
-    List<Node> nodes = new ArrayList<>();
-    byLabel.values().forEach(captures -> nodes.addAll(judge.nodes(captures)));
-    for (Transport transport : transports) {
-      transport
-          .run(targets.probe())
-          .forEach(capture -> nodes.addAll(judge.nodes(List.of(capture))));
-    }
-    return judge.report(nodes);
+    return judge.report(
+        gather(probe(targets, samples)).stream().map(judge::nodes).flatMap(List::stream).toList());
   }
 
   /** Prints what {@link #run} would do. */
   void describe(ProbeRequest targets, int samples) {
-    if (!targets.labels().isEmpty()) {
-      surroundings.out().print(forge().describe(targets.runnerRequest(settings(), samples)));
+    describe(probe(targets, samples));
+  }
+
+  void describe(Mission mission) {
+    if (!mission.runners().targets().isEmpty()) {
+      surroundings.out().print(forge().describe(mission.runners()));
     }
-    for (Transport transport : targets.transports(surroundings.workingFolder(), surroundings)) {
-      surroundings.out().print(transport.describe(targets.probe()));
+    mission.transports().forEach(each -> surroundings.out().print(each.describe(mission.errand())));
+  }
+
+  /** Each target's captures. One kind of target goes at a time, since two may name one machine. */
+  List<List<Capture>> gather(Mission mission) throws InterruptedException {
+    List<List<Capture>> captures = new ArrayList<>();
+    if (!mission.runners().targets().isEmpty()) {
+      captures.addAll(
+          forge().probe(mission.runners()).stream()
+              .collect(groupingBy(Capture::target, LinkedHashMap::new, toList()))
+              .values());
     }
+    for (Transport transport : mission.transports()) {
+      transport.run(mission.errand()).forEach(capture -> captures.add(List.of(capture)));
+    }
+    return captures;
+  }
+
+  private Mission probe(ProbeRequest targets, int samples) {
+    return new Mission(
+        targets.runnerRequest(settings(), samples),
+        targets.transports(surroundings.workingFolder(), surroundings),
+        targets.probe());
   }
 
   /** Found only when it is first needed, so that a local probe needs no repository. */

@@ -62,6 +62,7 @@ final class Cli {
             .addSubcommand(new FleetCommand(surroundings))
             .addSubcommand(new ReportCommand(surroundings))
             .addSubcommand(new AuditCommand(surroundings))
+            .addSubcommand(new CheckCommand(surroundings))
             .addSubcommand(
                 new CommandLine(new WorkflowCommand()).addSubcommand(new PlanCommand(surroundings)))
             .addSubcommand(new InitCommand(surroundings))

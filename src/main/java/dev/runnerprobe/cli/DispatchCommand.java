@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "dispatch",
     description = "Probe machines, and say which profile fits each.",
-    customSynopsis = "runnerprobe dispatch (--runner LABEL | --local)... [OPTIONS]",
+    customSynopsis = "runnerprobe dispatch TARGET... [OPTIONS]",
     sortOptions = false,
     footer = {
       "",
@@ -27,7 +27,7 @@ import picocli.CommandLine.Mixin;
 final class DispatchCommand implements Callable<Integer> {
   private final Surroundings surroundings;
 
-  @Mixin private TargetFlags targetFlags = new TargetFlags();
+  @Mixin private ProbeFlags probeFlags = new ProbeFlags();
 
   @Mixin private ReportFlags flags = new ReportFlags();
 
@@ -37,12 +37,13 @@ final class DispatchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    ProbeRequest targets = targetFlags.targets();
+    ProbeRequest targets = probeFlags.targets();
     if (targets.namesNoTarget()) {
-      throw new InputException("name a target: --runner LABEL, or --local for this machine");
+      throw new InputException(
+          "name a target: --runner LABEL, --ssh HOST, --kube-node NAME, or --local for this machine");
     }
     Dispatch dispatch = new Dispatch(flags.profiles(), flags.output(), flags.forge(), surroundings);
-    if (targetFlags.isDryRun()) {
+    if (probeFlags.isDryRun()) {
       dispatch.describe(targets);
       return ExitCode.OK;
     }

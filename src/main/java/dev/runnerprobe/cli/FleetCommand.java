@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "fleet",
     description = "Probe every runner label, and say what has changed.",
-    customSynopsis = "runnerprobe fleet [--runner LABEL]... [OPTIONS]",
+    customSynopsis = "runnerprobe fleet [TARGET]... [OPTIONS]",
     sortOptions = false,
     footer = {
       "",
@@ -49,7 +49,7 @@ final class FleetCommand implements Callable<Integer> {
       description = "Probe each label this many times. Default: 1.")
   private int samples = 1;
 
-  @Mixin private TargetFlags targetFlags = new TargetFlags();
+  @Mixin private ProbeFlags probeFlags = new ProbeFlags();
 
   @Mixin private ReportFlags flags = new ReportFlags();
 
@@ -69,10 +69,10 @@ final class FleetCommand implements Callable<Integer> {
             flags.output(),
             flags.forge(),
             surroundings);
-    if (targetFlags.isDryRun()) {
-      fleet.describe(targetFlags.targets());
+    if (probeFlags.isDryRun()) {
+      fleet.describe(probeFlags.targets());
       return ExitCode.OK;
     }
-    return fleet.run(targetFlags.targets());
+    return fleet.run(probeFlags.targets());
   }
 }

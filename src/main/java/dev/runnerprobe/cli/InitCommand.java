@@ -3,6 +3,8 @@ package dev.runnerprobe.cli;
 import dev.runnerprobe.app.Init;
 import dev.runnerprobe.app.Surroundings;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,6 +31,13 @@ final class InitCommand implements Callable<Integer> {
       description = "The repository's root. Default: the one around this folder.")
   private @Nullable Path dir;
 
+  @Option(
+      names = "--checks",
+      paramLabel = "PATH",
+      description =
+          "The test cases for check --runner. Repeatable. Default: those named last time, else all that are found.")
+  private List<Path> checks = new ArrayList<>();
+
   @Option(names = "--force", description = "Replace a workflow that was edited, keeping a copy.")
   private boolean force;
 
@@ -38,7 +47,7 @@ final class InitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Init.run(dir, force, surroundings);
+    Init.run(dir, checks, force, surroundings);
     return ExitCode.OK;
   }
 }

@@ -3,55 +3,33 @@ package dev.runnerprobe.cli;
 import dev.runnerprobe.app.ProbeRequest;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that say which machines to probe, and how. */
+/** The flags that say which machines to reach, and how long to wait. */
 final class TargetFlags {
   @Option(
       names = "--runner",
       paramLabel = "LABEL",
-      description = "Probe a runner with this label. Repeatable.")
+      description = "A runner with this label. Repeatable.")
   private List<String> labels = new ArrayList<>();
 
-  @Option(names = "--local", description = "Probe this machine.")
+  @Option(names = "--local", description = "This machine.")
   private boolean local;
 
   @Option(
       names = "--ssh",
       paramLabel = "HOST",
-      description = "Probe a host, through your own ssh and its settings. Repeatable.")
+      description = "A host, through your own ssh and its settings. Repeatable.")
   private List<String> hosts = new ArrayList<>();
-
-  @Option(
-      names = "--workflow",
-      paramLabel = "FILE",
-      description = "The probe workflow. Default: that of the settings, else runnerprobe.yml.")
-  private @Nullable String workflow;
 
   @Option(
       names = "--ref",
       paramLabel = "REF",
-      description = "The branch or tag to run it from. Default: the default branch.")
+      description = "The branch or tag to run the workflow from. Default: the default branch.")
   private @Nullable String ref;
-
-  @Option(
-      names = "--input",
-      paramLabel = "K=V",
-      description = "An input that the workflow declares. Repeatable.")
-  private Map<String, String> inputs = new LinkedHashMap<>();
-
-  @Option(
-      names = "--artifact",
-      paramLabel = "NAME",
-      description = "An artifact to read after the log.")
-  private @Nullable String artifact;
-
-  @Option(names = "--no-canary", description = "Launch no kernel.")
-  private boolean noCanary;
 
   @Option(
       names = "--queue-timeout",
@@ -62,7 +40,7 @@ final class TargetFlags {
   @Option(
       names = "--timeout",
       paramLabel = "TIME",
-      description = "How long a probe may take in all. Default: 30m.")
+      description = "How long it may take in all. Default: 30m.")
   private @Nullable Duration timeout;
 
   @Option(names = "--dry-run", description = "Show what would be sent, and send nothing.")
@@ -73,7 +51,15 @@ final class TargetFlags {
   }
 
   ProbeRequest targets() {
+    return targets(null, Map.of(), null, false);
+  }
+
+  ProbeRequest targets(
+      @Nullable String workflow,
+      Map<String, String> inputs,
+      @Nullable String artifact,
+      boolean canary) {
     return new ProbeRequest(
-        labels, local, hosts, workflow, ref, inputs, artifact, !noCanary, queueTimeout, timeout);
+        labels, local, hosts, workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
   }
 }

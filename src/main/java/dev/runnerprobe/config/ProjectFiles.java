@@ -20,12 +20,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The files of a repository that the settings could name, known by their content. Paths start at
- * the root, likeliest first.
+ * The files of a repository that the settings could name, and its test cases, known by their
+ * content. Paths start at the root, likeliest first.
  *
  * @param complete false where the repository is too large to search whole
  */
-public record ProjectFiles(List<String> profileFiles, List<String> runnerFiles, boolean complete) {
+public record ProjectFiles(
+    List<String> profileFiles, List<String> runnerFiles, List<String> caseFiles, boolean complete) {
   private static final int MAX_ENTRIES = 200_000;
   private static final int MAX_BYTES = 1 << 20;
   private static final Pattern DATA_FILE = Pattern.compile("(?i).+\\.(?:ya?ml|json)");
@@ -38,10 +39,15 @@ public record ProjectFiles(List<String> profileFiles, List<String> runnerFiles, 
   private static final Pattern ASIDE =
       Pattern.compile("(?i)(?:^|/)(?:tests?|examples?|samples?|docs?)/");
 
+  /** By text, so that a test case with a mistake is found too. */
+  private static final List<Pattern> CASE_KEYS =
+      Stream.of("id", "suite", "steps").map(key -> Pattern.compile("(?m)^" + key + ":")).toList();
+
   /** Searches level by level, so that the limit cuts only the deepest folders. */
   public static ProjectFiles search(Path root) {
     List<String> profiles = new ArrayList<>();
     List<String> runners = new ArrayList<>();
+    List<String> cases = new ArrayList<>();
     Deque<Path> folders = new ArrayDeque<>(List.of(root));
     for (int seen = 0; !folders.isEmpty() && seen < MAX_ENTRIES; ) {
       for (Path entry : entries(folders.remove())) {
@@ -60,10 +66,15 @@ public record ProjectFiles(List<String> profileFiles, List<String> runnerFiles, 
               && holds(name, text, ProjectFiles::assignsProfiles)) {
             runners.add(name);
           }
+          if (name.endsWith(".yml")
+              && CASE_KEYS.stream().allMatch(key -> key.matcher(text).find())) {
+            cases.add(name);
+          }
         }
       }
     }
-    return new ProjectFiles(ranked(profiles), ranked(runners), folders.isEmpty());
+    return new ProjectFiles(
+        ranked(profiles), ranked(runners), cases.stream().sorted().toList(), folders.isEmpty());
   }
 
   /** Leaves out submodules and Python environments too, whatever they are called. */

@@ -14,7 +14,8 @@ public final class RepositoryRoot {
     return find(folder).orElse(folder.toAbsolutePath().normalize());
   }
 
-  static Optional<Path> find(@Nullable Path folder) {
+  /** As {@link #of}, but empty where there is none. */
+  public static Optional<Path> find(@Nullable Path folder) {
     for (Path at = folder == null ? null : folder.toAbsolutePath().normalize();
         at != null;
         at = at.getParent()) {

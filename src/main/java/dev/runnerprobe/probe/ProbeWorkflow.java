@@ -1,26 +1,38 @@
 package dev.runnerprobe.probe;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.text.Decoding;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import dev.runnerprobe.text.Digest;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The workflow that runs the probe on a runner. A checksum in it tells whether it was edited. */
+/** The workflows that {@code init} installs. A checksum in each tells whether it was edited. */
 public final class ProbeWorkflow {
   public static final String FILE_NAME = "runnerprobe.yml";
+  public static final String CHECK_FILE_NAME = "runnerprobe-check.yml";
 
   private static final String BLANK_CHECKSUM = "@checksum@";
   private static final Pattern CHECKSUM =
       Pattern.compile("(?m)(?<=^# runnerprobe-checksum: )[0-9a-f]{64}$");
+  private static final Pattern SLOT = Pattern.compile("@([a-z-]+)@");
   private static final String SCRIPT_INDENT = " ".repeat(10);
+  private static final String CASES_AT = "# runnerprobe-cases: ";
+
+  /** For the probe and the checkout. */
+  private static final int SPARE_MINUTES = 15;
+
+  /** GitHub ends a self-hosted job after five days. */
+  private static final int MOST_MINUTES = 7200;
 
   private ProbeWorkflow() {}
+
+  public static boolean isOurs(String fileName) {
+    return fileName.equals(FILE_NAME) || fileName.equals(CHECK_FILE_NAME);
+  }
 
   /** For targets that are labels and no more. */
   public static String text() {
@@ -29,31 +41,58 @@ public final class ProbeWorkflow {
 
   /** With what no input may carry written in: groups, containers and, for Gitea, several labels. */
   public static String text(List<Target> targets, boolean gitea) {
-    String script =
-        ProbeScript.functions()
-            .lines()
-            .map(line -> line.isEmpty() ? line : SCRIPT_INDENT + line)
-            .collect(joining("\n"));
-    String unsealed =
-        Decoding.resource(ProbeWorkflow.class, "workflow.yml")
-            .replace("@script@", script)
-            .replace("@runs-on@", TargetTable.keys(targets, gitea));
-    return unsealed.replaceFirst(BLANK_CHECKSUM, sha256(unsealed));
+    return sealed(
+        "workflow.yml",
+        Map.of(
+            "script", indented(ProbeScript.functions()),
+            "runs-on", TargetTable.keys(targets, gitea)));
+  }
+
+  /**
+   * The workflow that runs a script of test cases in a checkout.
+   *
+   * @param limit how long the cases may take
+   * @param paths where the cases lie, each of one line; {@link #casePaths} gives them back
+   */
+  public static String forChecks(
+      String script, Duration limit, List<String> paths, List<Target> targets, boolean gitea) {
+    return sealed(
+        "check-workflow.yml",
+        Map.of(
+            "script", indented(script),
+            "runs-on", TargetTable.keys(targets, gitea),
+            "minutes", String.valueOf(Math.min(MOST_MINUTES, limit.toMinutes() + SPARE_MINUTES)),
+            "paths", paths.stream().map(path -> CASES_AT + path + "\n").collect(joining())));
+  }
+
+  public static List<String> casePaths(String installed) {
+    return installed
+        .lines()
+        .filter(line -> line.startsWith(CASES_AT))
+        .map(line -> line.substring(CASES_AT.length()))
+        .toList();
   }
 
   /** Whether this is a workflow just as some release wrote it, line ends aside. */
   public static boolean isUnedited(String installed) {
     Matcher checksum = CHECKSUM.matcher(installed.replace("\r\n", "\n"));
     return checksum.find()
-        && checksum.group().equals(sha256(checksum.replaceFirst(BLANK_CHECKSUM)));
+        && checksum.group().equals(Digest.sha256(checksum.replaceFirst(BLANK_CHECKSUM)));
   }
 
-  private static String sha256(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new IllegalStateException(impossible);
-    }
+  /** Fills the slots in one pass, so that no value is searched for slots. */
+  private static String sealed(String template, Map<String, String> values) {
+    String unsealed =
+        SLOT.matcher(Decoding.resource(ProbeWorkflow.class, template))
+            .replaceAll(
+                slot -> Matcher.quoteReplacement(values.getOrDefault(slot.group(1), slot.group())));
+    return unsealed.replaceFirst(BLANK_CHECKSUM, Digest.sha256(unsealed));
+  }
+
+  private static String indented(String script) {
+    return script
+        .lines()
+        .map(line -> line.isEmpty() ? line : SCRIPT_INDENT + line)
+        .collect(joining("\n"));
   }
 }

@@ -90,6 +90,9 @@ final class CheckList {
 
   private static List<Passage> passages(CheckResult check) {
     List<Passage> passages = new ArrayList<>();
+    check
+        .warnings()
+        .forEach(warning -> passages.add(new Passage("Warning: " + warning, List.of(), false)));
     if (check.reason() != null && check.steps().stream().noneMatch(CheckResult.Step::failed)) {
       passages.add(new Passage(check.reason(), List.of(), false));
     }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How one test case, or a user's own Job, came out on one machine.
  *
  * @param reason why it failed or was skipped, in a sentence
+ * @param warnings about its file
  * @param log last lines that belong to no step; they are shown whatever the status
  */
 public record CheckResult(
@@ -18,6 +19,7 @@ public record CheckResult(
     @Nullable String reason,
     @Nullable Long durationMs,
     @Nullable Criteria criteria,
+    List<String> warnings,
     List<Step> steps,
     List<String> log) {
   public static final String PASSED = "passed";
@@ -25,6 +27,7 @@ public record CheckResult(
   public static final String SKIPPED = "skipped";
 
   public CheckResult {
+    warnings = Lists.clean(warnings);
     steps = Lists.clean(steps);
     log = Lists.clean(log);
   }
@@ -60,6 +63,10 @@ public record CheckResult(
     public boolean failed() {
       return status.equals(FAILED);
     }
+  }
+
+  public boolean hasWarning() {
+    return !warnings.isEmpty() || steps.stream().anyMatch(step -> !step.warnings().isEmpty());
   }
 
   public boolean passed() {

@@ -163,6 +163,11 @@ public record Node(
     return !status.equals(BUSY) && !status.equals(UNREACHABLE);
   }
 
+  public boolean hasWarning() {
+    return findings.stream().anyMatch(Note::isWarning)
+        || Lists.clean(checks).stream().anyMatch(CheckResult::hasWarning);
+  }
+
   public boolean hasFailedCheck() {
     return Lists.clean(checks).stream().anyMatch(CheckResult::failed);
   }

@@ -5,21 +5,36 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 
 /**
  * Bad usage or an unreadable input. The message names the cause and, where there is one, the fix.
  */
 public final class InputException extends RuntimeException {
+  private final List<String> lines;
+
   public InputException(String message) {
-    super(message);
+    this(List.of(message));
+  }
+
+  /** Several faults at once. */
+  public InputException(List<String> messages) {
+    super(String.join("\n", messages));
+    lines = List.copyOf(messages);
   }
 
   public InputException(String message, Throwable cause) {
     super(message, cause);
+    lines = List.of(message);
   }
 
   public InputException(Position position, String message) {
-    super(position + ": " + message);
+    this(position + ": " + message);
+  }
+
+  /** The message of each fault. */
+  public List<String> lines() {
+    return lines;
   }
 
   /** Explains a failed file operation, such as {@code cannot read a.log: no such file}. */

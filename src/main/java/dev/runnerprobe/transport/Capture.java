@@ -31,6 +31,10 @@ public record Capture(
   /** Something that the transport learned. It becomes a finding with this id. */
   public record Remark(String id, String message, @Nullable String evidence, String fix) {}
 
+  public Capture withText(String other) {
+    return new Capture(target, transport, outcome, other, runnerName, runUrl, remarks);
+  }
+
   public Capture with(Remark remark) {
     return new Capture(
         target,

@@ -103,7 +103,7 @@ final class OutputReader {
   }
 
   private static boolean isComplete(Order order, String log) {
-    boolean transcript = order.workflow().equals(ProbeWorkflow.FILE_NAME) || log.contains(START);
+    boolean transcript = ProbeWorkflow.isOurs(order.workflow()) || log.contains(START);
     return transcript ? hasEnd(log) : !log.isBlank();
   }
 

@@ -116,7 +116,7 @@ abstract class ForgeFixture {
         artifact,
         canary,
         queueTimeout,
-        timeout);
+        timeout, null);
   }
 
   List<Capture> probeAll(String... labels) throws InterruptedException {

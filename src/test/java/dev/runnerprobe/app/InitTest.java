@@ -1,5 +1,7 @@
 package dev.runnerprobe.app;
 
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -45,7 +47,7 @@ class InitTest {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     PrintStream out = new PrintStream(bytes, true, UTF_8);
     Init.run(
-        dir,
+        dir, List.of(),
         force,
         new Surroundings(
             Map.of(),

@@ -52,7 +52,7 @@ class PlacementTest extends ForgeFixture {
     Files.createDirectories(root.resolve(".git"));
     PrintStream none = new PrintStream(OutputStream.nullOutputStream());
     Init.run(
-        root,
+        root, List.of(),
         false,
         new Surroundings(
             environment, root, time, InputStream.nullInputStream(), none, none, false, false));

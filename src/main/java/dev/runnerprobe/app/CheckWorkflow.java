@@ -1,0 +1,52 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.checks.Cases;
+import dev.runnerprobe.checks.CheckScript;
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.probe.ProbeScript;
+import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.probe.Target;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The workflow that holds a project's compiled test cases, so that none travels in an input. */
+final class CheckWorkflow {
+  private static final String RENEW =
+      "Run \"runnerprobe init\", with --checks PATH if it does not find the cases, and push.";
+
+  private CheckWorkflow() {}
+
+  /** The canary stays off: it would make /dev/nvidia-uvm, and so change what the cases find. */
+  static String script(Cases cases, boolean selectable) {
+    return CheckScript.text(ProbeScript.text(false), cases, selectable);
+  }
+
+  /** The paths are kept in it, for the next {@code init}. */
+  static String text(Cases cases, List<String> paths, List<Target> targets, boolean gitea) {
+    return ProbeWorkflow.forChecks(script(cases, true), cases.limit(), paths, targets, gitea);
+  }
+
+  /**
+   * Why the pushed workflow would not run these cases; null if it would.
+   *
+   * @param source null where it could not be read
+   */
+  static @Nullable ForgeException objection(Cases cases, @Nullable String source, String ref) {
+    String file = ProbeWorkflow.CHECK_FILE_NAME;
+    if (source == null) {
+      return new ForgeException(
+          "workflow-outdated",
+          file + " could not be read at " + ref + ", so nothing was sent.",
+          null,
+          RENEW + " The token needs contents: read.");
+    }
+    List<String> stale = CheckScript.staleIn(source, cases);
+    return stale.isEmpty()
+        ? null
+        : new ForgeException(
+            "workflow-outdated",
+            "The " + file + " at " + ref + " is stale, so nothing was sent.",
+            "changed or new: " + String.join(", ", stale),
+            RENEW);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.transport.Errand;
+import dev.runnerprobe.transport.Transport;
+import java.util.List;
+
+/**
+ * What to run where.
+ *
+ * @param runners with no targets where no label is named
+ * @param errand what the transports run; runners have theirs in a workflow
+ */
+record Mission(RunnerRequest runners, List<Transport> transports, Errand errand) {}

@@ -1,0 +1,42 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.ProbeRequest;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags that say which machines to probe, and with what. */
+final class ProbeFlags {
+  @Mixin private TargetFlags targetFlags = new TargetFlags();
+
+  @Option(
+      names = "--workflow",
+      paramLabel = "FILE",
+      description = "The probe workflow. Default: that of the settings, else runnerprobe.yml.")
+  private @Nullable String workflow;
+
+  @Option(
+      names = "--input",
+      paramLabel = "K=V",
+      description = "An input that the workflow declares. Repeatable.")
+  private Map<String, String> inputs = new LinkedHashMap<>();
+
+  @Option(
+      names = "--artifact",
+      paramLabel = "NAME",
+      description = "An artifact to read after the log.")
+  private @Nullable String artifact;
+
+  @Option(names = "--no-canary", description = "Launch no kernel.")
+  private boolean noCanary;
+
+  boolean isDryRun() {
+    return targetFlags.isDryRun();
+  }
+
+  ProbeRequest targets() {
+    return targetFlags.targets(workflow, inputs, artifact, !noCanary);
+  }
+}
