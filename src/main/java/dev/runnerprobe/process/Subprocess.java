@@ -21,12 +21,12 @@ import java.util.stream.Stream;
  * @param environment the child's whole environment; its {@code PATH} also finds the program
  */
 public record Subprocess(List<String> command, Path folder, Map<String, String> environment) {
-  private static final int OUTPUT_LIMIT = 16 << 20;
+  private static final int OUTPUT_LIMIT = 64 << 20;
 
   /** Time for a process to clean up after TERM, and for its pipes to drain after it ends. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
-  /** What a program left. Each stream is cut at 16 MiB. */
+  /** What a program left. Each stream is cut at 64 MiB. */
   public record Result(int exitCode, boolean timedOut, String out, String err) {
     public boolean succeeded() {
       return exitCode == 0 && !timedOut;
