@@ -68,6 +68,7 @@ public final class PlanWorkflow {
             slot.runs(),
             slot.exact()),
         null,
+        null,
         null);
   }
 

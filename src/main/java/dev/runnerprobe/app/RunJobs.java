@@ -70,7 +70,8 @@ final class RunJobs {
             job.url(),
             state.started() ? seconds(job.created(), job.started()) : null,
             state.started() ? seconds(job.started(), job.ended()) : null),
-        why == null ? null : failure(why, state.labels()));
+        why == null ? null : failure(why, state.labels()),
+        null);
   }
 
   private static boolean hasFailed(RunJob job) {

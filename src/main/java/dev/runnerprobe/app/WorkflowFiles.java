@@ -6,13 +6,16 @@ import dev.runnerprobe.audit.Audit;
 import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Plan;
+import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Start;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a repository's workflow files, and names them as its maintainers would. */
 final class WorkflowFiles {
@@ -69,8 +72,16 @@ final class WorkflowFiles {
 
   /** Throws {@link InputException} where the file cannot be read or is no YAML. */
   Plan plan(Path file, Start start) {
-    Path full = workingFolder.resolve(file).toAbsolutePath().normalize();
-    return Plan.of(full, rootOf(full), this::name, start);
+    return Plan.of(full(file), rootOf(file), this::name, start);
+  }
+
+  /** As {@link #plan}, for a run. */
+  Program program(Path file, @Nullable String event, Map<String, String> inputs) {
+    return new Program(full(file), rootOf(file), this::name, event, inputs);
+  }
+
+  private Path full(Path file) {
+    return workingFolder.resolve(file).toAbsolutePath().normalize();
   }
 
   /** A path from the repository's root, as annotations need it, where it lies under that. */
@@ -80,8 +91,9 @@ final class WorkflowFiles {
         .replace(java.io.File.separatorChar, '/');
   }
 
-  private Path rootOf(Path file) {
-    Path folder = requireNonNullElse(file.getParent(), file);
+  /** The root of the repository that a workflow belongs to. */
+  Path rootOf(Path file) {
+    Path folder = requireNonNullElse(full(file).getParent(), full(file));
     return FOLDERS.stream().anyMatch(folder::endsWith) ? folder.resolve("../..").normalize() : root;
   }
 

@@ -64,7 +64,9 @@ final class Cli {
             .addSubcommand(new AuditCommand(surroundings))
             .addSubcommand(new CheckCommand(surroundings))
             .addSubcommand(
-                new CommandLine(new WorkflowCommand()).addSubcommand(new PlanCommand(surroundings)))
+                new CommandLine(new WorkflowCommand())
+                    .addSubcommand(new PlanCommand(surroundings))
+                    .addSubcommand(new RunCommand(surroundings)))
             .addSubcommand(new InitCommand(surroundings))
             .addSubcommand(new ActionCommand(surroundings));
     line.getCommandSpec().version("runnerprobe " + Report.runningVersion());

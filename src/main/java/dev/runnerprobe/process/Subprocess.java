@@ -1,6 +1,7 @@
 package dev.runnerprobe.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A program to run to its end.
@@ -41,11 +43,11 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
    */
   public Result run(String input, Duration timeout) throws IOException, InterruptedException {
     List<String> line = new ArrayList<>(command);
-    line.set(0, locate(command.get(0)));
-    ProcessBuilder builder = new ProcessBuilder(line).directory(folder.toFile());
-    builder.environment().keySet().retainAll(environment.keySet());
-    builder.environment().putAll(environment);
-    Process process = builder.start();
+    line.set(
+        0,
+        requireNonNullElse(
+            locate(command.get(0), environment.getOrDefault("PATH", "")), command.get(0)));
+    Process process = builder(line).start();
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     background(() -> feed(process, input));
@@ -65,9 +67,16 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
     return new Result(exitCode, !ended, out.toString(UTF_8), err.toString(UTF_8));
   }
 
-  /** The JDK would search its own PATH, not the child's. */
-  private String locate(String program) {
-    for (String entry : environment.getOrDefault("PATH", "").split(File.pathSeparator)) {
+  ProcessBuilder builder(List<String> line) {
+    ProcessBuilder builder = new ProcessBuilder(line).directory(folder.toFile());
+    builder.environment().keySet().retainAll(environment.keySet());
+    builder.environment().putAll(environment);
+    return builder;
+  }
+
+  /** A program on a PATH, or null. The JDK would search its own, not the child's. */
+  public static @Nullable String locate(String program, String path) {
+    for (String entry : path.split(File.pathSeparator)) {
       File candidate = new File(entry, program);
       if (candidate.isAbsolute()
           && !entry.isEmpty()
@@ -76,17 +85,23 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
         return candidate.getPath();
       }
     }
-    return program;
+    return null;
+  }
+
+  /** A process and its descendants. Once it has ended, its number may be a stranger's. */
+  static List<ProcessHandle> tree(Process process) {
+    return process.isAlive()
+        ? Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList()
+        : List.of();
   }
 
   private static void endTree(Process process) throws InterruptedException {
-    List<ProcessHandle> tree =
-        Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+    List<ProcessHandle> tree = tree(process);
     tree.forEach(ProcessHandle::destroy);
     try {
       process.waitFor(GRACE.toMillis(), TimeUnit.MILLISECONDS);
     } finally {
-      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      tree(process).forEach(ProcessHandle::destroyForcibly);
       tree.forEach(ProcessHandle::destroyForcibly);
     }
   }

@@ -19,6 +19,11 @@ public enum Format {
     if (this == JSON || this == JUNIT) {
       return this == JSON ? ReportJson.write(report) : JunitReport.render(report);
     }
+    if (report.run() != null && report.workflow() != null) {
+      return this == TEXT
+          ? new LocalRunReport(report).text(screen)
+          : new LocalRunReport(report).markdownText();
+    }
     if (report.run() != null) {
       return this == TEXT
           ? new RunReport(report).text(screen)

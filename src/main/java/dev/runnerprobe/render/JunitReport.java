@@ -67,7 +67,9 @@ final class JunitReport {
   private static Case of(JobEntry job) {
     String conclusion = requireNonNullElse(job.conclusion(), "not run");
     String outcome =
-        job.cause() != null ? "failure" : conclusion.equals("success") ? "system-out" : "skipped";
+        job.cause() != null && !job.isTolerated()
+            ? "failure"
+            : conclusion.equals("success") || job.isTolerated() ? "system-out" : "skipped";
     Failure failure = job.failure();
     if (failure != null) {
       return new Case(
@@ -75,10 +77,14 @@ final class JunitReport {
           outcome,
           job.cause() + ": " + failure.message(),
           RunReport.sentence(job)
-              + failure.lines().stream().map(line -> " Seen: " + line).collect(joining()));
+              + failure.lines().stream().map(line -> " Seen: " + line).collect(joining())
+              + LocalRunReport.details(job));
     }
     return new Case(
-        job.name(), outcome, conclusion, job.cause() == null ? "" : "cause: " + job.cause());
+        job.name(),
+        outcome,
+        conclusion,
+        job.cause() == null ? LocalRunReport.details(job).strip() : "cause: " + job.cause());
   }
 
   private static Case of(FileNote note) {

@@ -70,6 +70,11 @@ final class Page {
     text.append(styled(rest, style)).append('\n');
   }
 
+  /** A line that is not wrapped, as of a table. The lead is not escaped. */
+  void verbatim(String lead, String words) {
+    text.append(styled(lead, Style.DIM)).append(terminal(words)).append('\n');
+  }
+
   /** A finding: its message, and for a problem its evidence and fix. */
   void finding(String severity, String message, @Nullable String evidence, @Nullable String fix) {
     boolean error = severity.equals(Node.ERROR);

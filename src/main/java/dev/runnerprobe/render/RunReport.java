@@ -59,7 +59,7 @@ public final class RunReport {
 
   String text(Screen screen) {
     Page page = new Page(screen);
-    page.line(answer(), run.hasPassed() && failed.isEmpty() ? Style.GOOD : Style.BOLD);
+    page.line(answer() + caveat(), run.hasPassed() && failed.isEmpty() ? Style.GOOD : Style.BOLD);
     page.line(String.join(" · ", about()), Style.DIM);
     for (JobEntry job : failed) {
       Failure failure = requireNonNull(job.failure());
@@ -105,7 +105,7 @@ public final class RunReport {
 
   String markdownText() {
     List<String> blocks = new ArrayList<>();
-    blocks.add("### " + markdown(answer()));
+    blocks.add("### " + markdown(answer() + caveat()));
     blocks.add(link(markdown(String.join(" · ", about())), run.url()));
     failed.forEach(job -> blocks.add(failure(job)));
     if (!jobs.isEmpty()) {
@@ -174,6 +174,19 @@ public final class RunReport {
                 .collect(joining(", ")));
   }
 
+  /** A pass says less where something was left out or allowed to fail. */
+  private String caveat() {
+    List<String> skipped =
+        jobs.stream()
+            .flatMap(job -> Stream.ofNullable(job.local()))
+            .flatMap(work -> work.skippedActions().stream())
+            .distinct()
+            .toList();
+    long tolerated = jobs.stream().filter(JobEntry::isTolerated).count();
+    return (tolerated == 0 ? "" : ", but for " + tolerated + " with continue-on-error")
+        + (skipped.isEmpty() ? "" : "; skipped: " + String.join(", ", skipped));
+  }
+
   private List<String> about() {
     List<String> parts =
         new ArrayList<>(List.of(run.repository(), run.workflow(), "run " + run.id()));
@@ -192,7 +205,8 @@ public final class RunReport {
   }
 
   private static String result(JobEntry job) {
-    return requireNonNullElse(job.conclusion(), ran(job).status()).replace('_', ' ');
+    return requireNonNullElse(job.conclusion(), ran(job).status()).replace('_', ' ')
+        + (job.isTolerated() ? " (continue-on-error)" : "");
   }
 
   private static String labels(JobEntry job) {

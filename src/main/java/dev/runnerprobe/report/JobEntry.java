@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels null where they are not known
  * @param cause on a failed job: {@code machine}, {@code profile}, {@code other} or {@code unknown}
  * @param plan only in a plan
+ * @param local only in a local run
  */
 public record JobEntry(
     String id,
@@ -20,7 +21,12 @@ public record JobEntry(
     @Nullable String cause,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Planned plan,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ran ran,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Failure failure) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Failure failure,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LocalWork local) {
+  /** Whether {@code continue-on-error} kept its failure from a local run. */
+  public boolean isTolerated() {
+    return local != null && local.tolerated();
+  }
 
   /** Where and how long a job of a real run ran. */
   public record Ran(

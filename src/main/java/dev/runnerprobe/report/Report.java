@@ -47,6 +47,29 @@ public record Report(
 
   public static Report ofPlan(
       Instant now, WorkflowInfo workflow, List<JobEntry> jobs, List<FileNote> findings) {
+    return withoutNodes(now, workflow, jobs, findings, null, null);
+  }
+
+  public static Report ofAudit(Instant now, List<FileNote> findings, List<Mapping> mappings) {
+    return withoutNodes(now, null, null, findings, mappings, null);
+  }
+
+  public static Report ofRun(Instant now, RunInfo run, List<JobEntry> jobs) {
+    return withoutNodes(now, null, jobs, null, null, run);
+  }
+
+  public static Report ofLocalRun(
+      Instant now, WorkflowInfo workflow, RunInfo run, List<JobEntry> jobs) {
+    return withoutNodes(now, workflow, jobs, null, null, run);
+  }
+
+  private static Report withoutNodes(
+      Instant now,
+      @Nullable WorkflowInfo workflow,
+      @Nullable List<JobEntry> jobs,
+      @Nullable List<FileNote> findings,
+      @Nullable List<Mapping> mappings,
+      @Nullable RunInfo run) {
     return new Report(
         SCHEMA,
         runningVersion(),
@@ -57,43 +80,15 @@ public record Report(
         workflow,
         jobs,
         findings,
-        null,
-        null);
-  }
-
-  public static Report ofAudit(Instant now, List<FileNote> findings, List<Mapping> mappings) {
-    return new Report(
-        SCHEMA,
-        runningVersion(),
-        timeStamp(now),
-        null,
-        List.of(),
-        null,
-        null,
-        null,
-        findings,
         mappings,
-        null);
-  }
-
-  public static Report ofRun(Instant now, RunInfo run, List<JobEntry> jobs) {
-    return new Report(
-        SCHEMA,
-        runningVersion(),
-        timeStamp(now),
-        null,
-        List.of(),
-        null,
-        null,
-        jobs,
-        null,
-        null,
         run);
   }
 
-  /** The jobs that were given a cause. */
+  /** The jobs that were given a cause, and whose failure counts. */
   public List<JobEntry> failedJobs() {
-    return Lists.clean(jobs).stream().filter(job -> job.failure() != null).toList();
+    return Lists.clean(jobs).stream()
+        .filter(job -> job.failure() != null && !job.isTolerated())
+        .toList();
   }
 
   /** The report of a fleet. */

@@ -64,6 +64,11 @@ enum BuiltIn {
     }
   }
 
+  /** Its name among the contexts of a run that supplies it. */
+  String key() {
+    return spelling + "()";
+  }
+
   boolean isStatus() {
     return compareTo(ALWAYS) >= 0;
   }

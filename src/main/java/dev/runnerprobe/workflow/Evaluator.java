@@ -44,6 +44,11 @@ final class Evaluator {
       return logical(logical);
     }
     Expression.Call call = (Expression.Call) expression;
+    if (contexts.entries().get(call.function().key()) instanceof Value.Supplied supplied) {
+      return supplied
+          .body()
+          .apply(call.arguments().stream().map(this::value).map(Coercion::text).toList());
+    }
     return call.function() == BuiltIn.CASE
         ? choose(call.arguments())
         : call.function().apply(call.arguments().stream().map(this::value).toList());

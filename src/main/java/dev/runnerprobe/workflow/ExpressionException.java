@@ -3,10 +3,10 @@ package dev.runnerprobe.workflow;
 import static java.util.Objects.requireNonNull;
 
 /** An expression that cannot be read or evaluated. */
-final class ExpressionException extends RuntimeException {
+public final class ExpressionException extends RuntimeException {
   private final int offset;
 
-  ExpressionException(String message) {
+  public ExpressionException(String message) {
     this(message, 0);
   }
 
@@ -20,7 +20,7 @@ final class ExpressionException extends RuntimeException {
     return offset;
   }
 
-  String reason() {
+  public String reason() {
     return requireNonNull(getMessage());
   }
 }

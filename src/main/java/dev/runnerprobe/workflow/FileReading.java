@@ -95,6 +95,20 @@ final class FileReading {
     return node == null || node instanceof YamlNode.Null ? null : template(node, place);
   }
 
+  /** For each entry of a mapping, what it holds under a key; null where it lacks the key. */
+  Map<String, Template> under(@Nullable YamlNode node, String key, Place place) {
+    Map<String, Template> found = new LinkedHashMap<>();
+    if (node instanceof YamlNode.Mapping mapping) {
+      for (YamlNode.Entry entry : mapping.entries()) {
+        YamlNode value = entry.value().get(key);
+        found.put(
+            entry.key(),
+            template(value == null ? new YamlNode.Null(entry.position()) : value, place));
+      }
+    }
+    return found;
+  }
+
   /** An {@code if}, which is an expression with or without its marks. */
   @Nullable Template condition(@Nullable YamlNode node, Place place) {
     if (node instanceof YamlNode.Scalar scalar && !scalar.value().contains(OPEN)) {

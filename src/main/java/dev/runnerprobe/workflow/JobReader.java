@@ -20,10 +20,8 @@ final class JobReader {
       Keys.of(
           "id if name uses run shell with env working-directory continue-on-error timeout-minutes");
 
-  /** Those whose expressions are checked, though a plan does not need their values. */
-  private static final List<String> CHECKED =
-      Keys.of(
-          "concurrency environment services secrets timeout-minutes continue-on-error working-directory name");
+  /** Those whose expressions are checked, though nothing here needs their values. */
+  private static final List<String> CHECKED = Keys.of("concurrency environment");
 
   private JobReader() {}
 
@@ -69,10 +67,13 @@ final class JobReader {
         reading.mapping(fields.get("strategy"), "strategy", Place.JOB_CONDITION),
         reading.optional(fields.get("runs-on"), Place.JOB),
         reading.optional(fields.get("container"), Place.ANY),
+        reading.optional(fields.get("services"), Place.ANY),
+        reading.optional(fields.get("secrets"), Place.ANY),
+        limits(reading, fields, Place.ANY),
         reading.mapping(fields.get("env"), "env", Place.JOB_ENV),
         reading.mapping(fields.get("outputs"), "outputs", Place.ANY),
         defaults(reading, fields.get("defaults")),
-        steps(reading, fields.get("steps")),
+        steps(reading, fields.get("steps"), Place.ANY),
         uses,
         reading.mapping(fields.get("with"), "with", Place.JOB));
   }
@@ -84,9 +85,21 @@ final class JobReader {
         run instanceof YamlNode.Mapping
             ? reading.fields(run, "defaults.run", Keys.of("shell working-directory"))
             : Map.of();
+    return settings(reading, fields, Place.ANY);
+  }
+
+  private static Workflow.Defaults settings(
+      FileReading reading, Map<String, YamlNode> fields, Place place) {
     return new Workflow.Defaults(
-        reading.optional(fields.get("shell"), Place.ANY),
-        reading.optional(fields.get("working-directory"), Place.ANY));
+        reading.optional(fields.get("shell"), place),
+        reading.optional(fields.get("working-directory"), place));
+  }
+
+  private static Workflow.Limits limits(
+      FileReading reading, Map<String, YamlNode> fields, Place place) {
+    return new Workflow.Limits(
+        reading.optional(fields.get("timeout-minutes"), place),
+        reading.optional(fields.get("continue-on-error"), place));
   }
 
   private static void knownKeys(
@@ -96,7 +109,7 @@ final class JobReader {
     }
   }
 
-  private static List<Workflow.Step> steps(FileReading reading, @Nullable YamlNode node) {
+  static List<Workflow.Step> steps(FileReading reading, @Nullable YamlNode node, Place place) {
     if (!(node instanceof YamlNode.Sequence list)) {
       if (node != null && !(node instanceof YamlNode.Null)) {
         reading.error(
@@ -115,12 +128,12 @@ final class JobReader {
             "syntax",
             "the step id \"" + id.value() + "\" is repeated in this job; rename one");
       }
-      steps.add(step(reading, item));
+      steps.add(step(reading, item, place));
     }
     return steps;
   }
 
-  private static Workflow.Step step(FileReading reading, YamlNode node) {
+  private static Workflow.Step step(FileReading reading, YamlNode node, Place place) {
     Map<String, YamlNode> fields = reading.fields(node, "a step", STEP_KEYS);
     // A key that we do not know may be a new kind of step.
     boolean novel =
@@ -134,12 +147,16 @@ final class JobReader {
           "syntax",
           "the step has neither \"run\" nor \"uses\"; add one, or remove a stray \"-\"");
     }
-    CHECKED.forEach(key -> reading.optional(fields.get(key), Place.ANY));
     return new Workflow.Step(
-        reading.condition(fields.get("if"), Place.STEP_CONDITION),
-        reading.optional(fields.get("run"), Place.ANY),
+        node.position(),
+        fields.get("id") instanceof YamlNode.Scalar id && !id.value().isEmpty() ? id.value() : null,
+        reading.optional(fields.get("name"), place),
+        settings(reading, fields, place),
+        limits(reading, fields, place),
+        reading.condition(fields.get("if"), place == Place.ACTION ? place : Place.STEP_CONDITION),
+        reading.optional(fields.get("run"), place),
         fields.get("uses") instanceof YamlNode.Scalar uses ? uses.value() : null,
-        reading.mapping(fields.get("with"), "with", Place.ANY),
-        reading.mapping(fields.get("env"), "env", Place.ANY));
+        reading.mapping(fields.get("with"), "with", place),
+        reading.mapping(fields.get("env"), "env", place));
   }
 }

@@ -50,13 +50,34 @@ public final class Leg {
 
   /** Null where any of them is unknown, and for a call to a workflow that we cannot read. */
   public @Nullable List<String> labels() {
-    Value runsOn = Scope.quietly(job.runsOn(), contexts);
-    Value labels = Scope.under(runsOn, "labels", runsOn);
-    if (job.runsOn() == null || !labels.isKnown()) {
-      return null;
+    return Scope.labels(job.runsOn(), contexts);
+  }
+
+  public Workflow.Job job() {
+    return job;
+  }
+
+  /** The containers that it asks for, such as {@code the service db}. An empty image is none. */
+  public List<String> containers() {
+    List<String> found = new ArrayList<>();
+    Value container = Scope.quietly(job.container(), contexts);
+    if (namesImage(container)) {
+      found.add(("the container " + described("", job.container(), "image", true)).strip());
     }
-    return (labels instanceof Value.Array list ? list.items() : List.of(labels))
-        .stream().map(Coercion::text).filter(label -> !label.isEmpty()).toList();
+    Value services = Scope.quietly(job.services(), contexts);
+    if (services instanceof Value.Obj named && !named.open()) {
+      named.entries().entrySet().stream()
+          .filter(service -> namesImage(service.getValue()))
+          .forEach(service -> found.add("the service " + service.getKey()));
+    } else if (!services.isKnown()) {
+      found.add("services");
+    }
+    return found;
+  }
+
+  private static boolean namesImage(Value container) {
+    Value image = Scope.under(container, "image", container);
+    return !image.isKnown() || !Coercion.text(image).isEmpty();
   }
 
   /** Where it runs, for people. */

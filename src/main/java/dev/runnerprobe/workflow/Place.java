@@ -9,6 +9,7 @@ enum Place {
   JOB("github inputs vars needs strategy matrix"),
   JOB_ENV("github inputs vars needs strategy matrix secrets"),
   STEP_CONDITION("github inputs vars needs strategy matrix job runner env steps"),
+  ACTION("github inputs vars strategy matrix job runner env steps"),
   ANY("github inputs vars needs strategy matrix job runner env steps secrets jobs");
 
   private final String contexts;

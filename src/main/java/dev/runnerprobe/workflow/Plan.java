@@ -37,11 +37,15 @@ public record Plan(
    */
   public static Plan of(Path file, Path root, Function<Path, String> naming, Start start) {
     Workflow workflow = WorkflowReader.read(file, naming.apply(file));
-    List<Problem> problems = new ArrayList<>(workflow.problems());
+    List<Problem> problems = new ArrayList<>();
+    return of(workflow, new Planner(root, naming, problems), problems, start);
+  }
+
+  /** The planner adds what it finds to {@code problems}. */
+  static Plan of(Workflow workflow, Planner planner, List<Problem> problems, Start start) {
+    problems.addAll(workflow.problems());
     List<Leg> legs =
-        workflow.isValid()
-            ? new Planner(root, naming, problems).plan(workflow, start.contexts(workflow))
-            : List.of();
+        workflow.isValid() ? planner.plan(workflow, start.contexts(workflow)) : List.of();
     Comparator<Problem> order =
         Comparator.comparing((Problem problem) -> problem.position().file())
             .thenComparingInt(problem -> problem.position().line());

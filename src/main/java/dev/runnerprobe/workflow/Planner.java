@@ -56,6 +56,11 @@ final class Planner {
     return legs.stream().sorted(Comparator.comparingInt(leg -> leg.slot().stage())).toList();
   }
 
+  /** The local workflow that a planned job calls; null where it could not be read. */
+  @Nullable Workflow called(String uses) {
+    return called.getOrDefault(uses, Optional.empty()).orElse(null);
+  }
+
   /** Returns the last stage. */
   private int jobs(Workflow workflow, Value.Obj contexts, Caller caller) {
     Map<String, Outcome> outcomes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -199,15 +204,11 @@ final class Planner {
   private static @Nullable Boolean runs(
       Job job, List<Outcome> needed, Value.Obj contexts, Caller caller) {
 
-    boolean asks =
-        job.condition() instanceof Template.Text text
-            && text.parts().stream()
-                .anyMatch(part -> part.expression() != null && part.expression().usesStatus());
     Stream<Optional<Boolean>> own =
         Stream.of(
             Optional.ofNullable(caller.slot.runs()),
             Optional.ofNullable(Scope.holds(job.condition(), contexts)));
-    return all(asks ? own : Stream.concat(own, cleanness(needed)));
+    return all(Scope.asksStatus(job.condition()) ? own : Stream.concat(own, cleanness(needed)));
   }
 
   private static Stream<Optional<Boolean>> cleanness(List<Outcome> outcomes) {
@@ -252,7 +253,7 @@ final class Planner {
     }
   }
 
-  private static String name(Job job, Matrix.Row row, Value.Obj contexts) {
+  static String name(Job job, Matrix.Row row, Value.Obj contexts) {
     String name =
         job.name() == null ? job.id().name() : Scope.display(job.name(), contexts).strip();
     String values =

@@ -4,6 +4,7 @@ import static dev.runnerprobe.workflow.Value.Null.NULL;
 import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,26 @@ final class Scope {
       return true;
     }
     return Coercion.truth(quietly(condition, contexts));
+  }
+
+  /**
+   * Whether a condition asks how earlier work ended. One that does not implies {@code success()}.
+   */
+  static boolean asksStatus(@Nullable Template condition) {
+    return condition instanceof Template.Text text
+        && text.parts().stream()
+            .anyMatch(part -> part.expression() != null && part.expression().usesStatus());
+  }
+
+  /** The labels in a value of {@code runs-on}; null where any is unknown. */
+  static @Nullable List<String> labels(@Nullable Template runsOn, Value.Obj contexts) {
+    Value whole = quietly(runsOn, contexts);
+    Value labels = under(whole, "labels", whole);
+    if (runsOn == null || !labels.isKnown()) {
+      return null;
+    }
+    return (labels instanceof Value.Array list ? list.items() : List.of(labels))
+        .stream().map(Coercion::text).filter(label -> !label.isEmpty()).toList();
   }
 
   /** The part of a mapping under a key, where the mapping is written out. */

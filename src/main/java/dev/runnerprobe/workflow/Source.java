@@ -3,7 +3,7 @@ package dev.runnerprobe.workflow;
 import dev.runnerprobe.text.Position;
 
 /** A file's text, to find where a piece of a value stands in it. */
-record Source(String name, String text) {
+public record Source(String name, String text) {
   /**
    * The place of {@code piece}, the one at {@code offset} in the value that starts at {@code
    * start}. Quotes, folding and indentation make a value differ from its text, so the piece is

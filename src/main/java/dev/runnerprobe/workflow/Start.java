@@ -103,7 +103,7 @@ public record Start(@Nullable String event, Map<String, String> inputs, boolean 
     return resolve(declared, new Value.Obj(given, !useDefaults), contexts);
   }
 
-  private static void check(Workflow.Input input, String text) {
+  static void check(Workflow.Input input, String text) {
     List<String> allowed =
         input.type().equals("boolean")
             ? List.of("true", "false")

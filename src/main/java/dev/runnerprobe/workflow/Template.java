@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A piece of a workflow that may hold expressions. Evaluating one can throw {@link
  * ExpressionException}.
  */
-sealed interface Template {
+public sealed interface Template {
   Position position();
 
   Value evaluate(Value.Obj contexts);

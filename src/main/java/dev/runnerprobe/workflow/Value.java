@@ -3,12 +3,14 @@ package dev.runnerprobe.workflow;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.text.Position;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A value of the expression language. In a plan, it may be one that only a run can know. */
-sealed interface Value {
+public sealed interface Value {
 
   enum Null implements Value {
     NULL
@@ -18,7 +20,7 @@ sealed interface Value {
 
   /** With its text, where it was written: 13.0 prints as 13. */
   record Num(double value, @Nullable Str written) implements Value {
-    Num(double value) {
+    public Num(double value) {
       this(value, null);
     }
   }
@@ -52,6 +54,29 @@ sealed interface Value {
     UNKNOWN,
     UNKNOWN_TRUE,
     UNKNOWN_FALSE
+  }
+
+  /** A function that only a run can answer. It stands among the contexts, as {@code name()}. */
+  record Supplied(Function<List<String>, Value> body) implements Value {}
+
+  /** An object that shows a map as it is, and as it changes. */
+  static Value.Obj object(Map<String, Value> entries) {
+    return new Obj(entries, false);
+  }
+
+  static Value.Obj texts(Map<String, String> texts) {
+    Map<String, Value> entries = new LinkedHashMap<>();
+    texts.forEach((key, text) -> entries.put(key, of(text)));
+    return object(entries);
+  }
+
+  /** Throws {@link ExpressionException} for text that is not JSON. */
+  static Value fromJson(String json) {
+    return JsonValues.parse(json);
+  }
+
+  default String toJson() {
+    return JsonValues.write(this);
   }
 
   static Value of(String text) {

@@ -11,12 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param triggers each event, with the inputs that it declares
  * @param jobs in the file's order
  */
-record Workflow(
+public record Workflow(
     Source source,
     @Nullable String name,
     Map<String, List<Input>> triggers,
     @Nullable Template env,
     Defaults defaults,
+    Callable callable,
     List<Job> jobs,
     List<Problem> problems) {
 
@@ -27,7 +28,7 @@ record Workflow(
    * The type is {@code string}, {@code boolean}, {@code number}, {@code choice} or {@code
    * environment}.
    */
-  record Input(
+  public record Input(
       String name,
       String type,
       boolean required,
@@ -35,13 +36,13 @@ record Workflow(
       List<String> options) {}
 
   /** The settings for {@code run} steps. */
-  record Defaults(@Nullable Template shell, @Nullable Template workingDirectory) {}
+  public record Defaults(@Nullable Template shell, @Nullable Template workingDirectory) {}
 
   /** A name, and where it was written. */
-  record Named(String name, Position position) {}
+  public record Named(String name, Position position) {}
 
   /** A job runs steps, or calls another workflow through {@code uses}. */
-  record Job(
+  public record Job(
       Named id,
       @Nullable Template name,
       List<Named> needs,
@@ -49,6 +50,9 @@ record Workflow(
       @Nullable Template strategy,
       @Nullable Template runsOn,
       @Nullable Template container,
+      @Nullable Template services,
+      @Nullable Template secrets,
+      Limits limits,
       @Nullable Template env,
       @Nullable Template outputs,
       Defaults defaults,
@@ -56,12 +60,28 @@ record Workflow(
       @Nullable Named uses,
       @Nullable Template with) {}
 
-  record Step(
+  /** What a workflow that can be called takes and gives, besides its inputs. */
+  public record Callable(Map<String, Boolean> secretsRequired, Map<String, Template> outputs) {}
+
+  /** What a job and a step may both say of their own end. */
+  public record Limits(@Nullable Template timeoutMinutes, @Nullable Template continueOnError) {}
+
+  public record Step(
+      Position position,
+      @Nullable String id,
+      @Nullable Template name,
+      Defaults settings,
+      Limits limits,
       @Nullable Template condition,
       @Nullable Template run,
       @Nullable String uses,
       @Nullable Template with,
       @Nullable Template env) {}
+
+  /** Each job after all that it needs, and otherwise in the file's order. */
+  public List<Job> jobsInOrder() {
+    return Stages.order(jobs);
+  }
 
   boolean isValid() {
     return problems.stream().noneMatch(Problem::error);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a workflow file. It refuses only what GitHub is known to refuse. */
 final class WorkflowReader {
-  private static final int LIMIT_MIB = 4;
+  static final int LIMIT_MIB = 4;
   private static final List<String> KEYS =
       Keys.of("name run-name description on permissions env defaults concurrency jobs");
   private static final List<String> INPUT_KEYS =
@@ -62,6 +62,7 @@ final class WorkflowReader {
         triggers,
         reading.mapping(fields.get("env"), "env", Place.WORKFLOW_ENV),
         JobReader.defaults(reading, fields.get("defaults")),
+        callable(reading, fields.get("on")),
         jobs,
         reading.problems());
   }
@@ -98,6 +99,25 @@ final class WorkflowReader {
     return triggers;
   }
 
+  private static Workflow.Callable callable(FileReading reading, @Nullable YamlNode on) {
+    YamlNode call = on == null ? null : on.get(Workflow.CALL);
+    Map<String, Boolean> secrets = new LinkedHashMap<>();
+    Map<String, Template> outputs = new LinkedHashMap<>();
+    if (call != null && call.get("secrets") instanceof YamlNode.Mapping declared) {
+      for (YamlNode.Entry secret : declared.entries()) {
+        secrets.put(secret.key(), isTrue(secret.value().get("required")));
+      }
+    }
+    if (call != null && call.get("outputs") instanceof YamlNode.Mapping declared) {
+      outputs = reading.under(declared, "value", Place.ANY);
+    }
+    return new Workflow.Callable(secrets, outputs);
+  }
+
+  private static boolean isTrue(@Nullable YamlNode node) {
+    return node instanceof YamlNode.Scalar scalar && Boolean.parseBoolean(scalar.value());
+  }
+
   private static Workflow.Input input(FileReading reading, YamlNode.Entry entry) {
     Map<String, YamlNode> fields =
         entry.value() instanceof YamlNode.Mapping
@@ -108,8 +128,7 @@ final class WorkflowReader {
     return new Workflow.Input(
         entry.key(),
         fields.get("type") instanceof YamlNode.Scalar type ? type.value() : "string",
-        fields.get("required") instanceof YamlNode.Scalar required
-            && Boolean.parseBoolean(required.value()),
+        isTrue(fields.get("required")),
         lenient.optional(fields.get("default"), Place.ANY),
         lenient.scalars(fields.get("options"), "options").stream()
             .map(YamlNode.Scalar::value)

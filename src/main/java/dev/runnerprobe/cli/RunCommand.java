@@ -1,0 +1,110 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.RunOptions;
+import dev.runnerprobe.app.RunWorkflow;
+import dev.runnerprobe.app.Surroundings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "run",
+    description = "Run a workflow on this machine, with no Docker and no network.",
+    customSynopsis = "runnerprobe workflow run FILE [OPTIONS]",
+    sortOptions = false,
+    footer = {
+      "",
+      "Steps run on your own machine, as you, with no sandbox: run only what you trust.",
+      "Each job gets a fresh workspace outside your working tree, whatever its runs-on.",
+      "Checkout, cache and the artifact actions are built in, and local composite",
+      "actions run. Other actions, containers and services are refused at the start.",
+      "",
+      "Examples:",
+      "  runnerprobe workflow run .github/workflows/ci.yml --job test",
+      "  runnerprobe workflow run gpu.yml --skip-action actions/setup-python"
+    })
+final class RunCommand implements Callable<Integer> {
+  private final Surroundings surroundings;
+
+  @Parameters(paramLabel = "FILE", description = "The workflow.")
+  private Path file = Path.of("");
+
+  @Option(
+      names = "--event",
+      paramLabel = "NAME",
+      description = "What starts it. Default: its only event, else push.")
+  private @Nullable String event;
+
+  @Option(
+      names = "--event-file",
+      paramLabel = "FILE",
+      description = "The event's payload, as JSON.")
+  private @Nullable Path eventFile;
+
+  @Option(
+      names = "--input",
+      paramLabel = "K=V",
+      description = "An input that it declares. Repeatable.")
+  private Map<String, String> inputs = new LinkedHashMap<>();
+
+  @Option(
+      names = "--job",
+      paramLabel = "ID",
+      description = "Only this job and those that it needs. Repeatable.")
+  private List<String> jobs = new ArrayList<>();
+
+  @Option(
+      names = "--skip-action",
+      paramLabel = "OWNER/NAME",
+      description = "Leave out the steps that use this action. Repeatable.")
+  private List<String> skipped = new ArrayList<>();
+
+  @Option(
+      names = "--secret",
+      paramLabel = "K=V",
+      description = "A secret; K alone takes it from your environment. Repeatable.")
+  private List<String> secrets = new ArrayList<>();
+
+  @Option(
+      names = "--secret-file",
+      paramLabel = "FILE",
+      description = "Secrets, one K=V a line. Repeatable.")
+  private List<Path> secretFiles = new ArrayList<>();
+
+  @Option(
+      names = "--var",
+      paramLabel = "K=V",
+      description = "An entry of the vars context. Repeatable.")
+  private Map<String, String> vars = new LinkedHashMap<>();
+
+  @Option(
+      names = "--parallel",
+      paramLabel = "N",
+      description = "The most jobs at once. Default: the cores, at least 4.")
+  private @Nullable Integer parallel;
+
+  @Mixin private SettingsFlags settings = new SettingsFlags();
+  @Mixin private OutputFlags flags = new OutputFlags();
+
+  RunCommand(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    return new RunWorkflow(
+            settings.profiles(List.of()), flags.output(), flags.forge(), surroundings)
+        .run(
+            file,
+            new RunOptions(
+                event, eventFile, inputs, jobs, skipped, secrets, secretFiles, vars, parallel));
+  }
+}

@@ -1,0 +1,190 @@
+package dev.runnerprobe.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.engine.actions.ActionFailure;
+import dev.runnerprobe.workflow.Contexts;
+import dev.runnerprobe.workflow.ExpressionException;
+import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.Workflow;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one job, or one leg of its matrix, in a fresh workspace. */
+final class JobRun {
+  private static final Duration USUAL_LIMIT = Duration.ofHours(6);
+
+  /** GitHub's limit on a job's outputs: 1 MiB, at two bytes a character. */
+  private static final int MOST_OUTPUT = 512 << 10;
+
+  private final JobState state;
+  private final Stage stage;
+  private final Workflow.Job job;
+  private final Contexts contexts;
+  private final List<JobResult.Step> steps = new ArrayList<>();
+  private final Map<String, String> outputs = new LinkedHashMap<>();
+  private JobResult.@Nullable Failure failure;
+  private boolean tolerated;
+
+  JobRun(JobState state, Stage stage, Workflow.Job job, Contexts legContexts) {
+    this.state = state;
+    this.stage = stage;
+    this.job = job;
+    this.contexts =
+        stage
+            .withSecrets(legContexts)
+            .with("github", state.github().value())
+            .with("runner", Value.texts(state.runner()));
+  }
+
+  /** The result is handed over before the workspace is removed. */
+  Ending run(JobResult.Heading heading, Consumer<JobResult> taker) {
+    long start = System.nanoTime();
+    try {
+      work();
+    } catch (ExpressionException | StepFault e) {
+      fail(JobResult.Kind.WORKFLOW, String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      fail(JobResult.Kind.LOG, "the workspace could not be made: " + ActionFailure.describe(e));
+    } finally {
+      int left = state.processes().end();
+      if (left > 0) {
+        state
+            .log()
+            .say(
+                "Ended "
+                    + left
+                    + (left == 1 ? " process" : " processes")
+                    + " that the job left running");
+      }
+    }
+    Conclusion conclusion = conclusion();
+    Duration took = Duration.ofNanos(System.nanoTime() - start);
+    String why = conclusion == Conclusion.CANCELLED ? ": " + state.cancellation().reason() : "";
+    state.log().say("■ " + conclusion.id() + why);
+    tolerated &= failure != null;
+    taker.accept(result(heading, conclusion, took));
+    if (!state.run().cancellation().isAsked()) {
+      Scratch.remove(state.folders().root());
+    }
+    return new Ending(tolerated ? Conclusion.SUCCESS : conclusion, outputs);
+  }
+
+  private void work() throws IOException {
+    tolerated = contexts.continuesOnError(job.limits());
+    Duration limit = requireNonNullElse(contexts.timeout(job.limits()), USUAL_LIMIT);
+    state.env().putAll(contexts.texts(stage.workflow().env()));
+    state.env().putAll(contexts.texts(job.env()));
+    state.folders().create();
+    try (Watchdog watchdog = new Watchdog(state.run().timer(), state.cancellation(), limit)) {
+      Sequence sequence =
+          new Sequence(
+              state, watchdog, Sequence.Setting.ofJob(contexts, state.github(), defaults()));
+      job.steps().forEach(step -> steps.add(sequence.run(step)));
+      while (!state.posts().isEmpty()) {
+        steps.add(sequence.run(state.posts().pop()));
+      }
+      failure = sequence.failure();
+      if (watchdog.ranOutOfTime()) {
+        String step =
+            steps.stream()
+                .filter(each -> each.outcome() == Conclusion.CANCELLED)
+                .map(JobResult.Step::name)
+                .findFirst()
+                .orElse(null);
+        String message = String.valueOf(state.cancellation().reason());
+        state.log().error(message);
+        failure =
+            requireNonNullElse(
+                failure, new JobResult.Failure(JobResult.Kind.TIME_LIMIT, step, message));
+      }
+      setOutputs(sequence.contexts().texts(job.outputs()));
+    }
+  }
+
+  /** A job's own, each over the workflow's. */
+  private Sequence.Defaults defaults() {
+    Contexts with = contexts.with("env", Value.texts(state.env()));
+    Workflow.Defaults own = job.defaults();
+    Workflow.Defaults outer = stage.workflow().defaults();
+    return new Sequence.Defaults(
+        with.text(own.shell() != null ? own.shell() : outer.shell()),
+        with.text(
+            own.workingDirectory() != null ? own.workingDirectory() : outer.workingDirectory()));
+  }
+
+  private void setOutputs(Map<String, String> values) {
+    if (values.values().stream().mapToLong(String::length).sum() > MOST_OUTPUT) {
+      throw new StepFault(
+          "the job's outputs are over GitHub's limit of 1 MiB; pass so much as an artifact");
+    }
+    values.forEach(
+        (name, value) -> {
+          if (state.masks().foundIn(value)) {
+            state.log().warn("the output " + name + " is left out, since it may hold a secret");
+          } else if (!value.isEmpty()) {
+            outputs.put(name, value);
+          }
+        });
+  }
+
+  private void fail(JobResult.Kind kind, String message) {
+    state.log().error(message);
+    failure =
+        requireNonNullElse(
+            failure,
+            new JobResult.Failure(
+                kind, null, kind == JobResult.Kind.LOG ? state.log().tail() : message));
+  }
+
+  /** GitHub calls a job cancelled when it runs out of time, and failed when a step does. */
+  private Conclusion conclusion() {
+    if (steps.stream().anyMatch(step -> step.conclusion() == Conclusion.FAILURE)
+        || (failure != null && failure.kind() != JobResult.Kind.TIME_LIMIT)) {
+      return Conclusion.FAILURE;
+    }
+    return state.cancellation().isAsked() ? Conclusion.CANCELLED : Conclusion.SUCCESS;
+  }
+
+  /** Masks that came late count for all of it. */
+  private JobResult result(JobResult.Heading heading, Conclusion conclusion, Duration took) {
+    Masks masks = state.masks();
+    JobResult.Work work =
+        new JobResult.Work(
+            took,
+            steps.stream()
+                .map(
+                    step ->
+                        new JobResult.Step(
+                            step.id(),
+                            masks.apply(step.name()),
+                            step.outcome(),
+                            step.conclusion(),
+                            step.took()))
+                .toList(),
+            outputs,
+            masks.apply(state.summary()),
+            state.log().notes(),
+            List.copyOf(state.skippedActions()));
+    JobResult.Failure shown =
+        failure == null
+            ? null
+            : new JobResult.Failure(
+                failure.kind(),
+                failure.step() == null ? null : masks.apply(failure.step()),
+                masks.apply(failure.text()));
+    return new JobResult(
+        new JobResult.Heading(
+            heading.id(), masks.apply(heading.name()), heading.labels(), heading.needs()),
+        conclusion,
+        tolerated,
+        shown,
+        work);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.runnerprobe.engine;
+
+import dev.runnerprobe.process.ProcessFamily;
+import dev.runnerprobe.workflow.Template;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What the steps of one job share, and change for one another. */
+final class JobState {
+  private final RunState run;
+  private final Scratch.JobFolders folders;
+  private final GitHubContext github;
+  private final Map<String, String> runner;
+  private final Cancellation cancellation;
+  private final Masks masks;
+  private final JobLog log;
+  private final ProcessFamily processes;
+  private final Map<String, String> env = new LinkedHashMap<>();
+  private final Deque<String> path = new ArrayDeque<>();
+  private final StringBuilder summary = new StringBuilder();
+  private final Set<String> skippedActions = new LinkedHashSet<>();
+  private final Deque<PostStep> posts = new ArrayDeque<>();
+  private int steps;
+
+  /** An action's work at the job's end, where the step that it belongs to stood. */
+  record PostStep(String name, Template condition, Map<String, String> env, Watchdog.Work work) {}
+
+  JobState(RunState run, String name, GitHubContext github, Cancellation cancellation) {
+    this.run = run;
+    this.cancellation = cancellation;
+    this.folders = run.newFolders();
+    this.github = github.with(Map.of("workspace", folders.workspace().toString()));
+    runner = DefaultContexts.runner(folders, run.toolCache(), run.isDebugging());
+    masks = run.masks().copy();
+    log = new JobLog(name, run.live(), masks);
+    processes = run.newFamily(folders);
+  }
+
+  RunState run() {
+    return run;
+  }
+
+  Scratch.JobFolders folders() {
+    return folders;
+  }
+
+  GitHubContext github() {
+    return github;
+  }
+
+  Map<String, String> runner() {
+    return runner;
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  Masks masks() {
+    return masks;
+  }
+
+  JobLog log() {
+    return log;
+  }
+
+  ProcessFamily processes() {
+    return processes;
+  }
+
+  /** The workflow's {@code env}, under the job's, under what steps have exported. */
+  Map<String, String> env() {
+    return env;
+  }
+
+  Set<String> skippedActions() {
+    return skippedActions;
+  }
+
+  /** The last to be added runs first. */
+  Deque<PostStep> posts() {
+    return posts;
+  }
+
+  /** Where the names of the next step's files start. */
+  Path nextStem() {
+    return folders.files().resolve("step" + ++steps);
+  }
+
+  void export(String name, String value) {
+    if (name.equalsIgnoreCase("NODE_OPTIONS")) {
+      log.error("GitHub lets no step set NODE_OPTIONS for later ones; put it under \"env\"");
+    } else {
+      env.put(name, value);
+    }
+  }
+
+  void addPath(String folder) {
+    if (!folder.isEmpty()) {
+      path.remove(folder);
+      path.addFirst(folder);
+    }
+  }
+
+  void addSummary(String markdown) {
+    summary
+        .append(summary.isEmpty() ? "" : "\n")
+        .append(markdown)
+        .append(markdown.endsWith("\n") ? "" : "\n");
+  }
+
+  String summary() {
+    return summary.toString();
+  }
+
+  /** A PATH, after the folders that steps have added. */
+  String path(Map<String, String> environment) {
+    String rest = environment.getOrDefault("PATH", "");
+    return path.isEmpty() ? rest : String.join(":", path) + (rest.isEmpty() ? "" : ":" + rest);
+  }
+
+  /** A step's whole environment. As on GitHub, {@code env} cannot change the default variables. */
+  Map<String, String> environment(Map<String, String> stepEnv, GitHubContext stepGithub) {
+    Map<String, String> environment = new HashMap<>(run.inherited());
+    environment.putAll(stepEnv);
+    DefaultContexts.export("GITHUB_", stepGithub.texts(), environment);
+    DefaultContexts.export("RUNNER_", runner, environment);
+    if (!path.isEmpty()) {
+      environment.put("PATH", path(environment));
+    }
+    return environment;
+  }
+}

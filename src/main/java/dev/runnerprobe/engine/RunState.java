@@ -1,0 +1,144 @@
+package dev.runnerprobe.engine;
+
+import dev.runnerprobe.engine.actions.BuiltInActions;
+import dev.runnerprobe.process.Pipes;
+import dev.runnerprobe.process.ProcessFamily;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+
+/** What the jobs of one run share. */
+final class RunState {
+  static final String TOKEN = "GITHUB_TOKEN";
+  private static final String DEBUG = "ACTIONS_STEP_DEBUG";
+
+  /** What a run inside a real job must not take for its own. */
+  private static final Pattern OUTER_JOB =
+      Pattern.compile("(?:GITHUB|RUNNER|ACTIONS|INPUT|STATE)_.*");
+
+  private final Path tree;
+  private final RunRequest request;
+  private final GitCheckout git;
+  private final Scratch scratch;
+  private final LiveLog live;
+  private final Masks masks = new Masks();
+  private final Map<String, String> inherited;
+  private final BuiltInActions builtIns;
+  private final Pipes pipes;
+  private final AtomicInteger jobs = new AtomicInteger();
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, threads("timer"));
+  private final ExecutorService workers;
+  private final Cancellation cancellation = new Cancellation();
+
+  RunState(
+      Path tree,
+      RunRequest request,
+      GitCheckout git,
+      Map<String, String> environment,
+      LiveLog live) {
+    this.tree = tree;
+    this.request = request;
+    this.git = git;
+    this.live = live;
+    scratch = Scratch.create(tree, environment);
+    inherited = new HashMap<>(environment);
+    inherited.keySet().removeIf(name -> OUTER_JOB.matcher(name).matches());
+    inherited.put("CI", "true");
+    inherited.put("GITHUB_ACTIONS", "true");
+    builtIns =
+        new BuiltInActions(
+            tree, scratch.root().resolve("artifacts"), BuiltInActions.cacheHome(environment));
+    pipes = new Pipes(scratch.root());
+    workers = Executors.newFixedThreadPool(request.parallel(), threads("job"));
+    timer.setRemoveOnCancelPolicy(true);
+    request.secrets().entrySet().stream()
+        .filter(secret -> !secret.getKey().equalsIgnoreCase(DEBUG))
+        .forEach(secret -> masks.add(secret.getValue()));
+  }
+
+  private static ThreadFactory threads(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  Path tree() {
+    return tree;
+  }
+
+  RunRequest request() {
+    return request;
+  }
+
+  LiveLog live() {
+    return live;
+  }
+
+  /** The secrets that the user gave. Nothing adds to them. */
+  Masks masks() {
+    return masks;
+  }
+
+  /** The user's environment, as a step gets it. */
+  Map<String, String> inherited() {
+    return inherited;
+  }
+
+  BuiltInActions builtIns() {
+    return builtIns;
+  }
+
+  /** For short tasks only: time limits, and deciding what runs next. */
+  ScheduledExecutorService timer() {
+    return timer;
+  }
+
+  ExecutorService workers() {
+    return workers;
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  Path eventFile() {
+    return scratch.root().resolve("event.json");
+  }
+
+  Path toolCache() {
+    return scratch.root().resolve("tools");
+  }
+
+  boolean isDebugging() {
+    return Boolean.parseBoolean(request.secrets().getOrDefault(DEBUG, request.vars().get(DEBUG)));
+  }
+
+  Scratch.JobFolders newFolders() {
+    return scratch.job(jobs.incrementAndGet(), git.name());
+  }
+
+  ProcessFamily newFamily(Scratch.JobFolders folders) {
+    return new ProcessFamily(
+        pipes, scratch.root().getFileName() + "_" + folders.root().getFileName());
+  }
+
+  void close() {
+    workers.shutdownNow();
+    timer.shutdownNow();
+    pipes.close();
+    if (!Scratch.remove(scratch.root())) {
+      live.write("runnerprobe", List.of("warning: " + scratch.root() + " could not be removed"));
+    }
+  }
+}

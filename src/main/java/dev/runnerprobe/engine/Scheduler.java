@@ -1,0 +1,239 @@
+package dev.runnerprobe.engine;
+
+import dev.runnerprobe.workflow.Contexts;
+import dev.runnerprobe.workflow.ExpressionException;
+import dev.runnerprobe.workflow.Program;
+import dev.runnerprobe.workflow.Strategy;
+import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.Workflow;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Starts each job once those that it needs have ended. It decides on the run's timer thread, and
+ * never blocks.
+ */
+final class Scheduler {
+  private final Program program;
+  private final RunState run;
+  private final GitHubContext github;
+  private final Set<String> chosen;
+  private final Results results;
+
+  /**
+   * A job that has ended. It is clean if it and every job before it succeeded, and tainted if any
+   * of them failed.
+   */
+  private record Done(String id, Ending ending, boolean clean, boolean tainted) {}
+
+  /** A job whose turn has come. */
+  private record Turn(Stage stage, Workflow.Job job, String place, List<String> needs) {
+    String id() {
+      return stage.caller().id() + job.id().name();
+    }
+  }
+
+  /** The chosen ids include those of the jobs that call a chosen one. */
+  Scheduler(
+      Program program, RunState run, GitHubContext github, Set<String> chosen, Results results) {
+    this.program = program;
+    this.run = run;
+    this.github = github;
+    this.chosen = chosen;
+    this.results = results;
+  }
+
+  CompletableFuture<Ending> start(Stage stage) {
+
+    Map<String, CompletableFuture<Done>> jobs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    List<CompletableFuture<Done>> all = new ArrayList<>();
+    for (Workflow.Job job : stage.workflow().jobsInOrder()) {
+      if (chosen.contains(stage.caller().id() + job.id().name())) {
+        String place = Results.place(stage.caller().place(), all.size());
+        List<CompletableFuture<Done>> needed =
+            job.needs().stream().flatMap(need -> Stream.ofNullable(jobs.get(need.name()))).toList();
+        CompletableFuture<Done> done =
+            allOf(needed).thenComposeAsync(before -> job(stage, job, place, before), run.timer());
+        jobs.put(job.id().name(), done);
+        all.add(done);
+      }
+    }
+    return allOf(all).thenApply(ended -> ending(stage, ended));
+  }
+
+  private static <T> CompletableFuture<List<T>> allOf(List<CompletableFuture<T>> futures) {
+    return CompletableFuture.allOf(futures.toArray(new CompletableFuture<?>[0]))
+        .thenApply(any -> futures.stream().map(CompletableFuture::join).toList());
+  }
+
+  private static Ending ending(Stage stage, List<Done> jobs) {
+    Map<String, String> outputs = new LinkedHashMap<>();
+    if (!stage.caller().equals(Stage.Caller.NONE)) {
+      Contexts contexts = stage.contexts().with("jobs", context(jobs));
+      stage
+          .workflow()
+          .callable()
+          .outputs()
+          .forEach((name, value) -> outputs.put(name, contexts.text(value)));
+      outputs.values().removeIf(String::isEmpty);
+    }
+    return new Ending(Conclusion.of(jobs.stream().map(done -> done.ending.result())), outputs);
+  }
+
+  private static Value context(List<Done> jobs) {
+    Map<String, Value> entries = new LinkedHashMap<>();
+    jobs.forEach(done -> entries.put(done.id, done.ending.context()));
+    return Value.object(entries);
+  }
+
+  private CompletableFuture<Done> job(
+      Stage stage, Workflow.Job job, String place, List<Done> before) {
+    boolean clean = before.stream().allMatch(Done::clean);
+    boolean tainted = before.stream().anyMatch(Done::tainted);
+    boolean cancelled = stage.cancellation().isAsked();
+    List<String> needs =
+        before.isEmpty()
+            ? stage.caller().needs()
+            : before.stream().map(done -> stage.caller().id() + done.id).toList();
+    Turn turn = new Turn(stage, job, place, needs);
+    Contexts contexts = stage.contexts().with("needs", context(before));
+    CompletableFuture<Ending> ending;
+    try {
+      if (new Status(clean && !cancelled, tainted, cancelled).allows(job.condition(), contexts)) {
+        Strategy strategy = Strategy.of(job, contexts);
+        Cancellation cancellation =
+            stage
+                .cancellation()
+                .part(cancelled || Status.outlivesCancel(job.condition(), contexts));
+        ending =
+            new MatrixRun(
+                    strategy,
+                    cancellation,
+                    run.timer(),
+                    (index, onEnd) ->
+                        leg(turn, strategy.legs().get(index), index, cancellation, onEnd))
+                .start();
+      } else {
+        Conclusion conclusion = cancelled ? Conclusion.CANCELLED : Conclusion.SKIPPED;
+        results.put(
+            place,
+            JobResult.unstarted(heading(turn, Strategy.unexpanded(job, contexts)), conclusion));
+        ending = CompletableFuture.completedFuture(Ending.of(conclusion));
+      }
+    } catch (ExpressionException e) {
+      ending =
+          CompletableFuture.completedFuture(
+              refused(place, heading(turn, Strategy.unexpanded(job, contexts)), e));
+    }
+    return ending.thenApply(
+        end ->
+            new Done(
+                job.id().name(),
+                end,
+                clean && end.result() == Conclusion.SUCCESS,
+                tainted || end.result() == Conclusion.FAILURE));
+  }
+
+  private JobResult.Heading heading(Turn turn, Strategy.Row leg) {
+    return results.heading(
+        turn.id(),
+        turn.stage.caller().name() + leg.name(),
+        leg.contexts().labels(turn.job),
+        turn.needs);
+  }
+
+  private Ending refused(String place, JobResult.Heading heading, ExpressionException fault) {
+    String message = run.masks().apply(fault.reason());
+    run.live().write(heading.name(), List.of("error: " + message));
+    results.put(
+        place,
+        new JobResult(
+            heading,
+            Conclusion.FAILURE,
+            false,
+            new JobResult.Failure(JobResult.Kind.WORKFLOW, null, message),
+            null));
+    return Ending.of(Conclusion.FAILURE);
+  }
+
+  /**
+   * {@code onEnd} is called before the leg's thread takes another job, so that a failure can cancel
+   * that one.
+   */
+  private CompletableFuture<Ending> leg(
+      Turn turn,
+      Strategy.Row leg,
+      int index,
+      Cancellation cancellation,
+      UnaryOperator<Ending> onEnd) {
+    String place = Results.place(turn.place, index);
+    JobResult.Heading heading = heading(turn, leg);
+    Workflow.Named uses = turn.job.uses();
+    if (uses != null && !cancellation.isAsked()) {
+      return call(turn, uses.name(), leg, place, cancellation).thenApply(onEnd);
+    }
+    results.put(place, JobResult.unstarted(heading, Conclusion.CANCELLED));
+    return CompletableFuture.supplyAsync(
+        () -> {
+          if (cancellation.isAsked()) {
+            return Ending.of(Conclusion.CANCELLED);
+          }
+          JobRun job =
+              new JobRun(
+                  new JobState(
+                      run,
+                      heading.name(),
+                      github.with(Map.of("job", turn.job.id().name())),
+                      cancellation.part(false)),
+                  turn.stage,
+                  turn.job,
+                  leg.contexts());
+          return onEnd.apply(job.run(heading, result -> results.put(place, result)));
+        },
+        run.workers());
+  }
+
+  private CompletableFuture<Ending> call(
+      Turn turn, String uses, Strategy.Row leg, String place, Cancellation cancellation) {
+    JobResult.Heading heading = heading(turn, leg);
+    Workflow callee = program.called(uses);
+    if (callee == null) {
+      JobResult.Work none =
+          new JobResult.Work(Duration.ZERO, List.of(), Map.of(), "", List.of(), List.of(uses));
+      results.put(place, new JobResult(heading, Conclusion.SKIPPED, false, null, none));
+      // The user has asked to go on without it.
+      return CompletableFuture.completedFuture(Ending.of(Conclusion.SUCCESS));
+    }
+    Stage outer = turn.stage;
+    try {
+      Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+      secrets.putAll(
+          Program.inheritsSecrets(turn.job)
+              ? outer.secrets()
+              : outer.withSecrets(leg.contexts()).texts(turn.job.secrets()));
+      if (!github.token().isEmpty()) {
+        secrets.put(RunState.TOKEN, github.token());
+      }
+      Contexts contexts =
+          outer.contexts().with("inputs", Program.inputs(turn.job, callee, leg.contexts()));
+      Stage.Caller caller =
+          new Stage.Caller(turn.id() + "/", heading.name() + " / ", place, turn.needs);
+      return start(new Stage(callee, contexts, secrets, caller, cancellation))
+          .exceptionallyCompose(
+              e ->
+                  e.getCause() instanceof ExpressionException fault
+                      ? CompletableFuture.completedFuture(refused(place, heading, fault))
+                      : CompletableFuture.failedFuture(e));
+    } catch (ExpressionException e) {
+      return CompletableFuture.completedFuture(refused(place, heading, e));
+    }
+  }
+}

@@ -1,0 +1,266 @@
+package dev.runnerprobe.engine;
+
+import dev.runnerprobe.engine.actions.Action;
+import dev.runnerprobe.engine.actions.ActionCall;
+import dev.runnerprobe.engine.actions.ActionFailure;
+import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Spelling;
+import dev.runnerprobe.workflow.Contexts;
+import dev.runnerprobe.workflow.ExpressionException;
+import dev.runnerprobe.workflow.LocalAction;
+import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.Workflow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * Does the work of one step whose condition holds: a script, a built-in action or a composite one.
+ */
+final class StepRun {
+  private final JobState job;
+  private final JobLog log;
+  private final Watchdog watchdog;
+  private final Sequence.Setting setting;
+  private final Contexts contexts;
+  private final StepState state;
+  private final String name;
+
+  /** The setting is the step's own: it counts among the steps that the work is within. */
+  StepRun(JobState job, Watchdog watchdog, Sequence.Setting setting, StepState state) {
+    this.job = job;
+    this.log = job.log();
+    this.watchdog = watchdog;
+    this.setting = setting;
+    this.contexts = setting.contexts();
+    this.state = state;
+    this.name = String.join(" / ", setting.within());
+  }
+
+  /** The names of the step's files start with the stem. */
+  StepEnd run(Workflow.Step step, Path stem) {
+    log.startStep(name);
+    try {
+      return step.uses() == null ? script(step, stem) : action(step, new Uses(step.uses()));
+    } catch (ExpressionException
+        | StepFault
+        | InputException
+        | java.nio.file.InvalidPathException e) {
+      return StepEnd.fault(log, name, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** For a post step. */
+  StepEnd run(Watchdog.Work work) {
+    log.startStep(name);
+    return guarded(work);
+  }
+
+  private StepEnd guarded(Watchdog.Work work) {
+    Deadline deadline = setting.deadline();
+    try {
+      watchdog.guard(work, setting.outlivesCancel(), deadline == null ? null : deadline.left());
+      return StepEnd.SUCCESS;
+    } catch (IOException e) {
+      log.error(ActionFailure.describe(e));
+      return StepEnd.failed(JobResult.Kind.LOG, name, log.tail());
+    } catch (InterruptedException e) {
+      return deadline != null && deadline.hasPassed() ? outOfTime(deadline) : StepEnd.CANCELLED;
+    }
+  }
+
+  private StepEnd outOfTime(Deadline deadline) {
+    String message = "the step ran past its limit of " + Watchdog.words(deadline.limit());
+    log.error(message);
+    return StepEnd.failed(JobResult.Kind.TIME_LIMIT, name, message);
+  }
+
+  private Map<String, String> environment() {
+    return job.environment(Sequence.merged(job.env(), setting.env()), setting.github());
+  }
+
+  private StepEnd script(Workflow.Step step, Path stem) {
+    String script = contexts.text(step.run());
+    String shell = or(contexts.text(step.settings().shell()), setting.defaults().shell());
+    String written =
+        or(
+            contexts.text(step.settings().workingDirectory()),
+            setting.defaults().workingDirectory());
+    Path folder = job.folders().workspace().resolve(written);
+    if (!Files.isDirectory(folder)) {
+      throw new StepFault(
+          "the working directory "
+              + or(written, folder.toString())
+              + " is not there; a job starts with an empty workspace, so check out or make it first");
+    }
+    Map<String, String> environment = environment();
+    environment.forEach(StepRun::checkVariable);
+    
+    CommandFiles files = new CommandFiles(stem);
+    OutputLines lines = new OutputLines(log, new StepCommands(job, state, environment));
+    StepEnd end =
+        guarded(
+            () -> {
+              files.create();
+              List<String> command =
+                  Shell.of(shell, job.path(job.run().inherited()), folder).command(script, stem);
+              int exitCode;
+              try {
+                exitCode = job.processes().run(new Subprocess(command, folder, environment), lines);
+              } finally {
+                lines.finish();
+              }
+              if (exitCode != 0) {
+                throw new IOException("Process completed with exit code " + exitCode + ".");
+              }
+            });
+    files.collect(job, state);
+    String fault = state.fault();
+    return fault != null && end.outcome() == Conclusion.SUCCESS
+        ? StepEnd.failed(JobResult.Kind.WORKFLOW, name, fault)
+        : end;
+  }
+
+  private static String or(String own, String otherwise) {
+    return own.isEmpty() ? otherwise : own;
+  }
+
+  private static void checkVariable(String variable, String value) {
+    if (variable.indexOf('=') >= 0 || variable.indexOf(0) >= 0 || value.indexOf(0) >= 0) {
+      throw new StepFault(
+          "no program can be given the variable \""
+              + variable
+              + "\": its name holds = or NUL, or its value NUL");
+    }
+  }
+
+  private StepEnd action(Workflow.Step step, Uses uses) {
+    if (uses.isAmong(job.run().request().skippedActions())) {
+      job.skippedActions().add(uses.written());
+      log.say("Left out by --skip-action");
+      return StepEnd.SKIPPED;
+    }
+    Map<String, String> inputs = contexts.texts(step.with());
+    if (uses.isLocal()) {
+      return composite(uses, inputs);
+    }
+    Action action = job.run().builtIns().find(uses.written());
+    if (action == null) {
+      throw unavailable(uses);
+    }
+    String condition = action.postCondition();
+    if (condition != null) {
+      job.posts()
+          .push(
+              new JobState.PostStep(
+                  "Post " + name,
+                  Contexts.condition(condition, step.position()),
+                  setting.env(),
+                  () -> action.post(call(inputs))));
+    }
+    return guarded(() -> action.main(call(inputs)));
+  }
+
+  private static StepFault unavailable(Uses uses) {
+    return new StepFault(
+        "a local run does not have the action "
+            + uses.written()
+            + "; leave it out with --skip-action "
+            + uses.name());
+  }
+
+  private ActionCall call(Map<String, String> inputs) {
+    Consumer<String> output =
+        line -> {
+          log.line(line);
+          log.flush();
+        };
+    return new ActionCall(
+        inputs,
+        job.folders().workspace(),
+        environment(),
+        output,
+        log::warn,
+        state.outputs()::put,
+        state.saved());
+  }
+
+  private StepEnd composite(Uses uses, Map<String, String> given) {
+    Path root = uses.isOfRepository() ? job.run().tree() : job.folders().workspace();
+    Path folder = uses.folder(root);
+    Path manifest = LocalAction.manifest(folder);
+    if (manifest == null) {
+      throw new StepFault(
+          uses.written()
+              + " has no action.yml in the workspace; check its path, and that actions/checkout comes first");
+    }
+    LocalAction action = LocalAction.read(manifest, root.relativize(manifest).toString());
+    if (!action.isComposite()) {
+      throw unavailable(uses);
+    }
+    if (setting.within().size() > Preflight.MOST_NESTED) {
+      throw new StepFault(
+          "composite actions are nested over "
+              + Preflight.MOST_NESTED
+              + " deep, at "
+              + uses.written());
+    }
+    GitHubContext github = setting.github().with(Map.of("action_path", folder.toString()));
+    Contexts inner =
+        contexts.with(
+            "inputs", Value.texts(inputs(action, given, contexts.with("github", github.value()))));
+    Sequence steps =
+        new Sequence(
+            job,
+            watchdog,
+            new Sequence.Setting(
+                inner,
+                github,
+                new Sequence.Defaults("", ""),
+                setting.env(),
+                setting.within(),
+                setting.outlivesCancel(),
+                setting.deadline()));
+    List<Conclusion> conclusions = new ArrayList<>();
+    action.steps().forEach(step -> conclusions.add(steps.run(step).conclusion()));
+    Contexts after = steps.contexts();
+    action.outputs().forEach((output, value) -> state.outputs().put(output, after.text(value)));
+    Deadline deadline = setting.deadline();
+    if (steps.failure() != null) {
+      return new StepEnd(Conclusion.FAILURE, steps.failure());
+    }
+    if (deadline != null && deadline.hasPassed()) {
+      return outOfTime(deadline);
+    }
+    return conclusions.contains(Conclusion.CANCELLED)
+            || (job.cancellation().isAsked() && !setting.outlivesCancel())
+        ? StepEnd.CANCELLED
+        : StepEnd.SUCCESS;
+  }
+
+  /** As on GitHub, all are text, none is enforced, and one that is not declared only warns. */
+  private Map<String, String> inputs(
+      LocalAction action, Map<String, String> given, Contexts forDefaults) {
+    Map<String, String> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    inputs.putAll(given);
+    for (String key : given.keySet()) {
+      if (action.inputs().keySet().stream().noneMatch(key::equalsIgnoreCase)) {
+        log.warn(
+            "the action declares no input \""
+                + key
+                + "\""
+                + Spelling.hint(key, action.inputs().keySet()));
+      }
+    }
+    action
+        .inputs()
+        .forEach((key, fallback) -> inputs.computeIfAbsent(key, any -> forDefaults.text(fallback)));
+    return inputs;
+  }
+}

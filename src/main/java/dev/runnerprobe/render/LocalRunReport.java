@@ -1,0 +1,163 @@
+package dev.runnerprobe.render;
+
+import static dev.runnerprobe.text.Escape.code;
+import static dev.runnerprobe.text.Escape.markdown;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.render.Page.Style;
+import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.LocalWork;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.Escape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A run on this machine: its jobs and causes as for any run, then what each job left. */
+final class LocalRunReport {
+  private final RunReport overview;
+  private final List<JobEntry> jobs;
+
+  LocalRunReport(Report report) {
+    this.overview = new RunReport(report);
+    this.jobs = requireNonNull(report.jobs());
+  }
+
+  String text(Screen screen) {
+    Page page = new Page(screen);
+    for (JobEntry job : jobs) {
+      LocalWork work = requireNonNull(job.local());
+      if (hasNews(job)) {
+        page.gap();
+        page.line(job.name(), Style.BOLD);
+        steps(job)
+            .forEach(
+                step ->
+                    page.line(
+                        "  " + mark(step) + " ",
+                        style(step),
+                        step.name() + remark(step),
+                        Style.PLAIN));
+        work.skippedActions()
+            .forEach(
+                action -> page.line("  Skipped action: ", Style.DOUBTFUL, action, Style.PLAIN));
+        work.annotations()
+            .forEach(
+                note ->
+                    page.line(
+                        "  " + note.level() + ": ",
+                        note.level().equals("error") ? Style.BAD : Style.DOUBTFUL,
+                        words(note),
+                        Style.PLAIN));
+        work.outputs()
+            .forEach(
+                (name, value) ->
+                    page.line("  Output: ", Style.DIM, name + " = " + value, Style.PLAIN));
+        Stream.ofNullable(work.summary())
+            .flatMap(String::lines)
+            .forEach(line -> page.verbatim("  │ ", line));
+      }
+    }
+    String details = page.toString();
+    return overview.text(screen) + (details.isEmpty() ? "" : "\n" + details);
+  }
+
+  String markdownText() {
+    StringBuilder text = new StringBuilder(overview.markdownText());
+    for (JobEntry job : jobs) {
+      LocalWork work = requireNonNull(job.local());
+      if (hasNews(job)) {
+        List<String> items = new ArrayList<>();
+        steps(job).forEach(step -> items.add(mark(step) + " " + code(step.name()) + remark(step)));
+        work.skippedActions().forEach(action -> items.add("Skipped action: " + code(action)));
+        work.annotations().forEach(note -> items.add(note.level() + ": " + markdown(words(note))));
+        work.outputs().forEach((name, value) -> items.add("Output: " + code(name + " = " + value)));
+        text.append("\n#### ")
+            .append(markdown(job.name()))
+            .append("\n")
+            .append(items.isEmpty() ? "" : "\n");
+        items.forEach(item -> text.append("- ").append(item).append('\n'));
+        text.append(work.summary() == null ? "" : "\n" + fenced(work.summary()));
+      }
+    }
+    return text.toString();
+  }
+
+  /**
+   * A summary holds what programs printed, so in a comment it stays text: no mention, image or
+   * HTML.
+   */
+  private static String fenced(String summary) {
+    String text = summary.lines().map(Escape::terminal).collect(joining("\n"));
+    int longest =
+        Pattern.compile("`+")
+            .matcher(text)
+            .results()
+            .mapToInt(run -> run.group().length())
+            .max()
+            .orElse(0);
+    String fence = "`".repeat(Math.max(3, longest + 1));
+    return fence + "markdown\n" + text + "\n" + fence + "\n";
+  }
+
+  /** What a JUnit case adds about a job; empty for one of a real run. */
+  static String details(JobEntry job) {
+    LocalWork work = job.local();
+    return work == null
+        ? ""
+        : Stream.concat(
+                work.skippedActions().stream().map(action -> " Skipped action: " + action + "."),
+                work.annotations().stream().map(note -> " " + note.level() + ": " + words(note)))
+            .collect(joining());
+  }
+
+  private static boolean hasNews(JobEntry job) {
+    LocalWork work = requireNonNull(job.local());
+    return !steps(job).isEmpty()
+        || !work.skippedActions().isEmpty()
+        || !work.annotations().isEmpty()
+        || !work.outputs().isEmpty()
+        || work.summary() != null;
+  }
+
+  /** Steps are listed where one of them failed or was cancelled. */
+  private static List<LocalWork.Step> steps(JobEntry job) {
+    List<LocalWork.Step> steps = requireNonNull(job.local()).steps();
+    return steps.stream().allMatch(step -> step.outcome().matches("success|skipped"))
+        ? List.of()
+        : steps;
+  }
+
+  private static String mark(LocalWork.Step step) {
+    return switch (step.outcome()) {
+      case "success" -> "✓";
+      case "skipped" -> "·";
+      default -> "✗";
+    };
+  }
+
+  private static Style style(LocalWork.Step step) {
+    return switch (step.conclusion()) {
+      case "success" -> step.outcome().equals("success") ? Style.GOOD : Style.DOUBTFUL;
+      case "skipped" -> Style.DIM;
+      default -> Style.BAD;
+    };
+  }
+
+  private static String remark(LocalWork.Step step) {
+    if (!step.outcome().equals(step.conclusion())) {
+      return " (continue-on-error)";
+    }
+    return step.outcome().matches("success|failure") ? "" : " (" + step.outcome() + ")";
+  }
+
+  private static String words(LocalWork.Note note) {
+    String place =
+        note.file() == null
+            ? ""
+            : note.file() + (note.line() == null ? "" : ":" + note.line()) + ": ";
+    return place + (note.title() == null ? "" : note.title() + ": ") + note.message();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.runnerprobe.report;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job of {@code workflow run} did. Secrets are masked in all of it.
+ *
+ * @param tolerated whether {@code continue-on-error} keeps its failure from the run
+ * @param summary its steps' summaries, in Markdown; null for none
+ * @param skippedActions those that {@code --skip-action} left out
+ */
+public record LocalWork(
+    boolean tolerated,
+    List<Step> steps,
+    Map<String, String> outputs,
+    @Nullable String summary,
+    List<Note> annotations,
+    List<String> skippedActions) {
+  /** The outcome is that before {@code continue-on-error}. */
+  public record Step(
+      @Nullable String id, String name, String outcome, String conclusion, double seconds) {}
+
+  /** The level is {@code error}, {@code warning} or {@code notice}. */
+  public record Note(
+      String level,
+      String message,
+      @Nullable String title,
+      @Nullable String file,
+      @Nullable Integer line) {}
+}

@@ -1,0 +1,58 @@
+package dev.runnerprobe.workflow;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A job's legs in a run, and how they go together. */
+public record Strategy(List<Row> legs, boolean failFast, int maxParallel) {
+  /** One leg. Its contexts have {@code matrix} and {@code strategy}. */
+  public record Row(String name, Contexts contexts) {}
+
+  /** Throws {@link ExpressionException} for one that GitHub refuses. */
+  public static Strategy of(Workflow.Job job, Contexts contexts) {
+    Template written = job.strategy();
+    Value.Obj strategy = contexts.mapping(written);
+    Matrix matrix = written == null ? Matrix.NONE : matrix(written, strategy.get("matrix"));
+    boolean failFast =
+        written == null || Contexts.flag(written, strategy.get("fail-fast"), "fail-fast", true);
+    int bound =
+        written == null
+            ? 0
+            : (int) Contexts.count(written, strategy.get("max-parallel"), "max-parallel");
+    int total = matrix.rows().size();
+    int maxParallel = bound == 0 ? total : bound;
+    List<Row> legs = new ArrayList<>();
+    for (Matrix.Row row : matrix.rows()) {
+      Map<String, Value> about = new LinkedHashMap<>();
+      about.put("fail-fast", Value.of(failFast));
+      about.put("job-index", new Value.Num(legs.size()));
+      about.put("job-total", new Value.Num(total));
+      about.put("max-parallel", new Value.Num(maxParallel));
+      Contexts own = contexts.with("matrix", row.context()).with("strategy", Value.object(about));
+      legs.add(new Row(Planner.name(job, row, own.values()), own));
+    }
+    return new Strategy(legs, failFast, maxParallel);
+  }
+
+  /** What stands for a job whose matrix is never expanded. */
+  public static Row unexpanded(Workflow.Job job, Contexts contexts) {
+    Contexts own =
+        contexts.with("matrix", Value.Unknown.UNKNOWN).with("strategy", Value.Unknown.UNKNOWN);
+    return new Row(Planner.name(job, Matrix.OPEN.rows().get(0), own.values()), own);
+  }
+
+  private static Matrix matrix(Template written, Value value) {
+    Matrix matrix;
+    try {
+      matrix = Matrix.expand(value);
+    } catch (ExpressionException e) {
+      throw Contexts.fault(written, e.reason());
+    }
+    if (!matrix.complete()) {
+      throw Contexts.fault(written, "\"exclude\" leaves the matrix no leg");
+    }
+    return matrix;
+  }
+}
