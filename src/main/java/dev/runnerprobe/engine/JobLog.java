@@ -44,8 +44,6 @@ final class JobLog {
     live.say(job, shown(line));
   }
 
-  
-
   /** A line of a step's output. It is seen at the next {@link #flush}. */
   void line(String line) {
     add(shown(line), "", "");

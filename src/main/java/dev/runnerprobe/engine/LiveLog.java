@@ -14,6 +14,4 @@ public interface LiveLog {
   default void say(String job, String line) {
     write(job, List.of(line));
   }
-
-  
 }

@@ -101,7 +101,7 @@ final class StepRun {
     }
     Map<String, String> environment = environment();
     environment.forEach(StepRun::checkVariable);
-    
+
     CommandFiles files = new CommandFiles(stem);
     OutputLines lines = new OutputLines(log, new StepCommands(job, state, environment));
     StepEnd end =

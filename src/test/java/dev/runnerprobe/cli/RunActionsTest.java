@@ -1,16 +1,16 @@
 package dev.runnerprobe.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.runnerprobe.cli.Repo.ofSteps;
 import static dev.runnerprobe.cli.Repo.printed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunActionsTest {
   private static final String CHECKOUT = "- uses: actions/checkout@v4\n";
@@ -63,7 +63,9 @@ class RunActionsTest {
         - {shell: sh, run: echo no}
         - {shell: sh, run: echo handles, if: failure()}
         """);
-    Run run = repo.steps(CHECKOUT + "- run: exit 1\n- {uses: ./a, if: always(), continue-on-error: true}");
+    Run run =
+        repo.steps(
+            CHECKOUT + "- run: exit 1\n- {uses: ./a, if: always(), continue-on-error: true}");
     assertThat(printed(run)).contains("runs failure", "handles").doesNotContain("no");
     assertThat(ofSteps(run, "outcome")).startsWith("success", "failure", "failure");
     assertThat(ofSteps(run, "conclusion")).startsWith("success", "failure", "success");
@@ -73,8 +75,15 @@ class RunActionsTest {
   void postStepsRunLastToFirstFromAnyDepth() throws IOException {
     String cache = "- {name: %1$s, uses: actions/cache@v4, with: {path: f, key: %1$s}}\n";
     repo.action("a", "", cache.formatted("two") + cache.formatted("three"));
-    Run run = repo.steps(CHECKOUT + cache.formatted("one") + "- {name: A, uses: ./a}\n" + cache.formatted("four") + "- run: touch f");
-    assertThat(ofSteps(run, "name")).containsSequence("Run touch f", "Post four", "Post A / three", "Post A / two", "Post one");
+    Run run =
+        repo.steps(
+            CHECKOUT
+                + cache.formatted("one")
+                + "- {name: A, uses: ./a}\n"
+                + cache.formatted("four")
+                + "- run: touch f");
+    assertThat(ofSteps(run, "name"))
+        .containsSequence("Run touch f", "Post four", "Post A / three", "Post A / two", "Post one");
     assertThat(run.exitCode()).isZero();
   }
 
@@ -96,7 +105,9 @@ class RunActionsTest {
   void allThatCannotRunIsRefusedAtOnceBeforeAnythingRuns() throws IOException {
     repo.action("a", "", "- uses: in/composite@v1")
         .file("js/action.yaml", "runs: {using: node20, main: x.js}")
-        .file(".github/workflows/called.yml", "on: workflow_call\njobs: {in: {runs-on: x, steps: [uses: in/called@v1]}}");
+        .file(
+            ".github/workflows/called.yml",
+            "on: workflow_call\njobs: {in: {runs-on: x, steps: [uses: in/called@v1]}}");
     Run run =
         repo.jobs(
             """
@@ -115,8 +126,18 @@ class RunActionsTest {
             r: {uses: acme/ci/.github/workflows/far.yml@main}
             """);
     assertThat(run.exitCode()).isEqualTo(2);
-    assertThat(run.err().lines()).singleElement().asString()
-        .contains("ubuntu:24.04", "service db", "in/composite@v1", "./js, which runs on node20", "docker://alpine:3", "--skip-action actions/setup-python", "in/called@v1 (job c/in)", "far.yml@main")
+    assertThat(run.err().lines())
+        .singleElement()
+        .asString()
+        .contains(
+            "ubuntu:24.04",
+            "service db",
+            "in/composite@v1",
+            "./js, which runs on node20",
+            "docker://alpine:3",
+            "--skip-action actions/setup-python",
+            "in/called@v1 (job c/in)",
+            "far.yml@main")
         .doesNotContain("service none", "first");
     assertThat(repo.out).isEmptyDirectory();
     assertThat(repo.temp).isEmptyDirectory();
@@ -125,7 +146,13 @@ class RunActionsTest {
   @ParameterizedTest
   @ValueSource(strings = {"text", "markdown", "json", "junit"})
   void whatWasSkippedShowsInTheReport(String format) throws IOException {
-    Run run = repo.steps("- uses: Acme/tools/lint@v2\n- run: echo on", "--skip-action", "acme/tools", "--format", format);
+    Run run =
+        repo.steps(
+            "- uses: Acme/tools/lint@v2\n- run: echo on",
+            "--skip-action",
+            "acme/tools",
+            "--format",
+            format);
     assertThat(run.exitCode()).isZero();
     assertThat(run.out()).contains("Acme/tools/lint@").containsIgnoringCase("skipped");
     assertThat(printed(run)).contains("on");
@@ -133,6 +160,14 @@ class RunActionsTest {
 
   @Test
   void skippingOneActionSkipsNoOtherWithItsPrefix() throws IOException {
-    assertThat(repo.steps("- uses: acme/tools-extra@v2", "--skip-action", "acme/tools", "--skip-action", "acme").exitCode()).isEqualTo(2);
+    assertThat(
+            repo.steps(
+                    "- uses: acme/tools-extra@v2",
+                    "--skip-action",
+                    "acme/tools",
+                    "--skip-action",
+                    "acme")
+                .exitCode())
+        .isEqualTo(2);
   }
 }

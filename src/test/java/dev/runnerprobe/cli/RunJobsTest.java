@@ -1,16 +1,16 @@
 package dev.runnerprobe.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.runnerprobe.cli.Repo.conclusions;
 import static dev.runnerprobe.cli.Repo.printed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RunJobsTest {
   private static final String CALLED =
@@ -51,7 +51,16 @@ class RunJobsTest {
             beyond: {runs-on: x, needs: unless, if: true, steps: [run: 'true']}
             """);
     assertThat(conclusions(run))
-        .containsExactlyInAnyOrder("bad=failure", "off=skipped", "next=skipped", "anyway=success", "unless=success", "onfail=skipped", "far=success", "plain=skipped", "beyond=skipped");
+        .containsExactlyInAnyOrder(
+            "bad=failure",
+            "off=skipped",
+            "next=skipped",
+            "anyway=success",
+            "unless=success",
+            "onfail=skipped",
+            "far=success",
+            "plain=skipped",
+            "beyond=skipped");
     assertThat(printed(run)).contains("skipped,success");
     assertThat(run.exitCode()).isEqualTo(1);
   }
@@ -70,7 +79,8 @@ class RunJobsTest {
     assertThat(conclusions(run)).containsExactly("m (1)=failure", "m (0)=success", "after=success");
     assertThat(printed(run)).contains("success");
     assertThat(run.exitCode()).isZero();
-    assertThat(repo.jobs(jobs, "--format", "text").out()).startsWith("No job failed, but for 1 with continue-on-error");
+    assertThat(repo.jobs(jobs, "--format", "text").out())
+        .startsWith("No job failed, but for 1 with continue-on-error");
   }
 
   @Test
@@ -89,8 +99,12 @@ class RunJobsTest {
             end: {runs-on: x, needs: m, steps: [run: 'echo ${{ needs.m.outputs.a }} ${{ needs.m.outputs.b }}']}
             broken: {runs-on: x, needs: gate, strategy: {matrix: '${{ fromJSON(needs.gate.outputs.none) }}'}, steps: [run: 'true']}
             """);
-    assertThat(conclusions(run)).containsExactly("gate=success", "m (a)=success", "m (b)=success", "broken=failure", "end=success");
-    assertThat(printed(run)).contains("0/2 1/2").anyMatch(line -> line.contains("fromJSON() was given empty text"));
+    assertThat(conclusions(run))
+        .containsExactly(
+            "gate=success", "m (a)=success", "m (b)=success", "broken=failure", "end=success");
+    assertThat(printed(run))
+        .contains("0/2 1/2")
+        .anyMatch(line -> line.contains("fromJSON() was given empty text"));
   }
 
   @Test
@@ -107,7 +121,9 @@ class RunJobsTest {
                 - {if: cancelled(), run: 'echo ${{ matrix.k }} ${{ job.status }}'}
             after: {runs-on: x, needs: m, if: '!cancelled()', steps: [run: 'echo ${{ needs.m.result }}']}
             """);
-    assertThat(conclusions(run)).containsExactly("m (fails)=failure", "m (sleeps)=cancelled", "m (waits)=cancelled", "after=success");
+    assertThat(conclusions(run))
+        .containsExactly(
+            "m (fails)=failure", "m (sleeps)=cancelled", "m (waits)=cancelled", "after=success");
     assertThat(printed(run)).contains("sleeps cancelled", "failure");
     assertThat(repo.out.resolve("waits")).doesNotExist();
   }
@@ -115,8 +131,10 @@ class RunJobsTest {
   @ParameterizedTest
   @CsvSource({"1, 9", "9, 1"})
   void eitherBoundKeepsLegsApart(String parallel, int maxParallel) throws IOException {
-    String job = "m:\n  strategy: {fail-fast: false, max-parallel: %d, matrix: {k: [1, 2, 3]}}\n  steps: [run: 'mkdir $OUT/lock; sleep 0.05; rmdir $OUT/lock; test ${{ matrix.k }} != 1']";
-    assertThat(conclusions(repo.jobs(job.formatted(maxParallel), "--parallel", parallel))).containsExactly("m (1)=failure", "m (2)=success", "m (3)=success");
+    String job =
+        "m:\n  strategy: {fail-fast: false, max-parallel: %d, matrix: {k: [1, 2, 3]}}\n  steps: [run: 'mkdir $OUT/lock; sleep 0.05; rmdir $OUT/lock; test ${{ matrix.k }} != 1']";
+    assertThat(conclusions(repo.jobs(job.formatted(maxParallel), "--parallel", parallel)))
+        .containsExactly("m (1)=failure", "m (2)=success", "m (3)=success");
   }
 
   @Test
@@ -132,7 +150,10 @@ class RunJobsTest {
                     test -z "$(ls -A)"; mkdir -p ro/in; ln -s $OUT link; touch $'ro/\\377'; chmod -R a-w ro
                     touch $OUT/${{ matrix.k }}; until [ -e $OUT/1 -a -e $OUT/2 ]; do sleep 0.02; done; pwd
             """);
-    assertThat(printed(run)).hasSize(2).doesNotHaveDuplicates().allMatch(path -> path.startsWith(repo.temp + "/"));
+    assertThat(printed(run))
+        .hasSize(2)
+        .doesNotHaveDuplicates()
+        .allMatch(path -> path.startsWith(repo.temp + "/"));
     assertThat(repo.temp).isEmptyDirectory();
     assertThat(repo.out.resolve("1")).exists();
   }
@@ -145,7 +166,8 @@ class RunJobsTest {
         b: {runs-on: x, needs: A, steps: [run: 'true']}
         c: {runs-on: x, steps: [uses: some/thing@v1]}
         """;
-    assertThat(conclusions(repo.jobs(jobs, "--job", "b"))).containsExactly("a=success", "b=success");
+    assertThat(conclusions(repo.jobs(jobs, "--job", "b")))
+        .containsExactly("a=success", "b=success");
     assertThat(repo.jobs(jobs, "--job", "d").exitCode()).isEqualTo(2);
   }
 
@@ -172,10 +194,18 @@ class RunJobsTest {
               mid: {uses: ./.github/workflows/middle.yml, secrets: inherit}
               end: {runs-on: x, needs: [m, mid], steps: [run: 'echo ${{ needs.m.outputs.said }} ${{ needs.mid.outputs.said }}']}
             """,
-            "--secret", "OTHER=hunter22");
-    assertThat(conclusions(run)).containsExactly("m (a) / in=success", "m (b) / in=success", "mid / deep / in=success", "end=success");
+            "--secret",
+            "OTHER=hunter22");
+    assertThat(conclusions(run))
+        .containsExactly(
+            "m (a) / in=success", "m (b) / in=success", "mid / deep / in=success", "end=success");
     assertThat(run.json().at("/jobs/2/id").asText()).isEqualTo("mid/deep/in");
-    assertThat(printed(run)).containsExactlyInAnyOrder("a 2 true true false <>", "b 2 true true false <>", "deep 7 false false true <>", "b! deep!");
+    assertThat(printed(run))
+        .containsExactlyInAnyOrder(
+            "a 2 true true false <>",
+            "b 2 true true false <>",
+            "deep 7 false false true <>",
+            "b! deep!");
   }
 
   @Test
@@ -183,7 +213,8 @@ class RunJobsTest {
     repo.file(".github/workflows/called.yml", CALLED);
     Run typed = repo.jobs("c: {uses: ./.github/workflows/called.yml, with: {word: w, n: many}}");
     assertThat(typed.json().at("/jobs/0/failure/lines/0").asText()).contains("must be a number");
-    Run secret = repo.jobs("c: {uses: ./.github/workflows/called.yml, with: {word: w}, secrets: {kye: x}}");
+    Run secret =
+        repo.jobs("c: {uses: ./.github/workflows/called.yml, with: {word: w}, secrets: {kye: x}}");
     assertThat(secret.exitCode()).isEqualTo(2);
     assertThat(secret.err()).contains("declares no secret \"kye\"");
   }
@@ -197,7 +228,9 @@ class RunJobsTest {
 
   @Test
   void aSummaryStaysTextInMarkdown() throws IOException {
-    Run run = repo.steps("- run: printf '```\\n@team <img>\\n' > $GITHUB_STEP_SUMMARY", "--format", "markdown");
+    Run run =
+        repo.steps(
+            "- run: printf '```\\n@team <img>\\n' > $GITHUB_STEP_SUMMARY", "--format", "markdown");
     assertThat(run.out()).contains("\n````markdown\n```\n@team <img>\n````\n");
   }
 }

@@ -1,22 +1,21 @@
 package dev.runnerprobe.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.runnerprobe.testing.Processes;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.runnerprobe.cli.Repo.conclusions;
 import static dev.runnerprobe.cli.Repo.ofSteps;
 import static dev.runnerprobe.cli.Repo.printed;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.testing.Processes;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 @EnabledOnOs(OS.LINUX)
@@ -50,7 +49,10 @@ class RunProcessesTest {
               run: for n in 1 2 3 server; do grep -qs sleep /proc/$(cat $OUT/$n)/cmdline && echo alive $n; done
             """
                 .formatted(SPAWN));
-    assertThat(printed(run)).contains("error: the step ran past its limit of 1.5s").filteredOn(line -> line.startsWith("alive")).containsExactly("alive server");
+    assertThat(printed(run))
+        .contains("error: the step ran past its limit of 1.5s")
+        .filteredOn(line -> line.startsWith("alive"))
+        .containsExactly("alive server");
     assertThat(run.json().at("/jobs/0/failure/rule").asText()).isEqualTo("timed-out");
     assertThat(conclusions(run)).containsExactly("j=failure");
   }
@@ -71,15 +73,18 @@ class RunProcessesTest {
             """
                 .formatted(SPAWN));
     assertThat(conclusions(run)).containsExactly("j=cancelled", "next=skipped");
-    assertThat(ofSteps(run, "outcome")).containsExactly("cancelled", "skipped", "skipped", "success");
+    assertThat(ofSteps(run, "outcome"))
+        .containsExactly("cancelled", "skipped", "skipped", "success");
     assertThat(run.exitCode()).isEqualTo(1);
     assertAllEnded();
   }
 
   @Test
   void aCompositeStepsTimeLimitCoversItsSteps() throws IOException {
-    repo.action("a", "", "- {shell: sh, run: sleep 600}\n- {shell: sh, run: sleep 600, if: always()}");
-    assertThat(ofSteps(repo.steps("- {uses: $/a, timeout-minutes: 0.005}"), "outcome")).containsExactly("failure");
+    repo.action(
+        "a", "", "- {shell: sh, run: sleep 600}\n- {shell: sh, run: sleep 600, if: always()}");
+    assertThat(ofSteps(repo.steps("- {uses: $/a, timeout-minutes: 0.005}"), "outcome"))
+        .containsExactly("failure");
   }
 
   @Test
@@ -132,12 +137,18 @@ class RunProcessesTest {
                 echo ::notice::near the end; echo last hunter22; exit 1
             """);
     assertThat(run.err().length()).isLessThan(40 << 20);
-    assertThat(printed(run)).contains("last ***", "notice: near the end").anyMatch(line -> line.contains("only its end is shown"));
+    assertThat(printed(run))
+        .contains("last ***", "notice: near the end")
+        .anyMatch(line -> line.contains("only its end is shown"));
   }
 
   @Test
   void anEndlessLineIsCutAndNoSecretWithIt() throws IOException {
-    Run run = repo.steps("- run: printf '%065532d%s' 0 $S; head -c 100000000 /dev/zero | tr '\\0' x; echo; echo next\n  env: {S: '${{ secrets.S }}'}", "--secret", "S=hunter22");
-    assertThat(printed(run)).containsExactly("0".repeat(65532) + "*** [the line is cut here]", "next");
+    Run run =
+        repo.steps(
+            "- run: printf '%065532d%s' 0 $S; head -c 100000000 /dev/zero | tr '\\0' x; echo; echo next\n  env: {S: '${{ secrets.S }}'}",
+            "--secret", "S=hunter22");
+    assertThat(printed(run))
+        .containsExactly("0".repeat(65532) + "*** [the line is cut here]", "next");
   }
 }

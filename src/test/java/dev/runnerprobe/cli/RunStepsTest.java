@@ -1,20 +1,20 @@
 package dev.runnerprobe.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.runnerprobe.process.Subprocess;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.runnerprobe.cli.Repo.ofSteps;
 import static dev.runnerprobe.cli.Repo.printed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.runnerprobe.process.Subprocess;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunStepsTest {
   private Repo repo;
@@ -26,21 +26,22 @@ class RunStepsTest {
 
   @ParameterizedTest
   @CsvSource(
-      delimiter = '#',
+      delimiter = '@',
       textBlock =
           """
-          ''              # false | true    # success
-          ''              # false; true     # failure
-          bash            # false | true    # failure
-          sh              # false; true     # failure
-          bash {0}        # false; true     # success
-          bash -u "{0}"   # echo $UNSET_ONE # failure
-          /bin/sh -c ". {0}" # true         # success
-          perl            # true            # failure
-          no-such {0}     # true            # failure
+          ''              @ false | true    @ success
+          ''              @ false; true     @ failure
+          bash            @ false | true    @ failure
+          sh              @ false; true     @ failure
+          bash {0}        @ false; true     @ success
+          bash -u "{0}"   @ echo $UNSET_ONE @ failure
+          /bin/sh -c ". {0}" @ true         @ success
+          perl            @ true            @ failure
+          no-such {0}     @ true            @ failure
           """)
   void shellsGetGitHubsFlags(String shell, String script, String outcome) throws IOException {
-    Run run = repo.steps("- run: '" + script + "'\n" + (shell.isEmpty() ? "" : "  shell: " + shell));
+    Run run =
+        repo.steps("- run: '" + script + "'\n" + (shell.isEmpty() ? "" : "  shell: " + shell));
     assertThat(ofSteps(run, "outcome")).as(run.err()).containsExactly(outcome);
   }
 
@@ -54,7 +55,11 @@ class RunStepsTest {
                 chmod +x pwsh; pwd >> $GITHUB_PATH
             - {shell: pwsh, run: Write-Host hi}
             """);
-    assertThat(printed(run)).startsWith("-command", "$ErrorActionPreference = 'stop'", "Write-Host hi").last().asString().contains("exit $LASTEXITCODE");
+    assertThat(printed(run))
+        .startsWith("-command", "$ErrorActionPreference = 'stop'", "Write-Host hi")
+        .last()
+        .asString()
+        .contains("exit $LASTEXITCODE");
   }
 
   @Test
@@ -77,7 +82,8 @@ class RunStepsTest {
                     env: {D: 'step-${{ env.D }}'}
                     working-directory: sub
             """);
-    assertThat(printed(run)).containsExactly("workflow job file step-file step-file 1.1 j sub sh __run_2");
+    assertThat(printed(run))
+        .containsExactly("workflow job file step-file step-file 1.1 j sub sh __run_2");
   }
 
   @Test
@@ -97,7 +103,9 @@ class RunStepsTest {
             - {run: echo last, if: '!cancelled()'}
             """);
     assertThat(run.exitCode()).isEqualTo(1);
-    assertThat(printed(run)).contains("failure success success", "failure 1 skipped", "last").doesNotContain("no");
+    assertThat(printed(run))
+        .contains("failure success success", "failure 1 skipped", "last")
+        .doesNotContain("no");
   }
 
   @Test
@@ -111,11 +119,18 @@ class RunStepsTest {
             - run: echo '${{ toJSON(steps.a.outputs) }}' | cat -A | tr -d ' $\\n'
               shell: bash --posix {0}
             """);
-    assertThat(printed(run)).containsExactly("{\"m\":\"one\\n\\nE=F\",\"q\":\"a<<b=c\",\"none\":\"\"}");
+    assertThat(printed(run))
+        .containsExactly("{\"m\":\"one\\n\\nE=F\",\"q\":\"a<<b=c\",\"none\":\"\"}");
   }
 
   @ParameterizedTest
-  @CsvSource({"'A<<E\\nvalue', no line \"E\"", "'A<<E\\nvalueE', no line \"E\"", "words, NAME=VALUE", "=v, NAME=VALUE", "A<<, NAME=VALUE"})
+  @CsvSource({
+    "'A<<E\\nvalue', no line \"E\"",
+    "'A<<E\\nvalueE', no line \"E\"",
+    "words, NAME=VALUE",
+    "=v, NAME=VALUE",
+    "A<<, NAME=VALUE"
+  })
   void aMalformedFileFailsItsStep(String content, String message) throws IOException {
     Run run = repo.steps("- run: printf '" + content + "' >> $GITHUB_ENV");
     assertThat(run.exitCode()).isEqualTo(1);
@@ -152,14 +167,21 @@ class RunStepsTest {
             """);
     assertThat(run.exitCode()).isZero();
     assertThat(run.json().at("/jobs/0/local/annotations/0").toString())
-        .isEqualTo("{\"level\":\"warning\",\"message\":\"one\\ntwo 100%\",\"title\":\"T:\",\"file\":\"a,b.c\",\"line\":7}");
+        .isEqualTo(
+            "{\"level\":\"warning\",\"message\":\"one\\ntwo 100%\",\"title\":\"T:\",\"file\":\"a,b.c\",\"line\":7}");
     assertThat(run.json().at("/jobs/0/local/annotations")).hasSize(2);
-    assertThat(printed(run)).contains("::error::text", "▸ G", "::other::z", "12").noneMatch(line -> line.contains("hidden"));
+    assertThat(printed(run))
+        .contains("::error::text", "▸ G", "::other::z", "12")
+        .noneMatch(line -> line.contains("hidden"));
   }
 
   @Test
   void debugLinesShowWhenAsked() throws IOException {
-    assertThat(printed(repo.steps("- run: echo ::debug::$RUNNER_DEBUG", "--var", "ACTIONS_STEP_DEBUG=true"))).containsExactly("debug: 1");
+    assertThat(
+            printed(
+                repo.steps(
+                    "- run: echo ::debug::$RUNNER_DEBUG", "--var", "ACTIONS_STEP_DEBUG=true")))
+        .containsExactly("debug: 1");
   }
 
   @Test
@@ -178,7 +200,9 @@ class RunStepsTest {
   @ParameterizedTest
   @ValueSource(strings = {"text", "markdown", "json", "junit"})
   void secretsAreMaskedInEveryOutput(String format) throws IOException {
-    repo.file("secrets", "# keys\r\nexport KEY=\"first-line\r\nsecond-line\"\r\nPLAIN=hunter22 # old\r\n");
+    repo.file(
+        "secrets",
+        "# keys\r\nexport KEY=\"first-line\r\nsecond-line\"\r\nPLAIN=hunter22 # old\r\n");
     Run run =
         repo.jobs(
             """
@@ -197,27 +221,39 @@ class RunStepsTest {
             """,
             "--secret-file", "secrets", "--secret", "FLAG=a=b=flag", "--format", format);
     assertThat(run.exitCode()).isEqualTo(1);
-    assertThat(run.out() + run.err()).contains("Use ***").doesNotContain("hunter22", "first-line", "second-line", "made-up", "other-half", "b=flag", "dW50ZXIy");
+    assertThat(run.out() + run.err())
+        .contains("Use ***")
+        .doesNotContain(
+            "hunter22", "first-line", "second-line", "made-up", "other-half", "b=flag", "dW50ZXIy");
     assertThat(run.out()).contains("the output leak is left out");
   }
 
   @Test
   void aBadSecretIsNamedByItsPlaceOnly() throws IOException {
     repo.file("secrets", "A=1\nhunter22\n");
-    assertThat(repo.steps("- run: 'true'", "--secret-file", "secrets").err()).contains("secrets:2").doesNotContain("hunter22");
-    assertThat(repo.steps("- run: 'true'", "--secret", "hunter22").err()).contains("NAME=VALUE").doesNotContain("hunter22");
+    assertThat(repo.steps("- run: 'true'", "--secret-file", "secrets").err())
+        .contains("secrets:2")
+        .doesNotContain("hunter22");
+    assertThat(repo.steps("- run: 'true'", "--secret", "hunter22").err())
+        .contains("NAME=VALUE")
+        .doesNotContain("hunter22");
   }
 
   @Test
   void liveOutputStaysText() throws IOException {
-    Run run = repo.steps("- run: printf '\\033[31mred\\033]0;title\\007\\r::other::x\\r\\n##[other]y\\tz\\n\\377'");
-    assertThat(run.err()).contains("[j] red\ufffd]0;title\ufffd\n[j] ::other::x\n[j] ## [other]y z\n[j] \ufffd\n");
+    Run run =
+        repo.steps(
+            "- run: printf '\\033[31mred\\033]0;title\\007\\r::other::x\\r\\n##[other]y\\tz\\n\\377'");
+    assertThat(run.err())
+        .contains("[j] red\ufffd]0;title\ufffd\n[j] ::other::x\n[j] ## [other]y z\n[j] \ufffd\n");
   }
 
   @Test
   void anExpressionThatFailsNamesItsLine() throws IOException {
     Run run = repo.steps("- run: echo ${{ fromJSON('nope') }}\n- {run: echo after, if: always()}");
-    assertThat(run.json().at("/jobs/0/failure/lines/0").asText()).startsWith(".github/workflows/w.yml:6:").contains("not JSON");
+    assertThat(run.json().at("/jobs/0/failure/lines/0").asText())
+        .startsWith(".github/workflows/w.yml:6:")
+        .contains("not JSON");
     assertThat(printed(run)).contains("after");
   }
 
@@ -237,8 +273,13 @@ class RunStepsTest {
 
   @Test
   void contextsDescribeTheCheckoutAndTheEvent() throws Exception {
-    String setUp = "git init -qb topic && git -c user.name=a -c user.email=a@example.com commit -qm x --allow-empty && git remote add origin git@example.com:acme/tool.git && git rev-parse HEAD";
-    String sha = new Subprocess(List.of("sh", "-c", setUp), repo.tree, repo.environment).run("", Duration.ofMinutes(1)).out().strip();
+    String setUp =
+        "git init -qb topic && git -c user.name=a -c user.email=a@example.com commit -qm x --allow-empty && git remote add origin git@example.com:acme/tool.git && git rev-parse HEAD";
+    String sha =
+        new Subprocess(List.of("sh", "-c", setUp), repo.tree, repo.environment)
+            .run("", Duration.ofMinutes(1))
+            .out()
+            .strip();
     repo.environment.put("GITHUB_ACTION_PATH", "outer");
     Run run =
         repo.workflow(
@@ -255,14 +296,28 @@ class RunStepsTest {
                       grep -c '"flag": "true"' $GITHUB_EVENT_PATH
                       test $PWD = ${{ github.workspace }} -a -d ${{ runner.temp }} -a -d $RUNNER_TOOL_CACHE; echo ${PWD#*/work/}
             """,
-            "--input", "flag=true", "--var", "V=v");
-    assertThat(printed(run)).containsExactly(sha + " refs/heads/topic topic acme/tool N true", "workflow_dispatch true true a v", "1", "tool/tool");
+            "--input",
+            "flag=true",
+            "--var",
+            "V=v");
+    assertThat(printed(run))
+        .containsExactly(
+            sha + " refs/heads/topic topic acme/tool N true",
+            "workflow_dispatch true true a v",
+            "1",
+            "tool/tool");
   }
 
   @Test
   void aPayloadGivesThePullRequestsRefs() throws IOException {
-    repo.file("event.json", "{\"pull_request\": {\"number\": 7, \"base\": {\"ref\": \"main\"}, \"head\": {\"ref\": \"fix\"}}}");
-    Run run = repo.workflow("on: pull_request\njobs: {j: {runs-on: x, steps: [run: 'echo $GITHUB_REF $GITHUB_HEAD_REF ${{ github.event.pull_request.number }}']}}", "--event-file", "event.json");
+    repo.file(
+        "event.json",
+        "{\"pull_request\": {\"number\": 7, \"base\": {\"ref\": \"main\"}, \"head\": {\"ref\": \"fix\"}}}");
+    Run run =
+        repo.workflow(
+            "on: pull_request\njobs: {j: {runs-on: x, steps: [run: 'echo $GITHUB_REF $GITHUB_HEAD_REF ${{ github.event.pull_request.number }}']}}",
+            "--event-file",
+            "event.json");
     assertThat(printed(run)).containsExactly("refs/pull/7/merge fix 7");
   }
 }
