@@ -58,10 +58,10 @@ class SubprocessTest {
   @Test
   void aFloodIsCutAndUnreadInputBlocksNothing() throws Exception {
     Subprocess.Result result =
-        shell("head -c 20000000 /dev/zero >&2; head -c 20000000 /dev/zero")
+        shell("head -c 70000000 /dev/zero >&2; head -c 70000000 /dev/zero")
             .run("x".repeat(1 << 20), AMPLE);
     assertThat(result.succeeded()).isTrue();
-    assertThat(List.of(result.out().length(), result.err().length())).containsOnly(16 << 20);
+    assertThat(List.of(result.out().length(), result.err().length())).containsOnly(64 << 20);
   }
 
   @Test

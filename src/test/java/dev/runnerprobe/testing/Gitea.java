@@ -194,7 +194,11 @@ public final class Gitea implements AutoCloseable {
     return clone;
   }
 
-  /** Commits everything and pushes it. */
+  void checkOut(String repository, Path place) throws IOException, InterruptedException {
+run(place, "git", "-c", "http.extraHeader=Authorization: Bearer " + token, "clone", url + "/" + repository + ".git", ".");
+}
+
+/** Commits everything and pushes it. */
   public void push(Path clone) throws Exception {
     run(clone, "git", "add", "--all");
     run(

@@ -35,7 +35,7 @@ final class GiteaRunner {
     this.labels.addAll(labels);
     Programs.lend(
         tools(),
-        "bash cat df getconf grep head ls mkdir readlink rm sh sleep sort tee uname uniq"
+        "bash cat df getconf grep head ls mkdir readlink rm sed sh sleep sort tail tee tr uname uniq"
             .split(" "));
   }
 
@@ -77,7 +77,11 @@ final class GiteaRunner {
 
   private Subprocess.Result run(JsonNode task) throws IOException, InterruptedException {
     Path place = Files.createDirectories(folder.resolve("task-" + task.get("id").asText()));
-    // Gitea rewrites these values as strings, which act refuses.
+    if (new String(task.get("workflowPayload").binaryValue(), UTF_8).contains("actions/checkout")) {
+// In place of that action, act copies the folder that it starts in.
+gitea.checkOut(task.at("/context/repository").asText(), place);
+}
+// Gitea rewrites these values as strings, which act refuses.
     Files.writeString(
         place.resolve("job.yml"),
         new String(task.get("workflowPayload").binaryValue(), UTF_8)
