@@ -101,8 +101,9 @@ class GiteaIT {
   }
 
   @Test
-void casesRunInACheckoutUntilOneChanges() throws Exception {
- String text = """
+  void casesRunInACheckoutUntilOneChanges() throws Exception {
+    String text =
+        """
      id: %s
      name: The GPU
      suite: runtime
@@ -111,25 +112,26 @@ void casesRunInACheckoutUntilOneChanges() throws Exception {
          command: cat note; nvidia-smi -L; echo '${{ github.token }}'
          expectPatterns: ['^pushed\\n.*H100', 'github\\.token']
      """;
- Path cases = Files.createDirectory(clone.resolve("cases"));
- Files.writeString(cases.resolve("a.yml"), text.formatted("A"));
- Files.writeString(cases.resolve("b.yml"), text.formatted("B"));
- Files.writeString(clone.resolve("note"), "pushed\n");
- setUp();
- Files.delete(clone.resolve("note"));
- gitea.post(api + "/issues", Map.of("title", "Do the cases pass?"));
+    Path cases = Files.createDirectory(clone.resolve("cases"));
+    Files.writeString(cases.resolve("a.yml"), text.formatted("A"));
+    Files.writeString(cases.resolve("b.yml"), text.formatted("B"));
+    Files.writeString(clone.resolve("note"), "pushed\n");
+    setUp();
+    Files.delete(clone.resolve("note"));
+    gitea.post(api + "/issues", Map.of("title", "Do the cases pass?"));
 
- JsonNode nodes = nodes(1, "check cases --id B --runner h100 --runner b200 --comment 1");
- assertThat(column(nodes, "/checks/0/status")).containsExactly("passed", "failed");
- assertThat(column(nodes, "/facts/driver")).containsExactly("580.178.04", "610.43.02");
- assertThat(gitea.get(api + "/issues/1/comments").at("/0/body").asText()).contains("1 of 1 check failed", "NVIDIA B200");
+    JsonNode nodes = nodes(1, "check cases --id B --runner h100 --runner b200 --comment 1");
+    assertThat(column(nodes, "/checks/0/status")).containsExactly("passed", "failed");
+    assertThat(column(nodes, "/facts/driver")).containsExactly("580.178.04", "610.43.02");
+    assertThat(gitea.get(api + "/issues/1/comments").at("/0/body").asText())
+        .contains("1 of 1 check failed", "NVIDIA B200");
 
- Files.writeString(cases.resolve("b.yml"), text.formatted("B").replace("-L", "-q"));
- assertThat(output(3, "check cases --runner h100")).contains("is stale", "runnerprobe init");
- assertThat(gitea.get(api + "/actions/runs").get("workflow_runs")).hasSize(2);
-}
+    Files.writeString(cases.resolve("b.yml"), text.formatted("B").replace("-L", "-q"));
+    assertThat(output(3, "check cases --runner h100")).contains("is stale", "runnerprobe init");
+    assertThat(gitea.get(api + "/actions/runs").get("workflow_runs")).hasSize(2);
+  }
 
-@Test
+  @Test
   void fromInitToACommentThatFollowsTheMachine() throws Exception {
     Path tools = gitea.addRunner("gpu-04", FakeMachine.h100(), "upgraded");
     Files.writeString(

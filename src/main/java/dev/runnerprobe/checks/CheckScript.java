@@ -17,6 +17,10 @@ public final class CheckScript {
 
   private static final int KEY_LENGTH = 12;
 
+  /** Commands are quoted text, and functions are called by name. */
+  private static final String LINTED =
+      "# shellcheck disable=SC1003,SC1110,SC1111,SC1112,SC2016,SC2030,SC2031,SC2088,SC2317,SC2329\n";
+
   /** What YAML would refuse or change, and the start of an Actions expression. */
   private static final Pattern UNSAFE =
       Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\\p{Cn}&&[^\\n\\t]]|\\$(?=\\{\\{)|#(?=#\\[)");
@@ -34,14 +38,17 @@ public final class CheckScript {
         Decoding.resource(CheckScript.class, "checks.sh")
             .replace("'@capture.py@'", quoted(Decoding.resource(CheckScript.class, "capture.py")));
     String keys = selectable ? "${" + SELECTION + ":-" + keys(cases) + "}" : keys(cases);
-    return runtime.substring(runtime.indexOf('\n') + 1)
+    // In braces, bash reads it all before it runs any, and the linter's directive covers it all.
+    return LINTED
+        + "{\n"
+        + runtime.substring(runtime.indexOf('\n') + 1)
         + "\nrp_probe() (\n"
         + probe
         + ")\n\n"
         + cases.inOrder().stream().map(CheckScript::function).collect(joining("\n"))
         + "\nrp_main \""
         + keys
-        + "\"\n";
+        + "\"\n}\n";
   }
 
   /** The value for {@link #SELECTION} that runs just these cases. */

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs test cases, and prints what each step did. "runnerprobe check" judges that.
 # Steps inherit this shell's environment, so every name here starts with rp_.
-# shellcheck disable=SC1003,SC1110,SC1111,SC1112,SC2016,SC2317,SC2329 # Commands are quoted, and cases are called by key.
 
 rp_capture_py='@capture.py@'
 

@@ -116,7 +116,8 @@ abstract class ForgeFixture {
         artifact,
         canary,
         queueTimeout,
-        timeout, null);
+        timeout,
+        null);
   }
 
   List<Capture> probeAll(String... labels) throws InterruptedException {

@@ -52,7 +52,8 @@ class PlacementTest extends ForgeFixture {
     Files.createDirectories(root.resolve(".git"));
     PrintStream none = new PrintStream(OutputStream.nullOutputStream());
     Init.run(
-        root, List.of(),
+        root,
+        List.of(),
         false,
         new Surroundings(
             environment, root, time, InputStream.nullInputStream(), none, none, false, false));

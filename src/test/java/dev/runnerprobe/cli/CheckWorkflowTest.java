@@ -1,21 +1,20 @@
 package dev.runnerprobe.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.runnerprobe.testing.Programs;
-import dev.runnerprobe.process.Subprocess;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static dev.runnerprobe.cli.CaseFolder.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.runnerprobe.cli.CaseFolder.yaml;
-import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.testing.forge.FakeForge;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The workflow that init compiles from test cases. */
 class CheckWorkflowTest {
@@ -32,7 +31,8 @@ class CheckWorkflowTest {
 
   @Test
   void theLintersPassIt() throws Exception {
-    assertThat(Run.in(root, "init").out()).contains("runnerprobe-check.yml was created", "test cases A");
+    assertThat(Run.in(root, "init").out())
+        .contains("runnerprobe-check.yml was created", "test cases A");
     assertThat(workflow).content().doesNotContain("${{ secrets").contains("@script@");
     Programs.require("shellcheck");
     for (String linter : List.of("actionlint", "zizmor --offline")) {
@@ -82,7 +82,9 @@ class CheckWorkflowTest {
           flags -> Run.in(root, forge.environment(), "", false, (command + flags).split(" "));
       assertThat(check.apply("").out()).contains("could not be read", "runnerprobe init");
 
-      forge.actions().workflow("runnerprobe-check.yml", Files.readString(workflow).replace("\n", "\r\n"));
+      forge
+          .actions()
+          .workflow("runnerprobe-check.yml", Files.readString(workflow).replace("\n", "\r\n"));
       cases.write("b.yml", yaml("B", "", "false"));
       Run stale = check.apply("");
       assertThat(stale.out()).contains("is stale", "changed or new: B\n", "runnerprobe init");

@@ -1,30 +1,27 @@
 package dev.runnerprobe.cli;
 
-import java.util.stream.IntStream;
-
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.runnerprobe.testing.FakeMachine;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.runnerprobe.testing.Sshd;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import static dev.runnerprobe.cli.CaseFolder.statuses;
 import static dev.runnerprobe.cli.CaseFolder.yaml;
-import dev.runnerprobe.cli.Run;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.testing.FakeMachine;
+import dev.runnerprobe.testing.Sshd;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The system's ssh against a real sshd. */
 @Timeout(120)
@@ -47,7 +44,11 @@ class SshTest {
   }
 
   private Run run(String words) {
-    return Run.in(root, Map.of("PATH", sshd.path(), "RUNNERPROBE_ROOT", root.toString()), "", false,
+    return Run.in(
+        root,
+        Map.of("PATH", sshd.path(), "RUNNERPROBE_ROOT", root.toString()),
+        "",
+        false,
         (words + " --no-canary --format=json").split(" "));
   }
 
@@ -55,9 +56,17 @@ class SshTest {
   void oneReportHoldsHostsAndThisMachine() throws IOException {
     sshd.configure("Host inner\n  ProxyJump gate\n  RemoteCommand tmux\n  RequestTTY force");
     Run run = run("dispatch --ssh direct --ssh inner --local");
-    assertThat(run.json().get("nodes").valueStream()
-            .map(node -> Stream.of("target", "transport", "recommended").map(key -> node.get(key).asText()).collect(joining(" "))))
-        .containsExactly("local local cpu", "direct ssh nvidia-cuda130", "inner ssh nvidia-cuda130");
+    assertThat(
+            run.json()
+                .get("nodes")
+                .valueStream()
+                .map(
+                    node ->
+                        Stream.of("target", "transport", "recommended")
+                            .map(key -> node.get(key).asText())
+                            .collect(joining(" "))))
+        .containsExactly(
+            "local local cpu", "direct ssh nvidia-cuda130", "inner ssh nvidia-cuda130");
     assertThat(run.exitCode()).isZero();
   }
 
@@ -71,12 +80,21 @@ class SshTest {
 
   @Test
   void hostsAreReachedAtOnceButNotAll() throws IOException {
-    new CaseFolder(root).write("a.yml", yaml("A", "",
-        "cd; echo + >>turns; for i in $(seq 300); do [ $(grep -c + turns) -lt 8 ] && sleep 0.1; done; sleep 1; echo - >>turns"));
-    Run run = run("check cases" + IntStream.range(0, 10).mapToObj(n -> " --ssh host" + n).collect(joining()));
+    new CaseFolder(root)
+        .write(
+            "a.yml",
+            yaml(
+                "A",
+                "",
+                "cd; echo + >>turns; for i in $(seq 300); do [ $(grep -c + turns) -lt 8 ] && sleep 0.1; done; sleep 1; echo - >>turns"));
+    Run run =
+        run(
+            "check cases"
+                + IntStream.range(0, 10).mapToObj(n -> " --ssh host" + n).collect(joining()));
     assertThat(run.exitCode()).isZero();
     assertThat(String.join("", Files.readAllLines(remote.resolve("turns"))))
-        .hasSize(20).startsWith("++++++++-");
+        .hasSize(20)
+        .startsWith("++++++++-");
   }
 
   @ParameterizedTest
@@ -87,7 +105,8 @@ class SshTest {
     "inner, 'Host inner;ProxyJump stranger', ssh-login",
     "down, 'Host down;Port 1', ssh-failed"
   })
-  void whatWouldPromptOrFailIsNoAnswer(String host, String settings, String finding) throws IOException {
+  void whatWouldPromptOrFailIsNoAnswer(String host, String settings, String finding)
+      throws IOException {
     sshd.configure(settings.replace(';', '\n'));
     Run run = run("dispatch --ssh " + host + " --ssh fine");
     assertThat(run.findings()).containsExactly("error " + finding);
@@ -114,7 +133,10 @@ class SshTest {
 
   @Test
   void casesRunThereInTheLoginsFolder() throws IOException {
-    new CaseFolder(root).write("a.yml", yaml("A", "", "test -n \"$SSH_CONNECTION\" -a ! -e cases", "cat; nvidia-smi -L"));
+    new CaseFolder(root)
+        .write(
+            "a.yml",
+            yaml("A", "", "test -n \"$SSH_CONNECTION\" -a ! -e cases", "cat; nvidia-smi -L"));
     sshd.configure("Host down\n  Port 1");
     JsonNode nodes = run("check cases --ssh box --ssh down").json().get("nodes");
     assertThat(statuses(nodes.get(0))).containsExactly("A passed");
@@ -123,7 +145,10 @@ class SshTest {
 
   @Test
   void aStepDoesNotOutliveTheConnection() throws Exception {
-    new CaseFolder(root).write("a.yml", yaml("A", "timeout: 600000", "sleep 600 & echo $! >~/new; mv ~/new ~/pid; wait"));
+    new CaseFolder(root)
+        .write(
+            "a.yml",
+            yaml("A", "timeout: 600000", "sleep 600 & echo $! >~/new; mv ~/new ~/pid; wait"));
     Thread command = new Thread(() -> run("check cases --ssh box"));
     command.start();
     while (!Files.exists(remote.resolve("pid"))) {

@@ -7,8 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.security.auth.module.UnixSystem;
 import dev.runnerprobe.process.Subprocess;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -90,10 +88,7 @@ public final class Gitea implements AutoCloseable {
   private void install() throws Exception {
     Path binary = Programs.require("gitea");
     Path home = Files.createDirectory(folder.resolve("server"));
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = Programs.freePort();
     url = "http://127.0.0.1:" + port;
     Path settings = Files.writeString(home.resolve("app.ini"), SETTINGS.formatted(home, port, url));
     String user = System.getProperty("user.name");
@@ -195,10 +190,17 @@ public final class Gitea implements AutoCloseable {
   }
 
   void checkOut(String repository, Path place) throws IOException, InterruptedException {
-run(place, "git", "-c", "http.extraHeader=Authorization: Bearer " + token, "clone", url + "/" + repository + ".git", ".");
-}
+    run(
+        place,
+        "git",
+        "-c",
+        "http.extraHeader=Authorization: Bearer " + token,
+        "clone",
+        url + "/" + repository + ".git",
+        ".");
+  }
 
-/** Commits everything and pushes it. */
+  /** Commits everything and pushes it. */
   public void push(Path clone) throws Exception {
     run(clone, "git", "add", "--all");
     run(

@@ -78,10 +78,10 @@ final class GiteaRunner {
   private Subprocess.Result run(JsonNode task) throws IOException, InterruptedException {
     Path place = Files.createDirectories(folder.resolve("task-" + task.get("id").asText()));
     if (new String(task.get("workflowPayload").binaryValue(), UTF_8).contains("actions/checkout")) {
-// In place of that action, act copies the folder that it starts in.
-gitea.checkOut(task.at("/context/repository").asText(), place);
-}
-// Gitea rewrites these values as strings, which act refuses.
+      // In place of that action, act copies the folder that it starts in.
+      gitea.checkOut(task.at("/context/repository").asText(), place);
+    }
+    // Gitea rewrites these values as strings, which act refuses.
     Files.writeString(
         place.resolve("job.yml"),
         new String(task.get("workflowPayload").binaryValue(), UTF_8)

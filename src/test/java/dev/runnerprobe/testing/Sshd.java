@@ -1,14 +1,13 @@
 package dev.runnerprobe.testing;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** A real sshd on loopback, and a real ssh that reads only this folder's settings. */
 public final class Sshd implements AutoCloseable {
@@ -20,10 +19,13 @@ public final class Sshd implements AutoCloseable {
   public Sshd(Path folder) throws Exception {
     this.folder = folder;
     for (String key : List.of("host", "user", "stranger")) {
-      new ProcessBuilder(Programs.require("ssh-keygen").toString(), "-q", "-t", "ed25519", "-N", "", "-f", key)
-          .directory(folder.toFile()).start().waitFor();
+      new ProcessBuilder(
+              Programs.require("ssh-keygen").toString(), "-q", "-t", "ed25519", "-N", "", "-f", key)
+          .directory(folder.toFile())
+          .start()
+          .waitFor();
     }
-    port = freePort();
+    port = Programs.freePort();
     Files.createDirectories(tools());
     Files.writeString(
         folder.resolve("sshd_config"),
@@ -35,23 +37,25 @@ public final class Sshd implements AutoCloseable {
         StrictModes no
         MaxStartups 100
         SetEnv PATH=%s:/usr/bin:/bin RUNNERPROBE_ROOT=%2$s HOME=%2$s
-        """.formatted(port, folder, tools()));
-    Files.writeString(folder.resolve("known"), "server " + Files.readString(folder.resolve("host.pub")));
+        """
+            .formatted(port, folder, tools()));
+    Files.writeString(
+        folder.resolve("known"), "server " + Files.readString(folder.resolve("host.pub")));
     configure("");
     FakeMachine.tool(
         folder.resolve("client"),
         "ssh",
         "#!/bin/sh\nexec '%s' -F '%s/config' \"$@\"\n".formatted(Programs.require("ssh"), folder));
-    server =
-        new ProcessBuilder(Programs.require("sshd").toString(), "-D", "-e", "-f", folder + "/sshd_config")
-            .redirectError(folder.resolve("log").toFile()).start();
-    awaitPort();
-  }
-
-  public static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
+    if (System.getProperty("user.name").equals("root")) {
+      // Debian's sshd wants it, and only its service makes it.
+      Files.createDirectories(Path.of("/run/sshd"));
     }
+    server =
+        new ProcessBuilder(
+                Programs.require("sshd").toString(), "-D", "-e", "-f", folder + "/sshd_config")
+            .redirectError(folder.resolve("log").toFile())
+            .start();
+    awaitPort();
   }
 
   /** Puts these lines before the client's usual settings. */
@@ -72,7 +76,8 @@ public final class Sshd implements AutoCloseable {
           IdentityFile %3$s/user
         Host stranger
           IdentityFile %3$s/stranger
-        """.formatted(lines, port, folder));
+        """
+            .formatted(lines, port, folder));
   }
 
   public Path tools() {
