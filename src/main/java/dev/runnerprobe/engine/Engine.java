@@ -189,6 +189,11 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  /** Where an artifact of this run lies, until it is closed. */
+  public Path artifact(String name) {
+    return run.artifacts().resolve(name);
+  }
+
   @Override
   public void close() {
     run.close();

@@ -56,7 +56,7 @@ final class RunState {
     inherited.put("GITHUB_ACTIONS", "true");
     builtIns =
         new BuiltInActions(
-            tree, scratch.root().resolve("artifacts"), BuiltInActions.cacheHome(environment));
+            tree, artifacts(), BuiltInActions.cacheHome(environment));
     pipes = new Pipes(scratch.root());
     workers = Executors.newFixedThreadPool(request.parallel(), threads("job"));
     timer.setRemoveOnCancelPolicy(true);
@@ -114,6 +114,10 @@ final class RunState {
 
   Path eventFile() {
     return scratch.root().resolve("event.json");
+  }
+
+  Path artifacts() {
+    return scratch.root().resolve("artifacts");
   }
 
   Path toolCache() {

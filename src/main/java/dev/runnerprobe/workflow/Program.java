@@ -73,6 +73,11 @@ public final class Program {
     return planner.called(uses);
   }
 
+  /** The names of the inputs that an event takes; none for one that does not start it. */
+  public List<String> inputNames(String event) {
+    return workflow.triggers().getOrDefault(event, List.of()).stream().map(Workflow.Input::name).toList();
+  }
+
   /** The inputs that the event requires, and that have neither a value nor a default. */
   public List<String> missingInputs() {
     return declared(workflow, event()).stream()
