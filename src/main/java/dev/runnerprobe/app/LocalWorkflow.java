@@ -1,33 +1,36 @@
 package dev.runnerprobe.app;
 
-import java.util.ArrayList;
-import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.text.Decoding;
-import dev.runnerprobe.text.Durations;
-import dev.runnerprobe.engine.Engine;
-import dev.runnerprobe.transport.Errand;
-import dev.runnerprobe.text.Escape;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.runnerprobe.text.InputException;
-import java.util.List;
-import dev.runnerprobe.engine.LiveLog;
-import dev.runnerprobe.transport.LocalTransport;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.runnerprobe.workflow.Program;
-import dev.runnerprobe.engine.RunRequest;
-import dev.runnerprobe.engine.RunResult;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.runnerprobe.transport.Transport;
-import java.util.TreeMap;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.engine.Engine;
+import dev.runnerprobe.engine.LiveLog;
+import dev.runnerprobe.engine.RunRequest;
+import dev.runnerprobe.engine.RunResult;
+import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Capture.Remark;
+import dev.runnerprobe.transport.Errand;
+import dev.runnerprobe.transport.LocalTransport;
+import dev.runnerprobe.transport.Transport;
+import dev.runnerprobe.workflow.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reaches this machine through a probe workflow, in place of the errand's script. Its log and its summary both count. */
+/**
+ * Reaches this machine through a probe workflow, in place of the errand's script. Its log and its
+ * summary both count.
+ */
 final class LocalWorkflow implements Transport {
   private static final String DISPATCH = "workflow_dispatch";
   private static final int LIMIT_MIB = 16;
@@ -43,7 +46,8 @@ final class LocalWorkflow implements Transport {
     Path file = files.named(name);
     Program bare = files.program(file, null, Map.of());
     if (!bare.plan().errors().isEmpty()) {
-      throw new InputException(bare.plan().errors().stream().map(Object::toString).collect(joining("; ")));
+      throw new InputException(
+          bare.plan().errors().stream().map(Object::toString).collect(joining("; ")));
     }
     Map<String, String> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     List<String> declared = bare.inputNames(DISPATCH);
@@ -55,7 +59,9 @@ final class LocalWorkflow implements Transport {
       inputs.put("canary", "false");
     }
     inputs.putAll(request.inputs());
-    this.program = files.program(file, bare.workflow().triggers().containsKey(DISPATCH) ? DISPATCH : null, inputs);
+    this.program =
+        files.program(
+            file, bare.workflow().triggers().containsKey(DISPATCH) ? DISPATCH : null, inputs);
     this.tree = files.rootOf(file);
     this.artifact = request.artifact();
     this.surroundings = surroundings;
@@ -63,7 +69,8 @@ final class LocalWorkflow implements Transport {
 
   @Override
   public String describe(Errand errand) {
-    return Escape.terminal("Would run on this machine: the workflow " + program.plan().file()) + "\n";
+    return Escape.terminal("Would run on this machine: the workflow " + program.plan().file())
+        + "\n";
   }
 
   @Override
@@ -72,12 +79,21 @@ final class LocalWorkflow implements Transport {
     RunRequest request = new RunRequest(List.of(), List.of(), Map.of(), Map.of(), null, null, 1);
     Output output = new Output();
     List<Remark> remarks = new ArrayList<>();
-    try (Engine engine = new Engine(program, tree, request, surroundings.environment(), surroundings.clock().instant(), output)) {
+    try (Engine engine =
+        new Engine(
+            program,
+            tree,
+            request,
+            surroundings.environment(),
+            surroundings.clock().instant(),
+            output)) {
       RunResult result = engine.run(errand.timeout());
       if (result.interrupted()) {
         throw new InterruptedException();
       }
-      result.jobs().stream().flatMap(job -> Stream.ofNullable(job.work())).forEach(work -> output.addUnlessSeen(work.summary()));
+      result.jobs().stream()
+          .flatMap(job -> Stream.ofNullable(job.work()))
+          .forEach(work -> output.addUnlessSeen(work.summary()));
       if (artifact != null) {
         read(engine.artifact(artifact), output, remarks);
       }
@@ -85,41 +101,75 @@ final class LocalWorkflow implements Transport {
     }
     String text = output.text();
     if (text.length() >= LIMIT_MIB << 20) {
-      remarks.add(new Remark("output-cut", "The probe's output is too large, so only its start was read.", null, "Make the probe print less."));
+      remarks.add(
+          new Remark(
+              "output-cut",
+              "The probe's output is too large, so only its start was read.",
+              null,
+              "Make the probe print less."));
     }
     if (text.isBlank() && remarks.isEmpty()) {
-      remarks.add(new Remark("job-failed", "The probe printed nothing.", null, "Have it write to its log or its step summary."));
+      remarks.add(
+          new Remark(
+              "job-failed",
+              "The probe printed nothing.",
+              null,
+              "Have it write to its log or its step summary."));
     }
-    Capture.Outcome outcome = text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
-    return List.of(new Capture(LocalTransport.NAME, LocalTransport.NAME, outcome, text, null, null, remarks));
+    Capture.Outcome outcome =
+        text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
+    return List.of(
+        new Capture(LocalTransport.NAME, LocalTransport.NAME, outcome, text, null, null, remarks));
   }
 
   private List<Remark> trouble(RunResult result, Errand errand) {
     if (result.stopped()) {
-      return List.of(new Remark("run-timeout", "The workflow did not end within " + Durations.format(errand.timeout()) + ".", null, "Raise --timeout."));
+      return List.of(
+          new Remark(
+              "run-timeout",
+              "The workflow did not end within " + Durations.format(errand.timeout()) + ".",
+              null,
+              "Raise --timeout."));
     }
     return result.jobs().stream()
         .filter(job -> job.failure() != null && !job.tolerated())
         .limit(1)
-        .map(job -> new Remark("job-failed", "The probe job did not succeed, so its log may be cut short.", job.heading().name() + ": " + job.conclusion().id(), "See why with: runnerprobe workflow run " + program.plan().file()))
+        .map(
+            job ->
+                new Remark(
+                    "job-failed",
+                    "The probe job did not succeed, so its log may be cut short.",
+                    job.heading().name() + ": " + job.conclusion().id(),
+                    "See why with: runnerprobe workflow run " + program.plan().file()))
         .toList();
   }
 
   private void read(Path folder, Output output, List<Remark> remarks) {
     try (Stream<Path> files = Files.walk(folder)) {
-      files.filter(Files::isRegularFile).sorted().forEach(file -> output.addUnlessSeen(Decoding.read(file, folder.relativize(file).toString(), LIMIT_MIB)));
+      files
+          .filter(Files::isRegularFile)
+          .sorted()
+          .forEach(
+              file ->
+                  output.addUnlessSeen(
+                      Decoding.read(file, folder.relativize(file).toString(), LIMIT_MIB)));
     } catch (IOException | InputException e) {
       String evidence = e instanceof InputException ? e.getMessage() : null;
-      remarks.add(new Remark("artifact-missing", "The run left no artifact " + artifact + " that can be read.", evidence, "Check the name that the workflow uploads."));
+      remarks.add(
+          new Remark(
+              "artifact-missing",
+              "The run left no artifact " + artifact + " that can be read.",
+              evidence,
+              "Check the name that the workflow uploads."));
     }
   }
 
   /** What the steps printed, without the engine's own words, which quote scripts. */
   private static final class Output implements LiveLog {
-    private final StringBuffer text = new StringBuffer();
+    private final StringBuilder text = new StringBuilder();
 
     @Override
-    public void write(String job, List<String> lines) {
+    public synchronized void write(String job, List<String> lines) {
       for (String line : lines) {
         if (text.length() < LIMIT_MIB << 20) {
           text.append(line).append('\n');
@@ -132,12 +182,13 @@ final class LocalWorkflow implements Transport {
 
     /** A probe often sends one text to both its log and its summary. */
     void addUnlessSeen(String more) {
-      if (!Set.copyOf(text().lines().toList()).containsAll(more.lines().filter(line -> !line.isBlank()).toList())) {
+      if (!Set.copyOf(text().lines().toList())
+          .containsAll(more.lines().filter(line -> !line.isBlank()).toList())) {
         write("", more.lines().toList());
       }
     }
 
-    String text() {
+    synchronized String text() {
       return text.toString();
     }
   }

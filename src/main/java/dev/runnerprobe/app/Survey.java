@@ -8,6 +8,7 @@ import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.LocalTransport;
 import dev.runnerprobe.transport.Transport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -79,10 +80,17 @@ final class Survey {
   }
 
   private Mission probe(ProbeRequest targets, int samples) {
-    return new Mission(
-        targets.runnerRequest(settings(), samples),
-        targets.transports(surroundings.workingFolder(), surroundings),
-        targets.probe());
+    List<Transport> transports =
+        new ArrayList<>(targets.transports(surroundings.workingFolder(), surroundings));
+    String workflow = targets.workflow();
+    if (workflow != null) {
+      transports.replaceAll(
+          each ->
+              each instanceof LocalTransport
+                  ? new LocalWorkflow(workflow, targets, surroundings)
+                  : each);
+    }
+    return new Mission(targets.runnerRequest(settings(), samples), transports, targets.probe());
   }
 
   /** Found only when it is first needed, so that a local probe needs no repository. */

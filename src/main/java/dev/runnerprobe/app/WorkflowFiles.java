@@ -80,6 +80,15 @@ final class WorkflowFiles {
     return new Program(full(file), rootOf(file), this::name, event, inputs);
   }
 
+  /** A workflow by its path, or else by its file's name in this repository. */
+  Path named(String name) {
+    return Stream.concat(Stream.of(workingFolder), FOLDERS.stream().map(root::resolve))
+        .map(folder -> folder.resolve(name))
+        .filter(Files::isRegularFile)
+        .findFirst()
+        .orElse(Path.of(name));
+  }
+
   private Path full(Path file) {
     return workingFolder.resolve(file).toAbsolutePath().normalize();
   }

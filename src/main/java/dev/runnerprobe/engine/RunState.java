@@ -54,9 +54,7 @@ final class RunState {
     inherited.keySet().removeIf(name -> OUTER_JOB.matcher(name).matches());
     inherited.put("CI", "true");
     inherited.put("GITHUB_ACTIONS", "true");
-    builtIns =
-        new BuiltInActions(
-            tree, artifacts(), BuiltInActions.cacheHome(environment));
+    builtIns = new BuiltInActions(tree, artifacts(), BuiltInActions.cacheHome(environment));
     pipes = new Pipes(scratch.root());
     workers = Executors.newFixedThreadPool(request.parallel(), threads("job"));
     timer.setRemoveOnCancelPolicy(true);

@@ -75,7 +75,9 @@ public final class Program {
 
   /** The names of the inputs that an event takes; none for one that does not start it. */
   public List<String> inputNames(String event) {
-    return workflow.triggers().getOrDefault(event, List.of()).stream().map(Workflow.Input::name).toList();
+    return workflow.triggers().getOrDefault(event, List.of()).stream()
+        .map(Workflow.Input::name)
+        .toList();
   }
 
   /** The inputs that the event requires, and that have neither a value nor a default. */

@@ -1,21 +1,23 @@
 package dev.runnerprobe.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.runnerprobe.testing.FakeMachine;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.runnerprobe.testing.Shared;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.testing.FakeMachine;
+import dev.runnerprobe.testing.Shared;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class LocalWorkflowTest {
-  private static final String HEAD = "on: {workflow_dispatch: {inputs: {runner: {required: true}}}}\njobs:\n  p:\n    runs-on: ${{ inputs.runner }}\n    steps:\n";
+  private static final String HEAD =
+      "on: {workflow_dispatch: {inputs: {runner: {required: true}}}}\njobs:\n  p:\n    runs-on: ${{ inputs.runner }}\n    steps:\n";
 
   @TempDir Path folder;
 
@@ -26,30 +28,57 @@ class LocalWorkflowTest {
 
   private Run dispatch(Object workflow, String... flags) {
     Map<String, String> environment = Map.of("PATH", folder + ":" + System.getenv("PATH"));
-    Stream<String> command = Stream.of("dispatch", "--local", "--no-canary", "--format", "json", "--workflow", workflow.toString());
-    return Run.in(folder, environment, "", false, Stream.concat(command, Stream.of(flags)).toArray(String[]::new));
+    Stream<String> command =
+        Stream.of(
+            "dispatch",
+            "--local",
+            "--no-canary",
+            "--format",
+            "json",
+            "--workflow",
+            workflow.toString());
+    return Run.in(
+        folder,
+        environment,
+        "",
+        false,
+        Stream.concat(command, Stream.of(flags)).toArray(String[]::new));
   }
 
   private Run probe(String steps, String... flags) throws IOException {
-    Files.writeString(Files.createDirectories(folder.resolve(".github/workflows")).resolve("p.yml"), HEAD + steps.indent(6));
+    Files.writeString(
+        Files.createDirectories(folder.resolve(".github/workflows")).resolve("p.yml"),
+        HEAD + steps.indent(6));
     return dispatch("p.yml", flags);
   }
 
   private static void assertSeesOneV100(Run run) {
     assertThat(run.recommended()).isEqualTo("nvidia-cuda128");
     assertThat(run.node().at("/facts/gpus")).hasSize(1);
-    assertThat(run.findings()).noneMatch(finding -> finding.matches(".*(label-mismatch|job-failed|smi-not-found)"));
+    assertThat(run.findings())
+        .noneMatch(finding -> finding.matches(".*(label-mismatch|job-failed|smi-not-found)"));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", ">> $GITHUB_STEP_SUMMARY", "| tee $GITHUB_STEP_SUMMARY", "| tee $GITHUB_STEP_SUMMARY; echo done >> $GITHUB_STEP_SUMMARY"})
+  @ValueSource(
+      strings = {
+        "",
+        ">> $GITHUB_STEP_SUMMARY",
+        "| tee $GITHUB_STEP_SUMMARY",
+        "| tee $GITHUB_STEP_SUMMARY; echo done >> $GITHUB_STEP_SUMMARY"
+      })
   void theLogAndTheSummaryAreBothJudged(String where) throws IOException {
-    assertSeesOneV100(probe("- run: '{ nvidia-smi || echo \"nvidia-smi: not found\"; nvidia-smi -L; } " + where + "'"));
+    assertSeesOneV100(
+        probe(
+            "- run: '{ nvidia-smi || echo \"nvidia-smi: not found\"; nvidia-smi -L; } "
+                + where
+                + "'"));
   }
 
   @Test
   void anArtifactIsJudgedWhenNamed() throws IOException {
-    String steps = "- run: nvidia-smi > smi.txt\n- {uses: actions/upload-artifact@v4, with: {name: smi, path: smi.txt}}";
+    String steps =
+        "- run: nvidia-smi > smi.txt\n- {uses: actions/upload-artifact@v4, with: {name: smi, path: smi.txt}}";
     assertSeesOneV100(probe(steps, "--artifact", "smi"));
     assertThat(probe(steps, "--artifact", "other").findings()).contains("warning artifact-missing");
   }
