@@ -14,7 +14,8 @@ final class ProbeFlags {
   @Option(
       names = "--workflow",
       paramLabel = "FILE",
-      description = "The probe workflow; --local runs it here. Default: that of the settings, else runnerprobe.yml.")
+      description =
+          "The probe workflow; --local runs it here. Default: that of the settings, else runnerprobe.yml.")
   private @Nullable String workflow;
 
   @Option(

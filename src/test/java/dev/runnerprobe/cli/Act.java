@@ -37,18 +37,25 @@ final class Act {
     Files.createDirectories(project.resolve(".github"));
   }
 
-  /** Returns the steps' own output as {@code out}, and all that act said as {@code err}. */
-  Run run(Path workflow, String event, Object payload) throws IOException, InterruptedException {
-    JSON.writeValue(folder.resolve("event.json").toFile(), payload);
+  /** Starts act in host mode, with no server beyond loopback and none of the user's tokens. */
+  static List<String> command(Path workflow, String event) {
     List<String> command = new ArrayList<>(List.of(Programs.require("act").toString(), event));
     command.addAll(
         List.of(
-            ("-e ../event.json --json --no-cache-server --action-offline-mode"
+            ("--json --no-cache-server --action-offline-mode"
                     + " --container-daemon-socket - --artifact-server-addr 127.0.0.1"
                     + " -P ubuntu-latest=-self-hosted -P h100=-self-hosted")
                 .split(" ")));
     command.addAll(List.of("-W", workflow.toAbsolutePath().toString()));
     command.addAll(List.of("--secret", "GITHUB_TOKEN=" + FakeForge.TOKEN));
+    return command;
+  }
+
+  /** Returns the steps' own output as {@code out}, and all that act said as {@code err}. */
+  Run run(Path workflow, String event, Object payload) throws IOException, InterruptedException {
+    JSON.writeValue(folder.resolve("event.json").toFile(), payload);
+    List<String> command = command(workflow, event);
+    command.addAll(List.of("-e", "../event.json"));
     command.addAll(List.of("--local-repository", PLACEHOLDER + "=" + standIn()));
     // act drops what it has not yet read when a step fails, so each step's shell lingers.
     Path linger =
