@@ -1,5 +1,7 @@
 package dev.runnerprobe.engine;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.process.Subprocess;
@@ -44,7 +46,7 @@ record GitCheckout(@Nullable String commit, String ref, String repository) {
       repository =
           found
               ? remote.group(1)
-              : "local/" + String.valueOf(tree.getFileName()).replaceAll("[^\\w.-]", "-");
+              : "local/" + Objects.toString(tree.getFileName(), "root").replaceAll("[^\\w.-]", "-");
     }
     boolean onBranch = head.size() == 2 && head.get(1).startsWith("refs/");
     return new GitCheckout(

@@ -111,10 +111,8 @@ final class OutputLines implements Pipes.Sink {
     if (size > lineStart) {
       endLine();
     }
-    new String(held, 0, size, UTF_8)
-        .lines()
-        .filter(line -> !commands.take(line, false))
-        .forEach(log::line);
+    new String(held, 0, size, UTF_8).lines().forEach(log::line);
+
     log.flush();
   }
 }

@@ -3,6 +3,7 @@ package dev.runnerprobe.engine;
 import dev.runnerprobe.engine.actions.BuiltInActions;
 import dev.runnerprobe.process.Pipes;
 import dev.runnerprobe.process.ProcessFamily;
+import dev.runnerprobe.process.ProcessTable;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +34,7 @@ final class RunState {
   private final Map<String, String> inherited;
   private final BuiltInActions builtIns;
   private final Pipes pipes;
+  private final ProcessTable processes = new ProcessTable();
   private final AtomicInteger jobs = new AtomicInteger();
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, threads("timer"));
@@ -132,7 +134,7 @@ final class RunState {
 
   ProcessFamily newFamily(Scratch.JobFolders folders) {
     return new ProcessFamily(
-        pipes, scratch.root().getFileName() + "_" + folders.root().getFileName());
+        pipes, processes, scratch.root().getFileName() + "_" + folders.root().getFileName());
   }
 
   void close() {

@@ -38,7 +38,7 @@ record Scratch(Path root) {
             .toList();
     Path place =
         places.stream()
-            .filter(each -> !each.startsWith(real(tree)))
+            .filter(each -> tree.getParent() == null || !each.startsWith(real(tree)))
             .findFirst()
             .orElseThrow(
                 () ->

@@ -36,6 +36,8 @@ final class StepCommands {
   /** Characters that a step's commands may make us keep. */
   private static final int MOST_KEPT = 16 << 20;
 
+  private static final int MOST_LATE_NOTES = 100;
+
   private final JobState job;
   private final JobLog log;
   private final StepState step;
@@ -43,6 +45,7 @@ final class StepCommands {
   private final Set<String> warned = new HashSet<>();
   private @Nullable String resumeAt;
   private long kept;
+  private long lateNotes;
 
   StepCommands(JobState job, StepState step, Map<String, String> environment) {
     this.job = job;
@@ -54,9 +57,9 @@ final class StepCommands {
   /**
    * Returns false for a line that is only text.
    *
-   * @param quiet whether to leave out what only decorates the log
+   * @param flooded whether the log is full, so that only a few more lines can be shown
    */
-  boolean take(String line, boolean quiet) {
+  boolean take(String line, boolean flooded) {
     StepCommand command = StepCommand.parse(line);
     if (command != null && command.name().equals(resumeAt)) {
       resumeAt = null;
@@ -67,7 +70,9 @@ final class StepCommands {
     }
     switch (command.name()) {
       case "error", "warning", "notice", "group", "debug" -> {
-        return !quiet && show(command);
+        return (!flooded
+                || (!command.name().matches("group|debug") && lateNotes++ < MOST_LATE_NOTES))
+            && show(command);
       }
       case "stop-commands" -> stop(command.data());
       case "add-mask", "set-output", "save-state", "set-env", "add-path" -> keep(command);

@@ -34,8 +34,8 @@ public final class ProcessFamily {
           .toList();
 
   private final Pipes pipes;
+  private final ProcessTable table;
   private final String name;
-  private final long born = ProcessTable.now();
 
   /**
    * Each program's session, and when it ended. After that, an empty session's number may be given
@@ -46,7 +46,8 @@ public final class ProcessFamily {
   private int count;
 
   /** The name must be that of no other family on this machine. */
-  public ProcessFamily(Pipes pipes, String name) {
+  public ProcessFamily(Pipes pipes, ProcessTable table, String name) {
+    this.table = table;
     this.pipes = pipes;
     this.name = name + "_";
   }
@@ -113,8 +114,7 @@ public final class ProcessFamily {
   }
 
   private List<ProcessHandle> members(String mark, Map<Long, Long> ended) {
-    List<ProcessTable.Row> rows = ProcessTable.rows();
-    rows.removeIf(row -> row.started() < born);
+    List<ProcessTable.Row> rows = table.rows();
     Set<Long> ours = new HashSet<>();
     for (ProcessTable.Row row : rows) {
       if (row.started() <= ended.getOrDefault(row.session(), -1L)) {

@@ -31,7 +31,9 @@ final class Evaluator {
       return contexts.get(context.name());
     }
     if (expression instanceof Expression.Index index) {
-      return index(value(index.target()), index.index() == null ? null : value(index.index()));
+      Value target = value(index.target());
+      Value key = index.index() == null ? null : value(index.index());
+      return isMiscasedVariable(index, target, key) ? NULL : index(target, key);
     }
     if (expression instanceof Expression.Not not) {
       Boolean truth = Coercion.truth(value(not.operand()));
@@ -52,6 +54,18 @@ final class Evaluator {
     return call.function() == BuiltIn.CASE
         ? choose(call.arguments())
         : call.function().apply(call.arguments().stream().map(this::value).toList());
+  }
+
+  /**
+   * In a run, which is never on Windows, {@code env} is the one context whose keys keep their case.
+   */
+  private boolean isMiscasedVariable(Expression.Index index, Value target, @Nullable Value key) {
+    return !contexts.open()
+        && index.target() instanceof Expression.Context context
+        && context.name().equalsIgnoreCase("env")
+        && target instanceof Value.Obj env
+        && key instanceof Value.Str name
+        && !env.entries().containsKey(name.value());
   }
 
   private Value logical(Expression.Logical logical) {

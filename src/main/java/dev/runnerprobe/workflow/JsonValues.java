@@ -37,9 +37,8 @@ final class JsonValues {
       }
       return value(parser);
     } catch (IOException e) {
-      throw new ExpressionException(
-          "fromJSON() was given text that is not JSON: "
-              + json.substring(0, Math.min(json.length(), 80)));
+      // A part of a secret would not be masked, so the text is shown whole or not at all.
+      throw new ExpressionException("fromJSON() was given text that is not JSON: " + (json.length() <= 300 ? json : json.length() + " characters"));
     }
   }
 

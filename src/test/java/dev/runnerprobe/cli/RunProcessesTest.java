@@ -134,11 +134,12 @@ class RunProcessesTest {
             - run: |
                 line=$(printf '%0999d' 0)
                 yes $line | head -n 100000; echo ::add-mask::hunter22; yes $line | head -n 1000
+                echo ::stop-commands::tok; echo ::set-env name=A::text; echo ::tok::
                 echo ::notice::near the end; echo last hunter22; exit 1
             """);
     assertThat(run.err().length()).isLessThan(40 << 20);
     assertThat(printed(run))
-        .contains("last ***", "notice: near the end")
+        .contains("last ***", "::set-env name=A::text", "notice: near the end")
         .anyMatch(line -> line.contains("only its end is shown"));
   }
 

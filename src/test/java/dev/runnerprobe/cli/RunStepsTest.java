@@ -77,7 +77,7 @@ class RunStepsTest {
                 defaults: {run: {working-directory: .}}
                 steps:
                   - run: printf 'C=file\\nD=file\\n' >> $GITHUB_ENV; mkdir sub
-                  - run: echo $A $B $C $D ${{ env.D }} $N $GITHUB_JOB ${PWD##*/} ${0##*.} $GITHUB_ACTION
+                  - run: echo $A $B $C $D ${{ env.D }}${{ env.d }} $N $GITHUB_JOB ${PWD##*/} ${0##*.} $GITHUB_ACTION
                     if: env.D == 'step-file'
                     env: {D: 'step-${{ env.D }}'}
                     working-directory: sub
@@ -237,6 +237,13 @@ class RunStepsTest {
     assertThat(repo.steps("- run: 'true'", "--secret", "hunter22").err())
         .contains("NAME=VALUE")
         .doesNotContain("hunter22");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {20, 200})
+  void anErrorQuotesNoPartOfASecret(int repeats) throws IOException {
+    Run run = repo.steps("- run: echo ${{ fromJSON(secrets.S) }}", "--secret", "S=" + "hunter22".repeat(repeats));
+    assertThat(run.out() + run.err()).contains("not JSON").doesNotContain("hunter");
   }
 
   @Test
