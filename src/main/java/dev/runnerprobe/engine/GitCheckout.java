@@ -1,7 +1,5 @@
 package dev.runnerprobe.engine;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.process.Subprocess;
@@ -12,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -38,7 +38,9 @@ final class JsonValues {
       return value(parser);
     } catch (IOException e) {
       // A part of a secret would not be masked, so the text is shown whole or not at all.
-      throw new ExpressionException("fromJSON() was given text that is not JSON: " + (json.length() <= 300 ? json : json.length() + " characters"));
+      throw new ExpressionException(
+          "fromJSON() was given text that is not JSON: "
+              + (json.length() <= 300 ? json : json.length() + " characters"));
     }
   }
 

@@ -242,7 +242,11 @@ class RunStepsTest {
   @ParameterizedTest
   @ValueSource(ints = {20, 200})
   void anErrorQuotesNoPartOfASecret(int repeats) throws IOException {
-    Run run = repo.steps("- run: echo ${{ fromJSON(secrets.S) }}", "--secret", "S=" + "hunter22".repeat(repeats));
+    Run run =
+        repo.steps(
+            "- run: echo ${{ fromJSON(secrets.S) }}",
+            "--secret",
+            "S=" + "hunter22".repeat(repeats));
     assertThat(run.out() + run.err()).contains("not JSON").doesNotContain("hunter");
   }
 
