@@ -14,6 +14,15 @@ inputs:
   suite: {description: "For check: the suites to run, one a line."}
   id: {description: "For check: the ids of the cases to run, one a line."}
   tag: {description: "For check: the tags of the cases to run, one a line."}
+  kube-node: {description: "Kubernetes nodes, one a line. The step needs KUBECONFIG in its env."}
+  kube-selector: {description: "Label selectors for Kubernetes nodes, one a line."}
+  kube-job: {description: "A file with a Job to run on the nodes in place of the probe."}
+  kube-context: {description: "The kubeconfig's context. Default: the current one."}
+  kube-tolerate: {description: "The keys of taints to tolerate besides the GPU's, one a line."}
+  namespace: {description: "Where Jobs run. Default: that of the Job file, else of the context."}
+  image: {description: "The pod's image, which needs bash. Default: python:3.13-slim."}
+  gpu-resource: {description: "What the pod asks for one of. Default: nvidia.com/gpu."}
+  runtime-class: {description: "The pod's runtime class, such as nvidia."}
   workflow: {description: "The probe workflow. Default: that of the settings, else runnerprobe.yml."}
   ref: {description: "The branch or tag to run it from. Default: the default branch."}
   input: {description: "Inputs that the probe workflow declares, one K=V a line."}

@@ -33,12 +33,13 @@ class ArchitectureTest {
       engine: workflow process text
       audit: workflow advice facts text
       github: text
-      transport: github process probe text
+      transport: github process probe facts text
+      kube: transport github process facts text
       report: advice facts text
       render: report advice facts text
       publish: github render report text
-      app: text process yaml probe facts advice config checks workflow engine audit github transport report render publish
-      cli: app render report text
+      app: text process yaml probe facts advice config checks workflow engine audit github transport kube report render publish
+      cli: app kube render report text
       """;
   private static final Map<String, List<String>> MAY_USE =
       TABLE

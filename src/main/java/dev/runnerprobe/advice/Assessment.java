@@ -36,6 +36,7 @@ public record Assessment(
         .filter(finding -> !stated.contains(finding.id()))
         .forEach(found::add);
     found.addAll(more);
+    found.addAll(PodRules.findings(machine));
     found.addAll(CanaryRules.findings(machine));
     found.addAll(LabelRules.findings(machine, question.label(), question.expected()));
     found.addAll(ToolkitRules.findings(machine, selection.best(), question.today()));

@@ -77,17 +77,22 @@ final class DriverChecks {
     if (Fits.hasNoAccelerator(machine)) {
       exam.doesNotApply();
     }
-    if (machine.gpusSeen().isEmpty() || !machine.gpusComplete()) {
+    Integer seen = machine.gpuCount();
+    if (machine.gpusSeen().isEmpty() || seen == null) {
       return;
     }
-    int seen = machine.gpusSeen().size();
     String fix = "Look for Xid 79 in the kernel log, then power-cycle the machine.";
     if (wanted != null) {
       exam.need(wanted);
       if (seen < wanted) {
         exam.add(
             FindingKind.GPU_MISSING.found(
-                "The settings expect " + wanted + " GPUs, but the machine shows " + seen + ".",
+                "The settings expect "
+                    + wanted
+                    + " GPUs, but "
+                    + (machine.pod() == null ? "the machine shows " : "the node offers ")
+                    + seen
+                    + ".",
                 "count: " + wanted,
                 fix));
       }

@@ -61,6 +61,9 @@ enum FindingKind {
   GPU_MISSING(
       ERROR,
       "There are fewer GPUs than `runners:` says, or none behind a label that names one. A warning if the PCI bus shows more than the driver, or the driver more than CUDA."),
+  GPUS_SEEN(INFO, "Kubernetes: how many of the node's GPUs the pod saw."),
+  GPU_NOT_IN_POD(WARNING, "Kubernetes: the pod has no tool that shows the GPU which it asked for."),
+  GPU_UNHEALTHY(WARNING, "Kubernetes: the node can hand out fewer GPUs than it has."),
   GPUS_HIDDEN(WARNING, "CUDA_VISIBLE_DEVICES hides every GPU."),
   DEVICE_NODE_DENIED(ERROR, "The job may not open a device node that it needs."),
   UVM_MISSING(
@@ -108,7 +111,7 @@ enum FindingKind {
   COMPUTE_EXCLUSIVE(WARNING, "The compute mode allows one process only."),
   GPU_IN_USE(
       WARNING,
-      "The probe met a compute process, or more than 500 MiB in use. Info for memory that a desktop may hold, and in pasted output."),
+      "The probe met a compute process, or more than 500 MiB in use. Info for memory that a desktop may hold, on a GPU that pods share, and in pasted output."),
   SHM_SMALL(WARNING, "/dev/shm is under 1 GiB."),
   MEMORY_LIMIT_LOW(INFO, "The job may use less host memory than its GPUs have."),
   MEMLOCK_LOW(INFO, "A machine with several GPUs may lock less than 64 MiB."),

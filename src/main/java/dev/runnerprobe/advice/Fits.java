@@ -60,7 +60,11 @@ final class Fits {
       verdict = verdict.note("otherwise " + otherwise);
     }
     if (verdict.fit().runs() && !machine.gpusComplete() && !profile.isCpu()) {
-      verdict = verdict.note("the GPU list is cut short, so only those shown were checked");
+      verdict =
+          verdict.note(
+              machine.pod() == null
+                  ? "the GPU list is cut short, so only those shown were checked"
+                  : "only the pod's GPU was checked");
     }
     return verdict.note(profile.note());
   }

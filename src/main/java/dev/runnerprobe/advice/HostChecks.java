@@ -25,7 +25,8 @@ final class HostChecks {
 
   static void memoryLimits(Examination exam) {
     Machine machine = exam.machine();
-    if (Fits.hasNoAccelerator(machine)) {
+    // A pod's limits are of our making.
+    if (Fits.hasNoAccelerator(machine) || machine.pod() != null) {
       exam.doesNotApply();
       return;
     }

@@ -97,7 +97,7 @@ final class LabelRules {
       return;
     }
     double each = found / 1024.0;
-    if (Stream.of(each, each * machine.gpusSeen().size())
+    if (Stream.of(each, each * requireNonNullElse(machine.gpuCount(), machine.gpusSeen().size()))
         .allMatch(size -> Math.abs(size - wanted) > SIZE_TOLERANCE * wanted)) {
       mismatch(
           "The label says " + name + ", but the GPU has " + Math.round(each) + " GiB.",
@@ -106,16 +106,16 @@ final class LabelRules {
   }
 
   private void count() {
-    int seen = machine.gpusSeen().size();
+    Integer seen = machine.gpuCount();
     Integer wanted = expected.count();
-    if (!machine.gpusComplete()) {
+    if (seen == null) {
       return;
     }
     if (wanted != null && seen > wanted) {
       mismatch(
           "The settings say count: " + wanted + ", but the machine shows " + seen + ".",
           seen + " GPUs");
-    } else if (wanted == null && label.count() != null && label.count() != seen) {
+    } else if (wanted == null && label.count() != null && !label.count().equals(seen)) {
       mismatch("The label says " + name + ", but the GPU count is " + seen + ".", seen + " seen");
     }
   }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Inspection;
+import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.Reading;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,12 +143,14 @@ final class StateChecks {
   }
 
   static void leftovers(Examination exam) {
+    PodShare pod = exam.machine().pod();
     exam.machine().gpusSeen().forEach(gpu -> exam.need(gpu.memoryUsedMib()));
     exam.gpus(gpu -> Optional.of(use(gpu)).filter(any -> isInUse(gpu)))
         // People paste nvidia-smi while their own work runs, and a desktop holds memory too.
         .infoIf(
             gpu ->
                 exam.machine().inspection() == null
+                    || (pod != null && pod.shared())
                     || (!computes(gpu) && GpuModels.kind(gpu) != GpuModels.Kind.DATACENTRE))
         .report(
             FindingKind.GPU_IN_USE,

@@ -69,6 +69,9 @@ final class Judge {
    */
   List<Node> nodes(List<Capture> samples) {
     Capture first = samples.get(0);
+    if (first.job() != null) {
+      return List.of(Sample.of(first, clock.instant()).withJob(first.job(), first.text()));
+    }
     Question question =
         question(first.transport().equals(LocalTransport.NAME) ? null : first.target());
     List<Sample> all =

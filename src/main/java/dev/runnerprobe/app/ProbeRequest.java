@@ -3,10 +3,13 @@ package dev.runnerprobe.app;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.kube.KubeOptions;
+import dev.runnerprobe.kube.KubeTransport;
 import dev.runnerprobe.probe.ProbeScript;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.LocalTransport;
+import dev.runnerprobe.transport.Progress;
 import dev.runnerprobe.transport.SshTransport;
 import dev.runnerprobe.transport.Transport;
 import java.nio.file.Path;
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * The machines to probe, and how.
  *
  * @param hosts those to reach by ssh
+ * @param kube null where no Kubernetes node is asked for
  * @param workflow null for that of the settings
  * @param ref null for the default branch
  * @param timeout null for the command's own default
@@ -30,6 +34,7 @@ public record ProbeRequest(
     List<String> labels,
     boolean local,
     List<String> hosts,
+    @Nullable KubeOptions kube,
     @Nullable String workflow,
     @Nullable String ref,
     Map<String, String> inputs,
@@ -40,7 +45,7 @@ public record ProbeRequest(
   static final Duration USUAL_TIMEOUT = Duration.ofMinutes(30);
 
   public boolean namesNoTarget() {
-    return labels.isEmpty() && !local && hosts.isEmpty();
+    return labels.isEmpty() && !local && hosts.isEmpty() && kube == null;
   }
 
   /**
@@ -56,6 +61,15 @@ public record ProbeRequest(
     if (!hosts.isEmpty()) {
       transports.add(
           new SshTransport(hosts, surroundings.workingFolder(), surroundings.environment()));
+    }
+    if (kube != null) {
+      transports.add(
+          new KubeTransport(
+              kube,
+              surroundings.environment(),
+              surroundings.workingFolder(),
+              new Progress(
+                  surroundings.err(), surroundings.errIsTerminal(), surroundings.clock())));
     }
     return transports;
   }
@@ -90,6 +104,6 @@ public record ProbeRequest(
 
   ProbeRequest withLabels(List<String> others) {
     return new ProbeRequest(
-        others, local, hosts, workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
+        others, local, hosts, kube, workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
   }
 }

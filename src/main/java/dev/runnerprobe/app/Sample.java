@@ -8,6 +8,7 @@ import dev.runnerprobe.advice.FindingIds;
 import dev.runnerprobe.advice.Severity;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.MachineReader;
+import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Sample(
     Origin origin, Capture.Outcome outcome, @Nullable Machine machine, List<Finding> remarks) {
+  private static final int LOG_LINES = 50;
 
   static Sample of(Capture capture, Instant now) {
     boolean answered = capture.outcome() == Capture.Outcome.ANSWERED;
@@ -53,18 +55,23 @@ record Sample(
     Machine machine = null;
     String why = "The output shows no machine.";
     try {
-      machine = answered ? MachineReader.read(capture.text()) : null;
+      machine = answered && capture.job() == null ? MachineReader.read(capture.text()) : null;
     } catch (InputException e) {
       why = "The output cannot be read: " + e.getMessage();
     }
-    if (answered && machine == null) {
+    if (machine != null && capture.pod() != null) {
+      machine = capture.pod().view(machine);
+    }
+    if (answered && machine == null && capture.job() == null) {
       remarks.add(
           new Finding(
               "no-machine-output",
               severity,
               why,
               null,
-              "Use our probe (runnerprobe init), or have the workflow print nvidia-smi to its log."));
+              capture.pod() != null
+                  ? "Check that the image's bash works, and that nothing else writes to the pod's log."
+                  : "Use our probe (runnerprobe init), or have the workflow print nvidia-smi to its log."));
     }
     return new Sample(origin, capture.outcome(), machine, remarks);
   }
@@ -77,6 +84,26 @@ record Sample(
           case UNREACHABLE -> Node.UNREACHABLE;
         };
     return Node.unjudged(origin, status, remarks);
+  }
+
+  /** The node for a user's own Job, which tells nothing of the machine. */
+  Node withJob(Capture.JobVerdict job, String log) {
+    List<String> lines = log.lines().toList();
+    boolean passed = job.failure() == null;
+    return Node.unjudged(origin, remarks.isEmpty() ? Node.OK : Node.WARNING, remarks)
+        .checked(
+            List.of(
+                new CheckResult(
+                    job.name(),
+                    passed ? CheckResult.PASSED : CheckResult.FAILED,
+                    null,
+                    null,
+                    null,
+                    job.failure(),
+                    null,
+                    null,
+                    List.of(),
+                    lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size()))));
   }
 
   /** Its node, which also says how many of the target's samples gave no machine. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say which machines to reach, and how long to wait. */
@@ -24,6 +25,8 @@ final class TargetFlags {
       paramLabel = "HOST",
       description = "A host, through your own ssh and its settings. Repeatable.")
   private List<String> hosts = new ArrayList<>();
+
+  @Mixin private KubeFlags kube = new KubeFlags();
 
   @Option(
       names = "--ref",
@@ -60,6 +63,16 @@ final class TargetFlags {
       @Nullable String artifact,
       boolean canary) {
     return new ProbeRequest(
-        labels, local, hosts, workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
+        labels,
+        local,
+        hosts,
+        kube.options(),
+        workflow,
+        ref,
+        inputs,
+        artifact,
+        canary,
+        queueTimeout,
+        timeout);
   }
 }

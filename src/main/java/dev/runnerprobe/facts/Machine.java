@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param gpusComplete false if the list is cut short
  * @param inspection what only our own probe shows
  * @param label the runner label that the probe says it was sent to
+ * @param pod only where the probe ran in a Kubernetes pod of ours
  */
 public record Machine(
     @Nullable String vendor,
@@ -25,7 +26,8 @@ public record Machine(
     Software software,
     List<Symptom> symptoms,
     @Nullable Inspection inspection,
-    @Nullable String label) {
+    @Nullable String label,
+    @Nullable PodShare pod) {
 
   public static final String NVIDIA = "nvidia";
   public static final String AMD = "amd";
@@ -33,7 +35,17 @@ public record Machine(
   /** A machine of which nothing is known. */
   public static final Machine UNKNOWN =
       new Machine(
-          null, null, null, null, true, Host.UNKNOWN, Software.UNKNOWN, List.of(), null, null);
+          null,
+          null,
+          null,
+          null,
+          true,
+          Host.UNKNOWN,
+          Software.UNKNOWN,
+          List.of(),
+          null,
+          null,
+          null);
 
   public boolean isNvidia() {
     return NVIDIA.equals(vendor);
@@ -42,6 +54,14 @@ public record Machine(
   /** The GPUs seen; empty also where the list is unknown. */
   public List<Gpu> gpusSeen() {
     return gpus == null ? List.of() : gpus;
+  }
+
+  /** How many GPUs it has in all; null where that is not known. */
+  public @Nullable Integer gpuCount() {
+    if (pod != null) {
+      return pod.nodeGpus();
+    }
+    return gpusComplete && gpus != null ? Integer.valueOf(gpus.size()) : null;
   }
 
   public boolean shows(Symptom.Kind kind) {

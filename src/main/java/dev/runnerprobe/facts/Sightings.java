@@ -78,7 +78,8 @@ final class Sightings {
         seen.software,
         List.copyOf(seen.symptoms),
         seen.inspection,
-        seen.label);
+        seen.label,
+        null);
   }
 
   private @Nullable String evidence(Kind kind) {

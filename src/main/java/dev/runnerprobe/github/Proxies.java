@@ -78,7 +78,7 @@ public final class Proxies extends ProxySelector {
   }
 
   /** The value of {@code Proxy-Authorization}, where the proxy's address has a user. */
-  @Nullable String credentials(HttpUrl url) {
+  public @Nullable String credentials(HttpUrl url) {
     HttpUrl proxy = proxyFor(url);
     return proxy == null || proxy.username().isEmpty()
         ? null

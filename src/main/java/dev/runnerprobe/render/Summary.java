@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.report.Facts;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The words that every form of a report shares. Nothing here is escaped. */
 final class Summary {
@@ -38,7 +40,7 @@ final class Summary {
     if (facts.gpus() != null) {
       parts.add(
           gpus(facts.gpus())
-              + (Boolean.FALSE.equals(facts.gpusComplete()) ? " (list cut short)" : ""));
+              + (Boolean.FALSE.equals(facts.gpusComplete()) ? rest(facts.pod()) : ""));
     }
     if (facts.driver() != null) {
       parts.add(
@@ -52,6 +54,13 @@ final class Summary {
       parts.add(("amd".equals(facts.vendor()) ? "ROCm " : "SDK ") + facts.sdk());
     }
     return parts;
+  }
+
+  private static String rest(@Nullable PodShare pod) {
+    if (pod == null) {
+      return " (list cut short)";
+    }
+    return pod.nodeGpus() == null ? " (a pod's share)" : " (of " + pod.nodeGpus() + " on the node)";
   }
 
   private static String gpus(List<Facts.Device> gpus) {
@@ -92,7 +101,9 @@ final class Summary {
     }
     if (!node.reached()) {
       return node.status().equals(Node.BUSY)
-          ? "No answer: its runners are busy"
+          ? "No answer: its "
+              + (node.transport().equals("kubernetes") ? "GPUs" : "runners")
+              + " are busy"
           : "No answer: it was not reached";
     }
     if (node.nothingFits()) {

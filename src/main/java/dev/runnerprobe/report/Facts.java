@@ -6,6 +6,7 @@ import dev.runnerprobe.advice.Health;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.text.Version;
 import java.util.List;
@@ -30,7 +31,8 @@ public record Facts(
     @Nullable String sdk,
     @Nullable String kernelDriver,
     @Nullable String libcuda,
-    @Nullable Canary canary) {
+    @Nullable Canary canary,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PodShare pod) {
 
   /**
    * One GPU. Its capability or gfx target is looked up by name where the input does not state it.
@@ -87,7 +89,8 @@ public record Facts(
         software.sdk(),
         text(software.kernelModule()),
         software.libcuda(),
-        canary == null || !machine.isNvidia() ? null : Canary.of(canary));
+        canary == null || !machine.isNvidia() ? null : Canary.of(canary),
+        machine.pod());
   }
 
   private static @Nullable String text(@Nullable Version version) {

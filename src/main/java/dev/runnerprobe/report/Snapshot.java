@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.advice.FindingIds;
+import dev.runnerprobe.facts.PodShare;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -109,7 +110,7 @@ public record Snapshot(
   }
 
   private static @Nullable String models(Node node) {
-    List<Facts.Device> gpus = wholeList(node);
+    List<Facts.Device> gpus = node.facts().pod() == null ? wholeList(node) : node.facts().gpus();
     if (gpus == null
         || gpus.stream().anyMatch(gpu -> gpu.name() == null || gpu.name().contains("ERR!"))) {
       return null;
@@ -125,6 +126,10 @@ public record Snapshot(
 
   private static @Nullable String count(Node node) {
     List<Facts.Device> gpus = wholeList(node);
+    PodShare pod = node.facts().pod();
+    if (pod != null) {
+      return pod.nodeGpus() == null ? null : pod.nodeGpus().toString();
+    }
     return gpus == null ? null : String.valueOf(gpus.size());
   }
 

@@ -47,7 +47,8 @@ public final class StoredMachine {
             List.of()),
         symptoms(node),
         null,
-        node.target());
+        node.target(),
+        facts.pod());
   }
 
   private static Gpu gpu(int index, Facts.Device device) {

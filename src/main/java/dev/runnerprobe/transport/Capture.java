@@ -1,5 +1,6 @@
 package dev.runnerprobe.transport;
 
+import dev.runnerprobe.facts.PodShare;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -7,9 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What came back from one target, before any judging.
  *
- * @param transport {@code actions} or {@code local}
+ * @param transport {@code actions}, {@code local}, {@code ssh} or {@code kubernetes}
  * @param text the raw log or transcript; empty unless the target answered
  * @param remarks why there is no answer, or what is doubtful about it
+ * @param pod what a pod had of its node
+ * @param job where a user's Job ran in place of the script; the text is then its log
  */
 public record Capture(
     String target,
@@ -18,12 +21,28 @@ public record Capture(
     String text,
     @Nullable String runnerName,
     @Nullable String runUrl,
-    List<Remark> remarks) {
+    List<Remark> remarks,
+    @Nullable PodShare pod,
+    @Nullable JobVerdict job) {
+
+  public Capture(
+      String target,
+      String transport,
+      Outcome outcome,
+      String text,
+      @Nullable String runnerName,
+      @Nullable String runUrl,
+      List<Remark> remarks) {
+    this(target, transport, outcome, text, runnerName, runUrl, remarks, null, null);
+  }
+
+  /** How a user's own Job ended. The failure is a sentence, or null where it passed. */
+  public record JobVerdict(String name, @Nullable String failure) {}
 
   /** Whether the target was reached. */
   public enum Outcome {
     ANSWERED,
-    /** The forge shows that the target's machines are at work. */
+    /** The forge or the cluster shows that the target's machines are at work. */
     BUSY,
     UNREACHABLE
   }
@@ -43,6 +62,8 @@ public record Capture(
         text,
         runnerName,
         runUrl,
-        Stream.concat(remarks.stream(), Stream.of(remark)).toList());
+        Stream.concat(remarks.stream(), Stream.of(remark)).toList(),
+        pod,
+        job);
   }
 }

@@ -41,7 +41,7 @@ public final class Progress {
     lastLine = clock.instant();
   }
 
-  void state(String label, String state) {
+  public void state(String label, String state) {
     boolean changed = !state.equals(states.put(label, state));
     Instant now = clock.instant();
     String elapsed = "[" + Durations.format(Duration.between(start, now)) + "] ";
@@ -55,7 +55,7 @@ public final class Progress {
     }
   }
 
-  void done(String label) {
+  public void done(String label) {
     states.remove(label);
     erase();
   }

@@ -71,6 +71,7 @@ abstract class FleetFixture extends ForgeFixture {
                     List.of(),
                     null,
                     null,
+                    null,
                     Map.of(),
                     null,
                     true,

@@ -1,0 +1,108 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.kube.KubeOptions;
+import dev.runnerprobe.text.InputException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags for nodes of a Kubernetes cluster. */
+final class KubeFlags {
+  private static final String NAME = "[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?";
+  private static final String KEY = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
+
+  @Option(
+      names = "--kube-node",
+      paramLabel = "NAME",
+      description = "A Kubernetes node. Repeatable.")
+  private List<String> nodes = new ArrayList<>();
+
+  @Option(
+      names = "--kube-selector",
+      paramLabel = "K=V",
+      description = "Every node that this label selector matches. Repeatable.")
+  private List<String> selectors = new ArrayList<>();
+
+  @Option(
+      names = "--kube-job",
+      paramLabel = "FILE",
+      description =
+          "Run this Job in place of the probe, on the node that it names or on those chosen.")
+  private @Nullable Path job;
+
+  @Option(
+      names = "--kube-context",
+      paramLabel = "NAME",
+      description = "The kubeconfig's context. Default: the current one.")
+  private @Nullable String context;
+
+  @Option(
+      names = "--namespace",
+      paramLabel = "NAME",
+      description = "Where Jobs run. Default: that of the Job file, else of the context.")
+  private @Nullable String namespace;
+
+  @Option(
+      names = "--image",
+      paramLabel = "IMAGE",
+      description = "The pod's image, which needs bash. Default: python:3.13-slim.")
+  private @Nullable String image;
+
+  @Option(
+      names = "--gpu-resource",
+      paramLabel = "NAME",
+      description = "What the pod asks for one of. Default: nvidia.com/gpu.")
+  private @Nullable String gpuResource;
+
+  @Option(
+      names = "--runtime-class",
+      paramLabel = "NAME",
+      description = "The pod's runtime class, such as nvidia.")
+  private @Nullable String runtimeClass;
+
+  @Option(
+      names = "--kube-tolerate",
+      paramLabel = "KEY",
+      description = "A taint to tolerate, besides the GPU's. Repeatable.")
+  private List<String> tolerated = new ArrayList<>();
+
+  /** Null where no node is asked for. Throws {@link InputException} for flags that cannot be. */
+  @Nullable KubeOptions options() {
+    boolean forProbe = image != null || gpuResource != null || runtimeClass != null;
+    if (nodes.isEmpty() && selectors.isEmpty() && job == null) {
+      if (forProbe || context != null || namespace != null || !tolerated.isEmpty()) {
+        throw new InputException(
+            "the flags for Kubernetes need --kube-node, --kube-selector or --kube-job");
+      }
+      return null;
+    }
+    if (job != null && forProbe) {
+      throw new InputException(
+          "--kube-job takes its image, GPU resource and runtime class from the file, not from flags");
+    }
+    nodes.forEach(node -> check("--kube-node", node, NAME, "a node's name, such as gpu-01"));
+    selectors.forEach(
+        selector -> check("--kube-selector", selector, ".*\\w.*", "a selector, such as pool=gpu"));
+    tolerated.forEach(
+        key ->
+            check(
+                "--kube-tolerate",
+                key,
+                "(" + NAME + "/)?" + KEY,
+                "a taint's key, with no value or effect"));
+    check("--namespace", namespace, NAME, "a namespace's name");
+    check("--runtime-class", runtimeClass, NAME, "a runtime class's name");
+    check("--image", image, "\\S+", "an image's name");
+    check("--gpu-resource", gpuResource, NAME + "/" + KEY, "a resource, such as nvidia.com/gpu");
+    return new KubeOptions(
+        nodes, selectors, context, namespace, image, gpuResource, runtimeClass, tolerated, job);
+  }
+
+  private static void check(String flag, @Nullable String value, String pattern, String wanted) {
+    if (value != null && !value.matches(pattern)) {
+      throw new InputException(flag + " takes " + wanted + ", not '" + value + "'");
+    }
+  }
+}

@@ -1,0 +1,240 @@
+package dev.runnerprobe.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.transport.Capture;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import okhttp3.HttpUrl;
+
+/** The few requests that we make of the API server. A refusal or a failure is a {@link Trouble}. */
+final class Api implements AutoCloseable {
+  private static final int AT_ONCE = 16;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  /** How long an interrupt waits for a create's reply, so that the delete cannot overtake it. */
+  private static final Duration LAST_REPLY = Duration.ofSeconds(3);
+
+  private static final String JSON = "application/json";
+
+  private final Semaphore slots = new Semaphore(AT_ONCE, true);
+  private final Connection connection;
+  private final HttpClient http;
+  private final String namespace;
+
+  /** A page-joined list, and the version to watch from. */
+  record Listing(List<JsonNode> items, String version) {}
+
+  Api(Connection connection, String namespace) throws Trouble {
+    this.connection = connection;
+    this.http = connection.open();
+    this.namespace = namespace;
+  }
+
+  String namespace() {
+    return namespace;
+  }
+
+  Listing list(String resource, String selectorKind, String selector)
+      throws Trouble, InterruptedException {
+    List<JsonNode> items = new ArrayList<>();
+    HttpUrl first =
+        url(resource)
+            .addQueryParameter(selectorKind, selector)
+            .addQueryParameter("limit", "500")
+            .build();
+    for (HttpUrl url = first; ; ) {
+      JsonNode page = Json.parse(text("list", resource, request(url)));
+      if (!page.has("items")) {
+        throw unreachable("its reply is no list of " + resource);
+      }
+      page.path("items").forEach(items::add);
+      String more = page.at("/metadata/continue").asText();
+      if (more.isEmpty()) {
+        return new Listing(items, page.at("/metadata/resourceVersion").asText());
+      }
+      url = first.newBuilder().addQueryParameter("continue", more).build();
+    }
+  }
+
+  /** One event a line, until the server ends it. No version starts from what there is now. */
+  BufferedReader watch(String resource, String labels, String version)
+      throws Trouble, InterruptedException {
+    HttpUrl url =
+        url(resource)
+            .addQueryParameter("watch", "true")
+            .addQueryParameter("labelSelector", labels)
+            .addQueryParameter("resourceVersion", version)
+            .build();
+    HttpRequest request = http.newHttpRequestBuilder().uri(url.uri()).forStreaming().build();
+    HttpResponse<InputStream> reply = await(http.sendAsync(request, InputStream.class));
+    if (!reply.isSuccessful()) {
+      try (InputStream body = reply.body()) {
+        throw refused("watch", resource, reply.code(), Decoding.text(body.readNBytes(1 << 16)));
+      } catch (IOException e) {
+        throw unreachable(rootCause(e));
+      }
+    }
+    return new BufferedReader(new InputStreamReader(reply.body(), UTF_8));
+  }
+
+  /** {@code sending} is called once the request may reach the server. */
+  void createJob(JsonNode job, Runnable sending) throws Trouble, InterruptedException {
+    HttpUrl url = url("jobs").addQueryParameter("fieldValidation", "Strict").build();
+    slots.acquire();
+    sending.run();
+    var reply = http.sendAsync(request(url).post(JSON, job.toString()).build(), byte[].class);
+    try {
+      HttpResponse<byte[]> answer = await(reply);
+      // The name is random, so a Job that has it is from a first try whose reply was lost.
+      if (answer.code() != 409) {
+        body("create", "jobs", answer);
+      }
+    } catch (InterruptedException e) {
+      reply
+          .handle((any, failure) -> true)
+          .completeOnTimeout(false, LAST_REPLY.toMillis(), TimeUnit.MILLISECONDS)
+          .join();
+      throw e;
+    } finally {
+      slots.release();
+    }
+  }
+
+  /** Its pods go with it. A Job that is not there is no failure. */
+  void deleteJob(String name) throws Trouble, InterruptedException {
+    String options = "{\"propagationPolicy\":\"Background\"}";
+    try {
+      text(
+          "delete",
+          "jobs",
+          request(url("jobs").addPathSegment(name).build()).delete(JSON, options));
+    } catch (Trouble e) {
+      if (e.httpStatus() != 404) {
+        throw e;
+      }
+    }
+  }
+
+  String log(String pod, Map<String, String> query) throws Trouble, InterruptedException {
+    HttpUrl.Builder url = url("pods").addPathSegment(pod).addPathSegment("log");
+    query.forEach(url::addQueryParameter);
+    return text("get", "pods/log", request(url.build()));
+  }
+
+  private HttpUrl.Builder url(String resource) {
+    HttpUrl.Builder url =
+        connection
+            .address()
+            .newBuilder()
+            .addPathSegments(resource.equals("jobs") ? "apis/batch/v1" : "api/v1");
+    if (!resource.equals("nodes")) {
+      url.addPathSegment("namespaces").addPathSegment(namespace);
+    }
+    return url.addPathSegment(resource);
+  }
+
+  private HttpRequest.Builder request(HttpUrl url) {
+    return http.newHttpRequestBuilder()
+        .uri(url.uri())
+        .timeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+  }
+
+  private String text(String verb, String resource, HttpRequest.Builder request)
+      throws Trouble, InterruptedException {
+    slots.acquire();
+    try {
+      return body(verb, resource, await(http.sendAsync(request.build(), byte[].class)));
+    } finally {
+      slots.release();
+    }
+  }
+
+  private String body(String verb, String resource, HttpResponse<byte[]> reply) throws Trouble {
+    String text = reply.body() == null ? "" : new String(reply.body(), UTF_8);
+    if (!reply.isSuccessful()) {
+      throw refused(verb, resource, reply.code(), text);
+    }
+    return text;
+  }
+
+  private <T> T await(CompletableFuture<T> reply) throws Trouble, InterruptedException {
+    try {
+      return reply.get(2 * PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException e) {
+      throw unreachable(rootCause(e));
+    } catch (TimeoutException e) {
+      reply.cancel(true);
+      throw unreachable("no reply within " + Durations.format(PATIENCE.multipliedBy(2)));
+    }
+  }
+
+  private Trouble unreachable(String why) {
+    return new Trouble(
+        "kube-unreachable",
+        "The cluster's API server at " + connection.name() + " did not answer.",
+        why,
+        "Check the network, and the context with kubectl get nodes.");
+  }
+
+  private Trouble refused(String verb, String resource, int code, String body) {
+    String said = Json.brief(Json.parse(body).path("message").asText(body));
+    String act =
+        verb + " " + resource + (resource.equals("nodes") ? "" : " in the namespace " + namespace);
+    Capture.Remark remark;
+    if (code == 401) {
+      remark =
+          new Capture.Remark(
+              "kube-unauthorized",
+              "The cluster did not accept the credentials to " + act + ".",
+              said,
+              "Sign in again, or renew the kubeconfig's token.");
+    } else if (code == 403 && String.valueOf(said).contains(" cannot ")) {
+      remark =
+          new Capture.Remark(
+              "kube-forbidden",
+              "The account may not " + act + ".",
+              said,
+              "Grant it the rules of kubernetes/rbac.yaml, or choose another --namespace.");
+    } else {
+      remark =
+          new Capture.Remark(
+              "kube-refused",
+              "The cluster answered " + code + " to the request to " + act + ".",
+              said,
+              code >= 500 || code == 429 ? "Try again later." : "Mend what its message names.");
+    }
+    return new Trouble(remark, code);
+  }
+
+  static String rootCause(Throwable failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    return requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+  }
+
+  @Override
+  public void close() {
+    http.close();
+  }
+}

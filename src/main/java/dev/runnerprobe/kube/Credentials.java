@@ -1,0 +1,153 @@
+package dev.runnerprobe.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.InputException;
+import io.fabric8.kubernetes.api.model.AuthInfo;
+import io.fabric8.kubernetes.api.model.ExecConfig;
+import io.fabric8.kubernetes.client.Config;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of signing in that fabric8 lacks: a token file, acting as another user, and an exec
+ * plugin that writes to standard error or never ends.
+ */
+final class Credentials {
+  private static final Duration PLUGIN_TIME = Duration.ofMinutes(1);
+  private static final Duration RENEW_BEFORE = Duration.ofSeconds(30);
+
+  private final Kubeconfig found;
+  private final Map<String, String> environment;
+  private String token = "";
+  private Instant renewal = Instant.MIN;
+
+  private Credentials(Kubeconfig found, Map<String, String> environment) {
+    this.found = found;
+    this.environment = environment;
+  }
+
+  /** Completes the configuration. It runs the user's exec plugin, if there is one. */
+  static Config signIn(Kubeconfig found, Map<String, String> environment)
+      throws Trouble, InterruptedException {
+    Config config = found.config();
+    AuthInfo user = found.user();
+    if (Kubeconfig.isSet(user.getAs())) {
+      config.setImpersonateUsername(user.getAs());
+      config.setImpersonateGroups(
+          requireNonNullElse(user.getAsGroups(), List.<String>of()).toArray(String[]::new));
+    }
+    if (user.getAuthProvider() != null) {
+      config.setOauthTokenProvider(null);
+      return config;
+    }
+    Credentials credentials = new Credentials(found, environment);
+    credentials.renew();
+    config.setOauthTokenProvider(credentials::token);
+    return config;
+  }
+
+  private synchronized String token() {
+    try {
+      if (Instant.now().isAfter(renewal)) {
+        renewal = Instant.now().plus(RENEW_BEFORE);
+        renew();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (Trouble e) {
+      // The old token may still do; if not, the server's 401 is reported.
+    }
+    return token;
+  }
+
+  private void renew() throws Trouble, InterruptedException {
+    AuthInfo user = found.user();
+    if (Kubeconfig.isSet(user.getTokenFile())) {
+      Path file = found.folder().resolve(user.getTokenFile());
+      try {
+        token = Decoding.read(file, file.toString(), 1).strip();
+      } catch (InputException e) {
+        throw failed("The token file cannot be read.", e.getMessage(), "Mend the kubeconfig.");
+      }
+    } else if (user.getExec() != null && !Kubeconfig.isSet(user.getToken())) {
+      take(run(user.getExec()));
+    } else {
+      token = requireNonNullElse(user.getToken(), "");
+      renewal = Instant.MAX;
+    }
+  }
+
+  private void take(JsonNode status) {
+    token = status.path("token").asText("");
+    if (status.hasNonNull("clientKeyData")) {
+      Config config = found.config();
+      config.setClientCertData(status.path("clientCertificateData").asText());
+      config.setClientKeyData(status.path("clientKeyData").asText());
+      config.setClientKeyAlgo(Config.getKeyAlgorithm(null, config.getClientKeyData()));
+    }
+    try {
+      Instant end = OffsetDateTime.parse(status.path("expirationTimestamp").asText()).toInstant();
+      renewal = end.minus(RENEW_BEFORE);
+    } catch (DateTimeParseException none) {
+      renewal = Instant.MAX;
+    }
+  }
+
+  private JsonNode run(ExecConfig plugin) throws Trouble, InterruptedException {
+    String name = requireNonNullElse(plugin.getCommand(), "");
+    List<String> command = new ArrayList<>(requireNonNullElse(plugin.getArgs(), List.of()));
+    command.add(0, name.contains("/") ? found.folder().resolve(name).toString() : name);
+    Map<String, String> variables = new HashMap<>(environment);
+    if (plugin.getEnv() != null) {
+      plugin
+          .getEnv()
+          .forEach(each -> variables.put(each.getName(), requireNonNullElse(each.getValue(), "")));
+    }
+    variables.put("KUBERNETES_EXEC_INFO", request(plugin));
+    String lead = "The kubeconfig's exec plugin " + name;
+    String fix = "Sign in first, so that kubectl get nodes asks nothing.";
+    Subprocess.Result result;
+    try {
+      result = new Subprocess(command, found.folder(), variables).run("", PLUGIN_TIME);
+    } catch (IOException e) {
+      throw failed(
+          lead + " could not start.",
+          e.getMessage(),
+          requireNonNullElse(plugin.getInstallHint(), "Install it, and put it on the PATH."));
+    }
+    JsonNode status = Json.parse(result.out()).path("status");
+    if (!result.succeeded() || !(status.hasNonNull("token") || status.has("clientKeyData"))) {
+      throw failed(lead + " gave no credentials.", Json.brief(result.err()), fix);
+    }
+    return status;
+  }
+
+  private String request(ExecConfig plugin) {
+    var request =
+        Json.object().put("apiVersion", plugin.getApiVersion()).put("kind", "ExecCredential");
+    var spec = request.putObject("spec").put("interactive", false);
+    if (Boolean.TRUE.equals(plugin.getProvideClusterInfo())) {
+      spec.putObject("cluster")
+          .put("server", found.config().getMasterUrl().replaceFirst("/$", ""))
+          .put("certificate-authority-data", found.config().getCaCertData());
+    }
+    return request.toString();
+  }
+
+  private static Trouble failed(String message, @Nullable String evidence, String fix) {
+    return new Trouble("kube-unauthorized", message, evidence, fix);
+  }
+}

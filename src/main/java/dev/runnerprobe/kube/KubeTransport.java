@@ -1,0 +1,138 @@
+package dev.runnerprobe.kube;
+
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.Errand;
+import dev.runnerprobe.transport.Progress;
+import dev.runnerprobe.transport.Transport;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches nodes through one Job each. The cluster schedules; we watch, read logs and clean up. */
+public final class KubeTransport implements Transport {
+  public static final String NAME = "kubernetes";
+
+  private final KubeOptions options;
+  private final Map<String, String> environment;
+  private final Path folder;
+  private final Progress progress;
+  private final @Nullable JobFile job;
+  private final @Nullable Kubeconfig kubeconfig;
+  private final NodeChoice choice;
+
+  /** Throws {@link InputException} for a bad Job file or kubeconfig. It sends nothing. */
+  public KubeTransport(
+      KubeOptions options, Map<String, String> environment, Path folder, Progress progress) {
+    this.options = options;
+    this.environment = environment;
+    this.folder = folder;
+    this.progress = progress;
+    Path file = options.job();
+    job = file == null ? null : JobFile.read(folder.resolve(file), file.toString());
+    choice =
+        job != null && options.nodes().isEmpty() && options.selectors().isEmpty()
+            ? new NodeChoice(job.nodes(), job.hosts(), List.of())
+            : new NodeChoice(options.nodes(), List.of(), options.selectors());
+    if (choice.targets().isEmpty()) {
+      throw new InputException(file + " names no node; choose with --kube-node or --kube-selector");
+    }
+    kubeconfig = Kubeconfig.find(environment, folder, options.context()).orElse(null);
+  }
+
+  @Override
+  public List<Capture> run(Errand errand) throws InterruptedException {
+    Work work = work(errand);
+    try (Api api = connect()) {
+      NodeChoice.Found found = choice.find(api);
+      List<Capture> captures = new ArrayList<>();
+      if (!found.nodes().isEmpty()) {
+        captures.addAll(
+            new Tour(api, errand, work, manifests(errand), progress).run(found.nodes()));
+      }
+      captures.addAll(found.misses());
+      return captures;
+    } catch (Trouble e) {
+      return choice.targets().stream().map(e::capture).toList();
+    }
+  }
+
+  /**
+   * The manifests, as YAML that kubectl takes. It asks the cluster only what a selector matches.
+   */
+  @Override
+  public String describe(Errand errand) {
+    StringBuilder text = new StringBuilder();
+    List<String> nodes = choice.targets();
+    if (!choice.selectors().isEmpty()) {
+      nodes = matches(text);
+    }
+    Manifests manifests = manifests(errand);
+    var template = work(errand).template();
+    for (int i = 0; i < nodes.size(); i++) {
+      text.append("---\n").append(Json.yaml(manifests.forNode(template, nodes.get(i), i + 1)));
+    }
+    return text.toString();
+  }
+
+  private List<String> matches(StringBuilder comments) {
+    List<String> reasons = new ArrayList<>();
+    List<String> nodes = List.of();
+    try {
+      if (kubeconfig == null) {
+        reasons.add("There is no kubeconfig.");
+      } else {
+        try (Api api = connect()) {
+          NodeChoice.Found found = choice.find(api);
+          nodes = found.nodes().stream().map(ClusterNode::name).toList();
+          found.misses().forEach(miss -> reasons.add(miss.remarks().get(0).message()));
+        }
+      }
+    } catch (Trouble e) {
+      reasons.add(e.remark().message());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
+    if (nodes.isEmpty()) {
+      reasons.add("Each node that matches would get a Job like that for example-node.");
+      nodes = Stream.concat(choice.names().stream(), Stream.of("example-node")).toList();
+    }
+    reasons.stream()
+        .distinct()
+        .forEach(reason -> comments.append("# ").append(Escape.terminal(reason)).append('\n'));
+    return nodes;
+  }
+
+  private Work work(Errand errand) {
+    return job == null ? new ScriptWork(options, errand.script()) : new JobWork(job.template());
+  }
+
+  private Manifests manifests(Errand errand) {
+    String run = UUID.randomUUID().toString().substring(0, 8);
+    return new Manifests(run, namespace(), options.tolerated(), errand.timeout());
+  }
+
+  private String namespace() {
+    if (options.namespace() != null) {
+      return options.namespace();
+    }
+    if (job != null && job.namespace() != null) {
+      return job.namespace();
+    }
+    return kubeconfig == null ? "default" : kubeconfig.namespace();
+  }
+
+  private Api connect() throws Trouble, InterruptedException {
+    if (kubeconfig == null) {
+      throw Kubeconfig.missing(environment, folder);
+    }
+    return new Api(
+        new Connection(Credentials.signIn(kubeconfig, environment), environment), namespace());
+  }
+}

@@ -1,0 +1,75 @@
+package dev.runnerprobe.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Capture;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The nodes that were asked for.
+ *
+ * @param hosts values of the host name label
+ */
+record NodeChoice(List<String> names, List<String> hosts, List<String> selectors) {
+  /**
+   * What the cluster made of them.
+   *
+   * @param misses one capture for each name or selector that gave no node
+   */
+  record Found(List<ClusterNode> nodes, List<Capture> misses) {}
+
+  /** As they were typed. */
+  List<String> targets() {
+    return Stream.of(names, hosts, selectors).flatMap(List::stream).distinct().toList();
+  }
+
+  Found find(Api api) throws InterruptedException {
+    Map<String, ClusterNode> nodes = new LinkedHashMap<>();
+    List<Capture> misses = new ArrayList<>();
+    Trouble lasting = null;
+    for (String target : targets()) {
+      try {
+        if (lasting != null) {
+          throw lasting;
+        }
+        list(api, target)
+            .forEach(node -> nodes.putIfAbsent(Json.name(node), new ClusterNode(node)));
+      } catch (Trouble e) {
+        misses.add(e.capture(target));
+        // Asking again for each name would only take time.
+        lasting = e.remark().id().matches("kube-un.*|kube-forbidden") ? e : null;
+      }
+    }
+    return new Found(List.copyOf(nodes.values()), misses);
+  }
+
+  private List<JsonNode> list(Api api, String target) throws Trouble, InterruptedException {
+    boolean named = names.contains(target);
+    String labels = hosts.contains(target) ? ClusterNode.HOSTNAME + "=" + target : target;
+    List<JsonNode> found;
+    try {
+      found =
+          named
+              ? api.list("nodes", "fieldSelector", "metadata.name=" + target).items()
+              : api.list("nodes", "labelSelector", labels).items();
+    } catch (Trouble e) {
+      if (e.httpStatus() == 400) {
+        throw new InputException(
+            "the cluster cannot read the selector '" + labels + "': " + e.remark().evidence());
+      }
+      throw e;
+    }
+    if (found.isEmpty()) {
+      throw new Trouble(
+          "no-such-node",
+          named ? "The cluster has no node " + target + "." : "No node matches " + labels + ".",
+          null,
+          "See kubectl get nodes --show-labels, in the same context.");
+    }
+    return found;
+  }
+}

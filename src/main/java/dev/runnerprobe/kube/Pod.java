@@ -1,0 +1,157 @@
+package dev.runnerprobe.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A pod's status, read. */
+record Pod(JsonNode object) {
+  private static final Pattern START_FAILURE = Pattern.compile("StartError|ContainerCannotRun");
+  private static final Pattern NO_BASH =
+      Pattern.compile("bash\\W+(executable file )?not found|bash.*no such file");
+
+  String name() {
+    return Json.name(object);
+  }
+
+  private String phase() {
+    return object.at("/status/phase").asText();
+  }
+
+  /** The init containers first. */
+  List<JsonNode> containers() {
+    return Stream.of("initContainerStatuses", "containerStatuses")
+        .flatMap(key -> object.path("status").path(key).valueStream())
+        .toList();
+  }
+
+  /** How the container last ended, or the missing node. */
+  static JsonNode ending(JsonNode container) {
+    JsonNode now = container.at("/state/terminated");
+    return now.isObject() ? now : container.at("/lastState/terminated");
+  }
+
+  /** Whether the container's own command ran, or runs. */
+  static boolean ran(JsonNode container) {
+    JsonNode ending = ending(container);
+    String reason = ending.path("reason").asText();
+    return container.at("/state/running").isObject()
+        || (ending.isObject()
+            && !START_FAILURE.matcher(reason).matches()
+            && !reason.equals("ContainerStatusUnknown"));
+  }
+
+  boolean hasStarted() {
+    List<JsonNode> containers = containers();
+    if (containers.isEmpty()) {
+      return phase().matches("Running|Succeeded");
+    }
+    // A sidecar or an init container can run while the next container's image cannot be had.
+    return containers.stream().anyMatch(Pod::ran)
+        && !waiting().path("reason").asText().matches(".*Image.*|Create.*Error");
+  }
+
+  boolean isOver() {
+    return phase().matches("Succeeded|Failed") || object.path("gone").asBoolean();
+  }
+
+  /** An injected sidecar can keep a pod running after our container has ended. */
+  boolean hasEnded(String container) {
+    return isOver()
+        || containers().stream()
+            .anyMatch(
+                each -> each.path("name").asText().equals(container) && ending(each).isObject());
+  }
+
+  /** The most telling reason that a container waits for, or the missing node. */
+  JsonNode waiting() {
+    return containers().stream()
+        .map(container -> container.at("/state/waiting"))
+        .filter(JsonNode::isObject)
+        .min(
+            Comparator.comparing(
+                state ->
+                    state.path("reason").asText().matches("PodInitializing|ContainerCreating")))
+        .orElse(MissingNode.getInstance());
+  }
+
+  /** What the cluster, and not the command, did to end the pod. */
+  @Nullable Trouble mishap() {
+    JsonNode status = object.path("status");
+    JsonNode disruption = Json.condition(object, "DisruptionTarget");
+    String reason = status.path("reason").asText();
+    if (phase().equals("Succeeded")) {
+      return null;
+    }
+    if (reason.equals("DeadlineExceeded")) {
+      return new Trouble(
+          "run-timeout",
+          "The pod passed its deadline.",
+          Json.said(status),
+          "Raise --timeout, or the Job's own deadline.");
+    }
+    if (reason.matches("Evicted|Preempting|Terminated|Shutdown|NodeLost")
+        || Json.isTrue(disruption)) {
+      return new Trouble(
+          "pod-evicted",
+          "The pod was evicted.",
+          Json.said(reason.isEmpty() ? disruption : status),
+          "Try again; if the node is short of memory or disk, free some.");
+    }
+    if (phase().equals("Failed") && !reason.isEmpty() && !hasStarted()) {
+      return new Trouble(
+          "pod-rejected",
+          "The node's kubelet turned the pod away.",
+          Json.said(status),
+          "Look at the node and its device plugin, then try again.");
+    }
+    for (JsonNode container : containers()) {
+      if (START_FAILURE.matcher(ending(container).path("reason").asText()).matches()) {
+        return notStarted(Json.said(ending(container)));
+      }
+    }
+    boolean removed =
+        object.path("gone").asBoolean() || object.at("/metadata/deletionTimestamp").isTextual();
+    return removed
+        ? new Trouble("pod-deleted", "Something else deleted the pod.", null, "Try again.")
+        : null;
+  }
+
+  /** How the first container that failed came to. */
+  @Nullable Trouble failure() {
+    for (JsonNode container : containers()) {
+      JsonNode ending = ending(container);
+      String name = "The container " + container.path("name").asText();
+      if (ending.path("reason").asText().equals("OOMKilled")) {
+        return new Trouble(
+            "oom-killed",
+            name + " was killed for want of memory.",
+            Json.said(ending),
+            "Raise the memory limit, which may be the namespace's default, or free the node's memory.");
+      }
+      if (ending.path("exitCode").asInt() != 0) {
+        return new Trouble(
+            "job-failed",
+            name + " exited with " + ending.path("exitCode").asInt() + ".",
+            Json.said(ending),
+            "Check that the image works on this node.");
+      }
+    }
+    return null;
+  }
+
+  static Trouble notStarted(@Nullable String said) {
+    return said != null && NO_BASH.matcher(said).find()
+        ? new Trouble(
+            "no-bash", "The image has no bash.", said, "Use an image that has bash 3.2 or later.")
+        : new Trouble(
+            "container-not-started",
+            "The node could not start the container.",
+            said,
+            "Mend what its message names: the image, or the node's driver or container runtime.");
+  }
+}

@@ -1,0 +1,121 @@
+package dev.runnerprobe.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one kind of object for a whole run, through one request. Where that ends, is cut or is
+ * too old (410), it lists the objects and watches from there, so no change is missed.
+ */
+final class Watch implements AutoCloseable {
+  private static final Duration LEAST_PAUSE = Duration.ofMillis(200);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+  private final Api api;
+  private final String resource;
+  private final String labels;
+  private final Consumer<JsonNode> listener;
+  private final Map<String, JsonNode> present = new HashMap<>();
+  private final Thread thread;
+  private volatile @Nullable Trouble broken;
+
+  /** The listener is called from another thread. A deleted object has {@code gone: true}. */
+  Watch(Api api, String resource, String labels, Consumer<JsonNode> listener)
+      throws Trouble, InterruptedException {
+    this.api = api;
+    this.resource = resource;
+    this.labels = labels;
+    this.listener = listener;
+    BufferedReader first = api.watch(resource, labels, "");
+    thread = new Thread(() -> follow(first), "kube-watch");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Why nothing is being heard; null while the watch stands. */
+  @Nullable Trouble broken() {
+    return broken;
+  }
+
+  private void follow(BufferedReader first) {
+    Duration pause = LEAST_PAUSE;
+    read(first);
+    try {
+      while (true) {
+        Thread.sleep(pause.toMillis());
+        try {
+          BufferedReader events = api.watch(resource, labels, catchUp());
+          broken = null;
+          if (read(events)) {
+            pause = LEAST_PAUSE;
+          }
+        } catch (Trouble e) {
+          broken = e;
+        }
+        pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+      }
+    } catch (InterruptedException | IllegalStateException closed) {
+      // The run is over.
+    }
+  }
+
+  /** Returns whether any change came. */
+  private boolean read(BufferedReader events) {
+    boolean heard = false;
+    try (events) {
+      for (String line = events.readLine(); line != null; line = events.readLine()) {
+        JsonNode event = Json.parse(line);
+        String type = event.path("type").asText();
+        if (!type.matches("ADDED|MODIFIED|DELETED")) {
+          break;
+        }
+        heard = true;
+        tell(event.path("object"), type.equals("DELETED"));
+      }
+    } catch (IOException cut) {
+      // The caller lists and watches again.
+    }
+    return heard;
+  }
+
+  private String catchUp() throws Trouble, InterruptedException {
+    Api.Listing listing = api.list(resource, "labelSelector", labels);
+    Map<String, JsonNode> gone = new HashMap<>(present);
+    for (JsonNode object : listing.items()) {
+      gone.remove(Json.name(object));
+      tell(object, false);
+    }
+    gone.values().forEach(object -> tell(object, true));
+    return listing.version();
+  }
+
+  /** Leaves out the spec, which holds the whole script. */
+  private void tell(JsonNode object, boolean gone) {
+    ObjectNode slim = Json.object().put("gone", gone);
+    slim.set("status", object.get("status"));
+    ObjectNode metadata = slim.putObject("metadata");
+    for (String key : List.of("name", "labels", "deletionTimestamp")) {
+      metadata.set(key, object.path("metadata").get(key));
+    }
+    if (gone) {
+      present.remove(Json.name(slim));
+    } else {
+      present.put(Json.name(slim), slim);
+    }
+    listener.accept(slim);
+  }
+
+  @Override
+  public void close() {
+    thread.interrupt();
+  }
+}
