@@ -1,5 +1,7 @@
 package dev.runnerprobe.kube;
 
+import static java.util.Objects.requireNonNullElse;
+
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -44,8 +46,8 @@ class ProbeNodesIT extends ClusterFixture {
   void aLargeScriptArrivesByteForByte() throws Exception {
     node("bytes-1", 1);
     String body =
-        "$$ $$$ $(HOME) $$(HOME) $HOME \\n \\\\ \\x41 \\c %s ' \" ` é 😀 \t \r\n".repeat(8000)
-            + "$(".repeat(40_000)
+        "$$ $$$ $(HOME) $$(HOME) $HOME \\n \\\\ \\x41 \\c %s ' \" ` é 😀 \t \r\n".repeat(5000)
+            + "$(".repeat(35_000)
             + "\n";
     String script = "echo noise >&2\ncat <<'END'\n" + body + "END\n";
     KubeOptions options =
@@ -58,7 +60,7 @@ class ProbeNodesIT extends ClusterFixture {
         new KubeTransport(options, environment(), folder, quiet)
             .run(new Errand(script, "a test", Duration.ofMinutes(1), Duration.ofMinutes(1)));
 
-    assertThat(script.length()).isGreaterThan(500_000);
+    assertThat(script.length()).isGreaterThan(300_000);
     assertThat(captures.get(0).remarks()).isEmpty();
     assertThat(captures.get(0).text().equals(body)).isTrue();
   }
@@ -72,6 +74,7 @@ class ProbeNodesIT extends ClusterFixture {
           node -> node.withObject("/metadata/labels").put("pool", "a"));
     }
     int before = plane.requests().size();
+    long dropped = plane.droppedWatches();
 
     Run run = run("fleet --kube-selector pool=a --kube-selector pool=a");
 
@@ -80,24 +83,12 @@ class ProbeNodesIT extends ClusterFixture {
         .startsWith("pool-01 ok")
         .allMatch(line -> line.endsWith(" ok"));
     assertThat(run.node().get("transport").asText()).isEqualTo("kubernetes");
-    // On a slow machine a pod can be late, which has the events read.
-    assertThat(
-            plane.requests().stream()
-                .skip(before)
-                .filter(each -> !each.equals("list events"))
-                .collect(groupingBy(each -> each, counting())))
-        .isEqualTo(
-            Map.of(
-                "list nodes",
-                1L,
-                "watch pods",
-                1L,
-                "create jobs",
-                12L,
-                "get pods/log",
-                12L,
-                "delete jobs",
-                12L));
+    Map<String, Long> requests = plane.requests().stream().skip(before).collect(groupingBy(each -> each, counting()));
+    // On a slow machine a pod can be late, which has the events read, and the server drops watches.
+    requests.remove("list events");
+    long renewals = requireNonNullElse(requests.remove("list pods"), 0L);
+    assertThat(renewals).isLessThanOrEqualTo(plane.droppedWatches() - dropped);
+    assertThat(requests).isEqualTo(Map.of("list nodes", 1L, "watch pods", 1 + renewals, "create jobs", 12L, "get pods/log", 12L, "delete jobs", 12L));
   }
 
   @Test

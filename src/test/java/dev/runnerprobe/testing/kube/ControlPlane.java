@@ -87,7 +87,7 @@ public final class ControlPlane implements AutoCloseable {
     Files.writeString(folder.resolve("tokens.csv"), adminToken + ",admin,1,system:masters\n");
     Files.writeString(
         folder.resolve("audit.yaml"),
-        "{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [ResponseStarted, ResponseComplete], rules: [{level: Metadata, users: ['"
+        "---\n{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [ResponseStarted, ResponseComplete], rules: [{level: Metadata, users: ['"
             + USER
             + "']}]}");
     launch(
@@ -106,6 +106,9 @@ public final class ControlPlane implements AutoCloseable {
     await(
         "the API server",
         () -> {
+          if (!processes.stream().allMatch(Process::isAlive)) {
+            throw new IOException(Files.readString(folder.resolve("kube-apiserver.log")));
+          }
           try {
             return send("GET", "/readyz", "").statusCode() == 200;
           } catch (IOException notYet) {
@@ -278,6 +281,14 @@ public final class ControlPlane implements AutoCloseable {
               + (part.isEmpty() ? "" : "/" + part));
     }
     return requests;
+  }
+
+  /** How many watches of pods, anyone's, the server has ended because it fell behind. */
+  public long droppedWatches() throws IOException, InterruptedException {
+    return send("GET", "/metrics", "").body().lines()
+        .filter(line -> line.startsWith("apiserver_terminated_watchers_total") && line.contains("pods"))
+        .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+        .sum();
   }
 
   public JsonNode call(String method, String path, String body)
