@@ -16,7 +16,12 @@ public final class Dispatch {
 
   /** Returns the exit code. */
   public int run(ProbeRequest targets) throws InterruptedException {
-    return delivery.send(survey.run(targets, 1), "dispatch", survey::forge);
+    return run(targets, "dispatch");
+  }
+
+  /** The command's name chooses the comment to keep up to date. */
+  public int run(ProbeRequest targets, String command) throws InterruptedException {
+    return delivery.send(survey.run(targets, 1), command, survey::forge);
   }
 
   /** Prints what {@link #run} would do. */

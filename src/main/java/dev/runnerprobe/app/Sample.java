@@ -103,6 +103,7 @@ record Sample(
                     null,
                     null,
                     List.of(),
+                    List.of(),
                     lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size()))));
   }
 

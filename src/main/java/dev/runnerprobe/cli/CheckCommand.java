@@ -2,13 +2,16 @@ package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CaseSelection;
 import dev.runnerprobe.app.Check;
+import dev.runnerprobe.app.Dispatch;
 import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.ProbeRequest;
 import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.text.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,6 +61,10 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    ProbeRequest targets = targetFlags.targets();
+    if (targets.kube() != null && targets.kube().job() != null) {
+      return runJob(targets);
+    }
     if (paths.isEmpty()) {
       throw new InputException("name a test case, or a folder of them: runnerprobe check PATH");
     }
@@ -69,9 +76,24 @@ final class CheckCommand implements Callable<Integer> {
             flags.forge(),
             surroundings);
     if (targetFlags.isDryRun()) {
-      check.describe(targetFlags.targets());
+      check.describe(targets);
       return ExitCode.OK;
     }
-    return check.run(targetFlags.targets());
+    return check.run(targets);
+  }
+
+  private int runJob(ProbeRequest targets) throws InterruptedException {
+    if (!Stream.of(paths, suites, ids, tags, targets.labels(), targets.hosts())
+            .allMatch(List::isEmpty)
+        || targets.local()) {
+      throw new InputException(
+          "check --kube-job runs that Job alone, on Kubernetes nodes; run test cases and other targets in a command of their own");
+    }
+    Dispatch dispatch = new Dispatch(flags.profiles(), flags.output(), flags.forge(), surroundings);
+    if (targetFlags.isDryRun()) {
+      dispatch.describe(targets);
+      return ExitCode.OK;
+    }
+    return dispatch.run(targets, "check");
   }
 }

@@ -51,7 +51,7 @@ public record Capture(
   public record Remark(String id, String message, @Nullable String evidence, String fix) {}
 
   public Capture withText(String other) {
-    return new Capture(target, transport, outcome, other, runnerName, runUrl, remarks);
+    return new Capture(target, transport, outcome, other, runnerName, runUrl, remarks, pod, job);
   }
 
   public Capture with(Remark remark) {

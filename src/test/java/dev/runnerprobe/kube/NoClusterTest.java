@@ -1,19 +1,19 @@
 package dev.runnerprobe.kube;
 
-import dev.runnerprobe.testing.kube.ControlPlane;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.testing.kube.ControlPlane;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.yaml.snakeyaml.Yaml;
 
 /** Flags, files and manifests, which need no cluster. */
@@ -33,7 +33,8 @@ class NoClusterTest {
   @TempDir Path folder;
 
   private Run run(String words) {
-    return Run.in(folder, Map.of("KUBECONFIG", "first:config"), "", false, ("dispatch " + words).split(" "));
+    return Run.in(
+        folder, Map.of("KUBECONFIG", "first:config"), "", false, ("dispatch " + words).split(" "));
   }
 
   private JsonNode manifest(String words) {
@@ -44,16 +45,20 @@ class NoClusterTest {
 
   @Test
   void aDryRunNeedsNoKubeconfig() {
-    JsonNode job = manifest("--kube-node gpu-01 --timeout 5m --gpu-resource nvidia.com/gpu.shared --runtime-class nvidia");
+    JsonNode job =
+        manifest(
+            "--kube-node gpu-01 --timeout 5m --gpu-resource nvidia.com/gpu.shared --runtime-class nvidia");
 
     JsonNode pod = job.at(Manifests.POD_SPEC);
     assertThat(pod.has("nodeName")).isFalse();
     assertThat(pod.at(Manifests.TERMS + "/0/matchFields/0/values/0").asText()).isEqualTo("gpu-01");
-    assertThat(pod.get("tolerations").findValuesAsText("key")).containsExactly("nvidia.com/gpu", "nvidia.com/gpu.shared");
+    assertThat(pod.get("tolerations").findValuesAsText("key"))
+        .containsExactly("nvidia.com/gpu", "nvidia.com/gpu.shared");
     assertThat(pod.get("runtimeClassName").asText()).isEqualTo("nvidia");
     assertThat(job.at("/spec/activeDeadlineSeconds").asInt()).isEqualTo(360);
     assertThat(job.at("/spec/ttlSecondsAfterFinished").asInt()).isEqualTo(600);
-    assertThat(run("--kube-selector a=b --dry-run").out()).contains("# There is no kubeconfig.", "- example-node");
+    assertThat(run("--kube-selector a=b --dry-run").out())
+        .contains("# There is no kubeconfig.", "- example-node");
   }
 
   @ParameterizedTest
@@ -80,18 +85,24 @@ class NoClusterTest {
   @Test
   void theFirstFileChoosesTheContextAndAMisspeltOneIsRefused() throws IOException {
     ControlPlane.kubeconfig(folder.resolve("config"), "{}", "{server: 'https://127.0.0.1:1'}");
-    Files.writeString(folder.resolve("first"), "current-context: mine\ncontexts: [{name: mine, context: {cluster: test, namespace: lab}}]\n");
+    Files.writeString(
+        folder.resolve("first"),
+        "current-context: mine\ncontexts: [{name: mine, context: {cluster: test, namespace: lab}}]\n");
 
     assertThat(manifest("--kube-node a").at("/metadata/namespace").asText()).isEqualTo("lab");
-    assertThat(manifest("--kube-node a --kube-context test").at("/metadata/namespace").asText()).isEqualTo("runnerprobe");
-    assertThat(run("--kube-node a --kube-context tset").err()).contains("has no context tset", "[mine, test]");
+    assertThat(manifest("--kube-node a --kube-context test").at("/metadata/namespace").asText())
+        .isEqualTo("runnerprobe");
+    assertThat(run("--kube-node a --kube-context tset").err())
+        .contains("has no context tset", "[mine, test]");
   }
 
   @Test
   void aBrokenKubeconfigIsNotQuoted() throws IOException {
     Files.writeString(folder.resolve("config"), "users: [{name: a, user: {token: secret-token\n");
 
-    assertThat(run("--kube-node a").err()).contains("config is no valid kubeconfig").doesNotContain("secret-token");
+    assertThat(run("--kube-node a").err())
+        .contains("config is no valid kubeconfig")
+        .doesNotContain("secret-token");
   }
 
   @Test
@@ -99,10 +110,14 @@ class NoClusterTest {
     String cluster = "{server: 'https://127.0.0.1:" + ControlPlane.freePort() + "'}";
     ControlPlane.kubeconfig(folder.resolve("config"), "{}", cluster);
     Run down = run("--kube-node a --kube-selector b=c --format json");
-    ControlPlane.kubeconfig(folder.resolve("config"), "{exec: {command: /bin/sh, args: [-c, 'echo expired >&2; exit 1']}}", cluster);
+    ControlPlane.kubeconfig(
+        folder.resolve("config"),
+        "{exec: {command: /bin/sh, args: [-c, 'echo expired >&2; exit 1']}}",
+        cluster);
     Run expired = run("--kube-node a --format json");
 
-    assertThat(ClusterFixture.outcomes(down)).containsExactly("a unreachable kube-unreachable", "b=c unreachable kube-unreachable");
+    assertThat(ClusterFixture.outcomes(down))
+        .containsExactly("a unreachable kube-unreachable", "b=c unreachable kube-unreachable");
     assertThat(expired.finding("kube-unauthorized").get("evidence").asText()).isEqualTo("expired");
     assertThat(List.of(down.exitCode(), expired.exitCode())).containsOnly(3);
   }
@@ -142,8 +157,13 @@ class NoClusterTest {
 
     JsonNode job = manifest("--kube-job job.yaml --kube-node gpu-08");
 
-    assertThat(job.toString()).doesNotContain("old", "succeeded", "gpu-07").contains("\"team\":\"ml\"", "north", "gpu-08", "\"mode\":493", "\"2026-08-22\"", "\"22:22\"");
-    assertThat(Json.name(job)).hasSizeLessThan(63).isNotEqualTo(Json.name(manifest("--kube-job job.yaml")));
+    assertThat(job.toString())
+        .doesNotContain("old", "succeeded", "gpu-07")
+        .contains(
+            "\"team\":\"ml\"", "north", "gpu-08", "\"mode\":493", "\"2026-08-22\"", "\"22:22\"");
+    assertThat(Json.name(job))
+        .hasSizeLessThan(63)
+        .isNotEqualTo(Json.name(manifest("--kube-job job.yaml")));
     assertThat(job.at("/spec/activeDeadlineSeconds").asInt()).isEqualTo(90);
   }
 
@@ -151,8 +171,10 @@ class NoClusterTest {
   void theNamespaceFlagOutranksTheFile() throws IOException {
     Files.writeString(folder.resolve("job.yaml"), JOB);
 
-    assertThat(manifest("--kube-job job.yaml").at("/metadata/namespace").asText()).isEqualTo("theirs");
-    assertThat(manifest("--kube-job job.yaml --namespace ours").at("/metadata/namespace").asText()).isEqualTo("ours");
+    assertThat(manifest("--kube-job job.yaml").at("/metadata/namespace").asText())
+        .isEqualTo("theirs");
+    assertThat(manifest("--kube-job job.yaml --namespace ours").at("/metadata/namespace").asText())
+        .isEqualTo("ours");
   }
 
   @ParameterizedTest
@@ -188,9 +210,23 @@ class NoClusterTest {
           nvidia.com/gpu | {nvidia.com/gpu: 4, nvidia.com/gpu.shared: 16} | {} |
           amd.com/gpu | {amd.com/gpu: 8} | {} | 8
           """)
-  void replicasAndSlicesAreNotCountedAsGpus(String resource, String capacity, String labels, Integer gpus) {
-    JsonNode node = Json.of(new Yaml().load("{metadata: {labels: %s}, status: {capacity: %s}}".formatted(labels, capacity)));
+  void replicasAndSlicesAreNotCountedAsGpus(
+      String resource, String capacity, String labels, Integer gpus) {
+    JsonNode node =
+        Json.of(
+            new Yaml()
+                .load(
+                    "{metadata: {labels: %s}, status: {capacity: %s}}"
+                        .formatted(labels, capacity)));
 
     assertThat(new ClusterNode(node).share(resource, false).nodeGpus()).isEqualTo(gpus);
+  }
+
+  @Test
+  void checkDoesNotDropCasesForAJob() {
+    Run run = Run.in(folder, "check", "cases", "--kube-job", "job.yaml");
+
+    assertThat(run.err()).contains("runs that Job alone");
+    assertThat(run.exitCode()).isEqualTo(2);
   }
 }

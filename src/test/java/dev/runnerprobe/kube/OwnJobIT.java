@@ -47,7 +47,7 @@ class OwnJobIT extends ClusterFixture {
             Kubelet.status("Succeeded", "cuda-canary", "{'terminated':{'exitCode':0}}"),
             "CUDA canary passed: devices=1 value=22.0\n");
 
-    Run run = text("dispatch --kube-job " + sample);
+    Run run = text("check --kube-job " + sample);
 
     assertThat(run.out())
         .contains(

@@ -1,7 +1,6 @@
 package dev.runnerprobe.kube;
 
 import static java.util.Objects.requireNonNullElse;
-
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -83,12 +82,25 @@ class ProbeNodesIT extends ClusterFixture {
         .startsWith("pool-01 ok")
         .allMatch(line -> line.endsWith(" ok"));
     assertThat(run.node().get("transport").asText()).isEqualTo("kubernetes");
-    Map<String, Long> requests = plane.requests().stream().skip(before).collect(groupingBy(each -> each, counting()));
+    Map<String, Long> requests =
+        plane.requests().stream().skip(before).collect(groupingBy(each -> each, counting()));
     // On a slow machine a pod can be late, which has the events read, and the server drops watches.
     requests.remove("list events");
     long renewals = requireNonNullElse(requests.remove("list pods"), 0L);
     assertThat(renewals).isLessThanOrEqualTo(plane.droppedWatches() - dropped);
-    assertThat(requests).isEqualTo(Map.of("list nodes", 1L, "watch pods", 1 + renewals, "create jobs", 12L, "get pods/log", 12L, "delete jobs", 12L));
+    assertThat(requests)
+        .isEqualTo(
+            Map.of(
+                "list nodes",
+                1L,
+                "watch pods",
+                1 + renewals,
+                "create jobs",
+                12L,
+                "get pods/log",
+                12L,
+                "delete jobs",
+                12L));
   }
 
   @Test
@@ -188,5 +200,20 @@ class ProbeNodesIT extends ClusterFixture {
     assertThat(plane.requests().stream().skip(before)).containsExactly("list nodes");
     assertThat(run.out()).contains("- dry-1\n", "- dry-2\n");
     assertThat(plane.kubectl(run.out(), "create --dry-run=server -o name -f -").lines()).hasSize(2);
+  }
+
+  @Test
+  void testCasesRunInThePod() throws Exception {
+    node("cases-1", 4);
+    FakeMachine.h100().install(plane.kubelet().tools("cases-1"));
+    Files.writeString(
+        folder.resolve("case.yml"),
+        "{id: TC-1, name: Sees a GPU, suite: runtime, steps: [{name: smi, command: 'echo $(nvidia-smi)', expectPatterns: [H100]}]}");
+
+    Run run = run("check case.yml --kube-node cases-1");
+
+    assertThat(run.node().at("/checks/0/status").asText()).isEqualTo("passed");
+    assertThat(run.node().at("/facts/pod/node_gpus").asInt()).isEqualTo(4);
+    assertThat(run.exitCode()).isZero();
   }
 }

@@ -285,8 +285,11 @@ public final class ControlPlane implements AutoCloseable {
 
   /** How many watches of pods, anyone's, the server has ended because it fell behind. */
   public long droppedWatches() throws IOException, InterruptedException {
-    return send("GET", "/metrics", "").body().lines()
-        .filter(line -> line.startsWith("apiserver_terminated_watchers_total") && line.contains("pods"))
+    return send("GET", "/metrics", "")
+        .body()
+        .lines()
+        .filter(
+            line -> line.startsWith("apiserver_terminated_watchers_total") && line.contains("pods"))
         .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
         .sum();
   }
