@@ -75,7 +75,7 @@ final class Api implements AutoCloseable {
     }
   }
 
-  /** One event a line, until the server ends it. No version starts from what there is now. */
+  /** One event a line, until the server ends it. */
   BufferedReader watch(String resource, String labels, String version)
       throws Trouble, InterruptedException {
     HttpUrl url =

@@ -35,7 +35,9 @@ final class Watch implements AutoCloseable {
     this.resource = resource;
     this.labels = labels;
     this.listener = listener;
-    BufferedReader first = api.watch(resource, labels, "");
+    // The labels are new, so any version will do. Asked for the newest, a server on an older etcd
+    // waits three seconds and ends the watch.
+    BufferedReader first = api.watch(resource, labels, "0");
     thread = new Thread(() -> follow(first), "kube-watch");
     thread.setDaemon(true);
     thread.start();
