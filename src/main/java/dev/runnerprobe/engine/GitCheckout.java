@@ -47,11 +47,11 @@ record GitCheckout(@Nullable String commit, String ref, String repository) {
               ? remote.group(1)
               : "local/" + Objects.toString(tree.getFileName(), "root").replaceAll("[^\\w.-]", "-");
     }
+    // A detached commit must not pass for a real branch, which a checkout may ask for.
+    String otherwise = head.isEmpty() ? "refs/heads/main" : "refs/heads/detached-head";
     boolean onBranch = head.size() == 2 && head.get(1).startsWith("refs/");
     return new GitCheckout(
-        head.isEmpty() ? null : head.get(0),
-        onBranch ? head.get(1) : "refs/heads/main",
-        repository);
+        head.isEmpty() ? null : head.get(0), onBranch ? head.get(1) : otherwise, repository);
   }
 
   private static List<String> git(Path tree, Map<String, String> environment, String... arguments)

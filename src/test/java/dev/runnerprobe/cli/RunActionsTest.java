@@ -4,8 +4,11 @@ import static dev.runnerprobe.cli.Repo.ofSteps;
 import static dev.runnerprobe.cli.Repo.printed;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.process.Subprocess;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,6 +88,19 @@ class RunActionsTest {
     assertThat(ofSteps(run, "name"))
         .containsSequence("Run touch f", "Post four", "Post A / three", "Post A / two", "Post one");
     assertThat(run.exitCode()).isZero();
+  }
+
+  @Test
+  void aDetachedCommitPassesForNoBranch() throws Exception {
+    String setUp =
+        "git init -qb main && for n in old new; do echo $n > f; git add f; git -c user.name=a -c user.email=a@example.com commit -qm $n; done && git checkout -q HEAD~1";
+    new Subprocess(List.of("sh", "-c", setUp), repo.tree, repo.environment)
+        .run("", Duration.ofMinutes(1));
+    Run run =
+        repo.steps(
+            CHECKOUT
+                + "- {uses: actions/checkout@v4, with: {ref: main, path: m}}\n- run: echo $GITHUB_REF_NAME $(cat f m/f)");
+    assertThat(printed(run)).contains("detached-head old new");
   }
 
   @Test
