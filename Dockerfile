@@ -5,7 +5,7 @@ FROM ${BUILD_IMAGE} AS build
 WORKDIR /build
 COPY pom.xml ./
 COPY src/main src/main
-RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip=true package
+RUN mvn --batch-mode --quiet -Dquick -DjarOnly -Dmaven.test.skip=true package
 
 # No USER: only root can write to the files that the runner mounts.
 FROM ${RUNTIME_IMAGE}

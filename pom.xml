@@ -231,6 +231,34 @@
   </build>
 
   <profiles>
+    <!-- The archive that users install. -DjarOnly leaves it out. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property><name>!jarOnly</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>single</goal></goals>
+                <configuration>
+                  <descriptors><descriptor>src/dist/archive.xml</descriptor></descriptors>
+                  <finalName>runnerprobe-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Formatter, linter and type checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -56,13 +56,13 @@ class LauncherTest {
     checkout = folder.toRealPath().resolve("our checkout");
     FakeMachine.tool(
         checkout.resolve("bin"), "runnerprobe", Files.readString(Path.of("bin/runnerprobe")));
-    launcher = checkout.resolve("bin/runnerprobe");
+    launcher = checkout.resolve("bin/runnerprobe"); Files.copy(Path.of("bin/build-jar.sh"), checkout.resolve("bin/build-jar.sh"));
     Files.createFile(checkout.resolve("pom.xml"));
     Files.createFile(Files.createDirectories(checkout.resolve("src/main")).resolve("A.java"));
     Path tools = folder.resolve("tools");
     FakeMachine.tool(tools, "java", JAVA);
     FakeMachine.tool(tools, "mvn", MAVEN);
-    Programs.lend(tools, "bash cat find ln mkdir readlink rm sleep touch".split(" "));
+    Programs.lend(tools, "bash cat find ln mkdir mv readlink rm sleep touch".split(" "));
     environment.put("PATH", tools.toString());
   }
 

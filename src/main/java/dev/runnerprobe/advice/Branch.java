@@ -15,7 +15,7 @@ record Branch(int number, Version cuda, @Nullable YearMonth endOfLife) {
               new Branch(
                   row.version(0).major(),
                   row.version(1),
-                  row.words(2).isEmpty() ? null : YearMonth.parse(row.text(2))));
+                  row.words(2).isEmpty() ? null : row.month(2)));
 
   /** Windows numbers run ahead of their branch by up to this much: 576.57 is R575. */
   private static final int WINDOWS_LEAD = 4;

@@ -1,5 +1,7 @@
 package dev.runnerprobe.advice;
 
+import java.time.YearMonth;
+
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
@@ -20,7 +22,10 @@ final class Table {
       return Version.of(text(column));
     }
 
-    List<String> words(int column) {
+    /** Such as 2026-08. The JDK's parser would add its formatters to every start. */
+YearMonth month(int column) { String[] parts = text(column).split("-"); return YearMonth.of(Integer.parseInt(parts[0]), Integer.parseInt(parts[1])); }
+
+List<String> words(int column) {
       return text(column).equals("-") ? List.of() : List.of(text(column).split(" "));
     }
 

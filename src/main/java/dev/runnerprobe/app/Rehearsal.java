@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * Spends the first wait for the forge on judging a made-up machine. A new JVM takes longer to load
  * that code than a poll takes, and would otherwise do so after the job has ended.
  */
-final class Rehearsal implements Sleeper {
+public final class Rehearsal implements Sleeper {
   private final Timing timing;
   private boolean done;
 
@@ -46,9 +46,12 @@ final class Rehearsal implements Sleeper {
     timing.sleepUntil(end);
   }
 
-  static Report report(Clock clock) {
+  /** The made-up machine's transcript. */
+public static String log() { return Decoding.resource(Rehearsal.class, "rehearsal.txt"); }
+
+static Report report(Clock clock) {
     Machine machine =
-        requireNonNull(MachineReader.read(Decoding.resource(Rehearsal.class, "rehearsal.txt")));
+        requireNonNull(MachineReader.read(log()));
     Question question =
         new Question(
             Candidates.BUILT_IN,

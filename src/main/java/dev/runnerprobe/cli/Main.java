@@ -1,5 +1,7 @@
 package dev.runnerprobe.cli;
 
+import java.util.Locale;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.runnerprobe.app.ExitCode;
@@ -25,7 +27,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Thread command = Thread.currentThread();
+    prepare();
+Thread command = Thread.currentThread();
     CountDownLatch ended = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(command, ended)));
     int exitCode;
@@ -37,7 +40,15 @@ public final class Main {
     System.exit(exitCode);
   }
 
-  /** On a signal, gives the command time to cancel its runs. */
+  /** Settings for the whole JVM. */
+static void prepare() {
+// Numbers must read alike everywhere, and Java formats them for this locale with no data to load.
+Locale.setDefault(Locale.US);
+// picocli would load these types, of which no flag has any, to offer converters for them.
+System.setProperty("picocli.converters.excludes", "java\\.(?:sql|time)\\..*");
+}
+
+/** On a signal, gives the command time to cancel its runs. */
   private static void stop(Thread command, CountDownLatch ended) {
     if (ended.getCount() == 0) {
       return;

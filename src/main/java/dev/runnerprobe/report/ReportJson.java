@@ -21,12 +21,7 @@ import java.util.regex.Pattern;
 public final class ReportJson {
   private static final int LIMIT_MIB = 64;
 
-  static final ObjectMapper MAPPER =
-      JsonMapper.builder()
-          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .build();
+  
 
   /** What JSON allows in a string, but a terminal or an Actions runner would act on. */
   private static final Pattern ACTIVE =
@@ -35,33 +30,14 @@ public final class ReportJson {
   private ReportJson() {}
 
   public static String write(Report report) {
-    DefaultIndenter indent = new DefaultIndenter("  ", "\n");
-    Separators separators =
-        Separators.createDefaultInstance()
-            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-            .withArrayEmptySeparator("");
-    try {
-      String json =
-          MAPPER
-              .writer(
-                  new DefaultPrettyPrinter(separators)
-                      .withObjectIndenter(indent)
-                      .withArrayIndenter(indent))
-              .writeValueAsString(report);
-      return ACTIVE
-              .matcher(json)
-              .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)))
-          + "\n";
-    } catch (JsonProcessingException e) {
-      throw new IllegalStateException("a report holds only text, numbers and lists", e);
-    }
+    return ACTIVE.matcher(RecordWriter.text(report)).replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0))) + "\n";
   }
 
   /** Reads a saved report of any release, or throws {@link InputException}. */
   public static Report read(Path file, String name) {
     String lead = name + " is not a report, as --save writes one: ";
     try {
-      JsonNode tree = MAPPER.readTree(Decoding.read(file, name, LIMIT_MIB));
+      JsonNode tree = Mapper.JSON.readTree(Decoding.read(file, name, LIMIT_MIB));
       if (!tree.path("nodes").isArray()) {
         throw new InputException(lead + "it has no list of nodes");
       }
@@ -70,7 +46,7 @@ public final class ReportJson {
         node.path("findings").forEach(finding -> require(lead, finding, "id", "severity"));
         node.at("/facts/gpus").forEach(gpu -> require(lead, gpu));
       }
-      return MAPPER.treeToValue(tree, Report.class);
+      return Mapper.JSON.treeToValue(tree, Report.class);
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
       String line = at == null || at.getLineNr() < 1 ? "" : "line " + at.getLineNr() + ": ";

@@ -21,9 +21,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 class ActionInputsTest {
   private static final CommandLine COMMANDS =
-      Cli.commands(
-          new Surroundings(
-              Map.of(), Path.of("."), Run.CLOCK, System.in, System.out, System.err, false, false));
+      Run.commands();
 
   @TempDir Path folder;
 

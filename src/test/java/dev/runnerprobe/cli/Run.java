@@ -1,5 +1,10 @@
 package dev.runnerprobe.cli;
 
+import java.io.InputStream;
+
+import picocli.CommandLine;
+import java.io.OutputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -45,7 +50,13 @@ public record Run(int exitCode, String out, String err) {
     return new Run(Cli.run(surroundings, arguments), out.toString(UTF_8), err.toString(UTF_8));
   }
 
-  /** Analyzes the text as standard input, and holds the JSON to its schema. */
+  /** The commands, to look at and not to run. */
+public static CommandLine commands() {
+ PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
+ return Cli.commands(new Surroundings(Map.of(), Path.of("."), CLOCK, InputStream.nullInputStream(), nowhere, nowhere, false, false));
+}
+
+/** Analyzes the text as standard input, and holds the JSON to its schema. */
   public static Run analyze(Path folder, Object text, String... flags) {
     String[] arguments =
         Stream.concat(Stream.of("analyze", "-", "--format", "json"), Stream.of(flags))

@@ -1,0 +1,67 @@
+package dev.runnerprobe.cli;
+
+import org.apache.commons.io.file.PathUtils;
+import dev.runnerprobe.app.Rehearsal;
+
+import java.util.ArrayList;
+import java.time.Clock;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.io.PrintStream;
+import dev.runnerprobe.app.Surroundings;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.OutputStream;
+
+/**
+ * Loads the classes that commands need, so that the launcher can list them for an archive. It works
+ * in a temporary folder, and reaches no machine or server.
+ */
+final class Training {
+  private static final List<String> COMMANDS =
+      List.of(
+          "init",
+          "analyze - --format text",
+          "analyze - --format markdown",
+          "analyze - --format junit",
+          "analyze - --format json --save report.json",
+          "audit --inventory report.json --format json",
+          "audit",
+          "workflow plan .github/workflows/runnerprobe.yml --input runner=a100",
+          "dispatch --local --dry-run",
+          "fleet --local --dry-run",
+          "--help");
+
+  private Training() {}
+
+  public static void main(String[] arguments) throws IOException {
+    Main.prepare();
+    Path folder = Files.createTempDirectory("runnerprobe");
+    try {
+      run(folder);
+    } finally {
+      PathUtils.deleteDirectory(folder);
+    }
+  }
+
+  /** Returns the commands' exit codes. */
+  static List<Integer> run(Path folder) throws IOException {
+    // Else a repository above the temporary folder would be taken for the one to set up.
+    Files.createDirectory(folder.resolve(".git"));
+    PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
+    List<Integer> exitCodes = new ArrayList<>();
+    for (String command : COMMANDS) {
+      InputStream log = new ByteArrayInputStream(Rehearsal.log().getBytes(UTF_8));
+      exitCodes.add(
+          Cli.run(
+              new Surroundings(Map.of(), folder, Clock.systemUTC(), log, nowhere, nowhere, false, false),
+              command.split(" ")));
+    }
+    return exitCodes;
+  }
+}

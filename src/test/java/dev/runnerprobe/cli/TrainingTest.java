@@ -1,0 +1,14 @@
+package dev.runnerprobe.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class TrainingTest {
+  @Test
+  void everyCommandRunsToAnAnswer(@TempDir Path folder) throws IOException {
+    assertThat(Training.run(folder)).isNotEmpty().containsOnly(0);
+  }
+}
