@@ -1,23 +1,22 @@
 package dev.runnerprobe;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.FakeMachine;
-import java.nio.file.Files;
 import dev.runnerprobe.testing.Gitea;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import dev.runnerprobe.process.Subprocess;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Both ways to install, each up to a dispatch on a real Gitea. */
 class InstallIT {
@@ -36,10 +35,17 @@ class InstallIT {
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.keySet().removeIf(name -> name.matches("GIT_.*|GITHUB_.*|XDG_.*"));
     environment.putAll(
-        Map.of("PROJECT", Path.of("").toAbsolutePath().toString(),
-            "GITHUB_API_URL", gitea.apiUrl(), "GH_TOKEN", gitea.token()));
-    List<String> command = Stream.concat(Stream.of("bash", "-euc", script, "bash"), Stream.of(arguments)).toList();
-    Subprocess.Result result = new Subprocess(command, place, environment).run("", Duration.ofMinutes(10));
+        Map.of(
+            "PROJECT",
+            Path.of("").toAbsolutePath().toString(),
+            "GITHUB_API_URL",
+            gitea.apiUrl(),
+            "GH_TOKEN",
+            gitea.token()));
+    List<String> command =
+        Stream.concat(Stream.of("bash", "-euc", script, "bash"), Stream.of(arguments)).toList();
+    Subprocess.Result result =
+        new Subprocess(command, place, environment).run("", Duration.ofMinutes(10));
     assertThat(result.exitCode()).as("%s%s", result.out(), result.err()).isZero();
     return result.out();
   }
@@ -61,10 +67,16 @@ class InstallIT {
   @Test
   void theArchiveWorksThroughALinkFromAPathWithSpaces() throws Exception {
     Path home = unpack("my tools");
-    dispatchesWith(Files.createSymbolicLink(folder.resolve("runnerprobe"), home.resolve("bin/runnerprobe")), "archive");
+    dispatchesWith(
+        Files.createSymbolicLink(folder.resolve("runnerprobe"), home.resolve("bin/runnerprobe")),
+        "archive");
     assertThat(home.resolve("lib/runnerprobe.jsa")).isNotEmptyFile();
     assertThat(home.resolve("bin/runnerprobe.cmd")).content().contains("\r\n");
-    assertThat(Stream.of("man/man1/runnerprobe-dispatch.1", "bash-completion/completions/runnerprobe", "zsh/site-functions/_runnerprobe"))
+    assertThat(
+            Stream.of(
+                "man/man1/runnerprobe-dispatch.1",
+                "bash-completion/completions/runnerprobe",
+                "zsh/site-functions/_runnerprobe"))
         .allMatch(file -> Files.exists(home.resolve("share").resolve(file)));
   }
 
@@ -89,7 +101,8 @@ class InstallIT {
     assertThat(answers.lines().filter(line -> line.contains("Use nvidia-cuda130"))).hasSize(3);
     assertThat(home.resolve("lib").toFile().list()).containsExactly("runnerprobe.jar");
     assertThat(user.resolve(".cache/runnerprobe").toFile().listFiles())
-        .hasSize(2).allMatch(file -> file.length() > 0);
+        .hasSize(2)
+        .allMatch(file -> file.length() > 0);
   }
 
   @Test

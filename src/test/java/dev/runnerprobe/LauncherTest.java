@@ -56,7 +56,8 @@ class LauncherTest {
     checkout = folder.toRealPath().resolve("our checkout");
     FakeMachine.tool(
         checkout.resolve("bin"), "runnerprobe", Files.readString(Path.of("bin/runnerprobe")));
-    launcher = checkout.resolve("bin/runnerprobe"); Files.copy(Path.of("bin/build-jar.sh"), checkout.resolve("bin/build-jar.sh"));
+    launcher = checkout.resolve("bin/runnerprobe");
+    Files.copy(Path.of("bin/build-jar.sh"), checkout.resolve("bin/build-jar.sh"));
     Files.createFile(checkout.resolve("pom.xml"));
     Files.createFile(Files.createDirectories(checkout.resolve("src/main")).resolve("A.java"));
     Path tools = folder.resolve("tools");

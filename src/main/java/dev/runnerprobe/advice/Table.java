@@ -1,9 +1,8 @@
 package dev.runnerprobe.advice;
 
-import java.time.YearMonth;
-
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Version;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -23,9 +22,12 @@ final class Table {
     }
 
     /** Such as 2026-08. The JDK's parser would add its formatters to every start. */
-YearMonth month(int column) { String[] parts = text(column).split("-"); return YearMonth.of(Integer.parseInt(parts[0]), Integer.parseInt(parts[1])); }
+    YearMonth month(int column) {
+      String[] parts = text(column).split("-");
+      return YearMonth.of(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]));
+    }
 
-List<String> words(int column) {
+    List<String> words(int column) {
       return text(column).equals("-") ? List.of() : List.of(text(column).split(" "));
     }
 

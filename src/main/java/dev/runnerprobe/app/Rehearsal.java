@@ -47,11 +47,12 @@ public final class Rehearsal implements Sleeper {
   }
 
   /** The made-up machine's transcript. */
-public static String log() { return Decoding.resource(Rehearsal.class, "rehearsal.txt"); }
+  public static String log() {
+    return Decoding.resource(Rehearsal.class, "rehearsal.txt");
+  }
 
-static Report report(Clock clock) {
-    Machine machine =
-        requireNonNull(MachineReader.read(log()));
+  static Report report(Clock clock) {
+    Machine machine = requireNonNull(MachineReader.read(log()));
     Question question =
         new Question(
             Candidates.BUILT_IN,

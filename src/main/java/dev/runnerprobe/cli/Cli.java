@@ -1,10 +1,5 @@
 package dev.runnerprobe.cli;
 
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.runnerprobe.app.ExitCode;
@@ -17,6 +12,10 @@ import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -57,34 +56,40 @@ final class Cli {
 
   static int run(Surroundings surroundings, String... arguments) {
     Map<String, Supplier<Object>> commands = makers(surroundings);
-if (arguments.length > 0 && commands.containsKey(arguments[0])) {
- // picocli reads every command that it is given, which takes longer than most commands do.
- commands.keySet().retainAll(List.of(arguments[0]));
-}
-return line(commands, surroundings).execute(arguments);
+    if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+      // picocli reads every command that it is given, which takes longer than most commands do.
+      commands.keySet().retainAll(List.of(arguments[0]));
+    }
+    return line(commands, surroundings).execute(arguments);
   }
 
   static CommandLine commands(Surroundings surroundings) {
     return line(makers(surroundings), surroundings);
-}
+  }
 
-private static Map<String, Supplier<Object>> makers(Surroundings surroundings) {
-Map<String, Supplier<Object>> makers = new LinkedHashMap<>();
-makers.put("dispatch", () -> new DispatchCommand(surroundings));
-makers.put("analyze", () -> new AnalyzeCommand(surroundings));
-makers.put("fleet", () -> new FleetCommand(surroundings));
-makers.put("report", () -> new ReportCommand(surroundings));
-makers.put("audit", () -> new AuditCommand(surroundings));
-makers.put("check", () -> new CheckCommand(surroundings));
-makers.put("workflow", () -> new CommandLine(new WorkflowCommand()).addSubcommand(new PlanCommand(surroundings)).addSubcommand(new RunCommand(surroundings)));
-makers.put("init", () -> new InitCommand(surroundings));
-makers.put("action", () -> new ActionCommand(surroundings));
-return makers;
-}
+  private static Map<String, Supplier<Object>> makers(Surroundings surroundings) {
+    Map<String, Supplier<Object>> makers = new LinkedHashMap<>();
+    makers.put("dispatch", () -> new DispatchCommand(surroundings));
+    makers.put("analyze", () -> new AnalyzeCommand(surroundings));
+    makers.put("fleet", () -> new FleetCommand(surroundings));
+    makers.put("report", () -> new ReportCommand(surroundings));
+    makers.put("audit", () -> new AuditCommand(surroundings));
+    makers.put("check", () -> new CheckCommand(surroundings));
+    makers.put(
+        "workflow",
+        () ->
+            new CommandLine(new WorkflowCommand())
+                .addSubcommand(new PlanCommand(surroundings))
+                .addSubcommand(new RunCommand(surroundings)));
+    makers.put("init", () -> new InitCommand(surroundings));
+    makers.put("action", () -> new ActionCommand(surroundings));
+    return makers;
+  }
 
-private static CommandLine line(Map<String, Supplier<Object>> commands, Surroundings surroundings) {
-CommandLine line = new CommandLine(new Cli());
-commands.values().forEach(maker -> line.addSubcommand(maker.get()));
+  private static CommandLine line(
+      Map<String, Supplier<Object>> commands, Surroundings surroundings) {
+    CommandLine line = new CommandLine(new Cli());
+    commands.values().forEach(maker -> line.addSubcommand(maker.get()));
     line.getCommandSpec().version("runnerprobe " + Report.runningVersion());
     return line.setExpandAtFiles(false)
         .setOut(new PrintWriter(surroundings.out(), true, UTF_8))

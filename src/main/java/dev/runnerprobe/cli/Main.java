@@ -1,7 +1,5 @@
 package dev.runnerprobe.cli;
 
-import java.util.Locale;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.runnerprobe.app.ExitCode;
@@ -13,6 +11,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -28,7 +27,7 @@ public final class Main {
 
   public static void main(String[] arguments) {
     prepare();
-Thread command = Thread.currentThread();
+    Thread command = Thread.currentThread();
     CountDownLatch ended = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(command, ended)));
     int exitCode;
@@ -41,14 +40,15 @@ Thread command = Thread.currentThread();
   }
 
   /** Settings for the whole JVM. */
-static void prepare() {
-// Numbers must read alike everywhere, and Java formats them for this locale with no data to load.
-Locale.setDefault(Locale.US);
-// picocli would load these types, of which no flag has any, to offer converters for them.
-System.setProperty("picocli.converters.excludes", "java\\.(?:sql|time)\\..*");
-}
+  static void prepare() {
+    // Numbers must read alike everywhere, and Java formats them for this locale with no data to
+    // load.
+    Locale.setDefault(Locale.US);
+    // picocli would load these types, of which no flag has any, to offer converters for them.
+    System.setProperty("picocli.converters.excludes", "java\\.(?:sql|time)\\..*");
+  }
 
-/** On a signal, gives the command time to cancel its runs. */
+  /** On a signal, gives the command time to cancel its runs. */
   private static void stop(Thread command, CountDownLatch ended) {
     if (ended.getCount() == 0) {
       return;

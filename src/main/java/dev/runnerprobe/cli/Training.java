@@ -1,22 +1,21 @@
 package dev.runnerprobe.cli;
 
-import org.apache.commons.io.file.PathUtils;
-import dev.runnerprobe.app.Rehearsal;
-
-import java.util.ArrayList;
-import java.time.Clock;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import dev.runnerprobe.app.Surroundings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.runnerprobe.app.Rehearsal;
+import dev.runnerprobe.app.Surroundings;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Loads the classes that commands need, so that the launcher can list them for an archive. It works
@@ -59,7 +58,8 @@ final class Training {
       InputStream log = new ByteArrayInputStream(Rehearsal.log().getBytes(UTF_8));
       exitCodes.add(
           Cli.run(
-              new Surroundings(Map.of(), folder, Clock.systemUTC(), log, nowhere, nowhere, false, false),
+              new Surroundings(
+                  Map.of(), folder, Clock.systemUTC(), log, nowhere, nowhere, false, false),
               command.split(" ")));
     }
     return exitCodes;

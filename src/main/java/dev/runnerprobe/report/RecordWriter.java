@@ -1,21 +1,20 @@
 package dev.runnerprobe.report;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import java.io.IOException;
 import java.io.StringWriter;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes records as indented JSON, with keys in snake case. Jackson's mapper would give the same
@@ -41,7 +40,9 @@ final class RecordWriter {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
       json.setPrettyPrinter(
-          new DefaultPrettyPrinter(separators).withObjectIndenter(indent).withArrayIndenter(indent));
+          new DefaultPrettyPrinter(separators)
+              .withObjectIndenter(indent)
+              .withArrayIndenter(indent));
       new RecordWriter(json).write(root);
     } catch (IOException | ReflectiveOperationException e) {
       throw new IllegalStateException("a report holds only public records of plain values", e);

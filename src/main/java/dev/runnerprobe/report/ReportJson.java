@@ -1,17 +1,8 @@
 package dev.runnerprobe.report;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
 import java.nio.file.Path;
@@ -21,8 +12,6 @@ import java.util.regex.Pattern;
 public final class ReportJson {
   private static final int LIMIT_MIB = 64;
 
-  
-
   /** What JSON allows in a string, but a terminal or an Actions runner would act on. */
   private static final Pattern ACTIVE =
       Pattern.compile("[\\u007f-\\u009f\\u2028-\\u202e\\u2066-\\u2069]|#(?=#\\[)");
@@ -30,7 +19,10 @@ public final class ReportJson {
   private ReportJson() {}
 
   public static String write(Report report) {
-    return ACTIVE.matcher(RecordWriter.text(report)).replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0))) + "\n";
+    return ACTIVE
+            .matcher(RecordWriter.text(report))
+            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)))
+        + "\n";
   }
 
   /** Reads a saved report of any release, or throws {@link InputException}. */

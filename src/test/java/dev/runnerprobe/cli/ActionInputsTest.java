@@ -2,7 +2,6 @@ package dev.runnerprobe.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.testing.ProbeLog;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,8 +19,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 class ActionInputsTest {
-  private static final CommandLine COMMANDS =
-      Run.commands();
+  private static final CommandLine COMMANDS = Run.commands();
 
   @TempDir Path folder;
 

@@ -41,7 +41,8 @@ class LocalActionIT {
   void install() throws IOException {
     act = new Act(folder);
     copy("local/action.yml");
-    copy("bin/runnerprobe"); copy("bin/build-jar.sh");
+    copy("bin/runnerprobe");
+    copy("bin/build-jar.sh");
     tools = FakeMachine.h100().with("count", "2").install(folder.resolve("tools"));
     Programs.lend(
         tools,

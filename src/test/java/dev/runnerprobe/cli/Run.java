@@ -1,10 +1,5 @@
 package dev.runnerprobe.cli;
 
-import java.io.InputStream;
-
-import picocli.CommandLine;
-import java.io.OutputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.app.Surroundings;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -20,6 +17,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 
 /** One run of the command line, in this process. */
 public record Run(int exitCode, String out, String err) {
@@ -51,12 +49,21 @@ public record Run(int exitCode, String out, String err) {
   }
 
   /** The commands, to look at and not to run. */
-public static CommandLine commands() {
- PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
- return Cli.commands(new Surroundings(Map.of(), Path.of("."), CLOCK, InputStream.nullInputStream(), nowhere, nowhere, false, false));
-}
+  public static CommandLine commands() {
+    PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
+    return Cli.commands(
+        new Surroundings(
+            Map.of(),
+            Path.of("."),
+            CLOCK,
+            InputStream.nullInputStream(),
+            nowhere,
+            nowhere,
+            false,
+            false));
+  }
 
-/** Analyzes the text as standard input, and holds the JSON to its schema. */
+  /** Analyzes the text as standard input, and holds the JSON to its schema. */
   public static Run analyze(Path folder, Object text, String... flags) {
     String[] arguments =
         Stream.concat(Stream.of("analyze", "-", "--format", "json"), Stream.of(flags))

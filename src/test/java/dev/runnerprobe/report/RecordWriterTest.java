@@ -1,16 +1,19 @@
 package dev.runnerprobe.report;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RecordWriterTest {
   /** One of each kind of value. */
   public record Sample(
       String runUrl,
-      @com.fasterxml.jackson.annotation.JsonInclude(com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL) String leftOut,
+      @com.fasterxml.jackson.annotation.JsonInclude(
+              com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL)
+          String leftOut,
       String unknown,
       long memoryTotalMib,
       double seconds,
@@ -20,7 +23,8 @@ class RecordWriterTest {
 
   @Test
   void writesWhatTheMapperWould() throws IOException {
-    Sample sample = new Sample("\"é\n", null, null, 1L << 40, 0.25, true, Map.of("keptAsTyped", ""), List.of());
+    Sample sample =
+        new Sample("\"é\n", null, null, 1L << 40, 0.25, true, Map.of("keptAsTyped", ""), List.of());
     assertThat(Mapper.JSON.readTree(RecordWriter.text(sample)))
         .isEqualTo(Mapper.JSON.readTree(Mapper.JSON.writeValueAsString(sample)));
   }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,8 +38,11 @@ record Page(CommandSpec command) {
   }
 
   String synopsis() {
-    return new CommandLine.Help(command, CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
-        .synopsis(0).strip().replaceAll("\\s+", " ");
+    return new CommandLine.Help(
+            command, CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+        .synopsis(0)
+        .strip()
+        .replaceAll("\\s+", " ");
   }
 
   String footer() {
@@ -73,7 +75,9 @@ record Page(CommandSpec command) {
   /** Empty where the value is free. */
   static List<String> choices(OptionSpec option) {
     return option.type().isEnum()
-        ? Stream.of(option.type().getEnumConstants()).map(each -> each.toString().toLowerCase(Locale.ROOT)).toList()
+        ? Stream.of(option.type().getEnumConstants())
+            .map(each -> each.toString().toLowerCase(Locale.ROOT))
+            .toList()
         : List.of();
   }
 

@@ -1,20 +1,20 @@
 package dev.runnerprobe.cli.reference;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.runnerprobe.testing.Golden;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.runnerprobe.testing.Programs;
-import dev.runnerprobe.process.Subprocess;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.testing.Golden;
+import dev.runnerprobe.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The manual's reference pages and the completions are made from the commands themselves. */
 class ReferenceTest {
@@ -29,7 +29,8 @@ class ReferenceTest {
   @Test
   void theFilesAreCurrent() throws IOException {
     for (Page page : PAGES) {
-      Golden.check(SHARE.resolve("man/man1/" + page.name().replace(' ', '-') + ".1"), Manual.man(page));
+      Golden.check(
+          SHARE.resolve("man/man1/" + page.name().replace(' ', '-') + ".1"), Manual.man(page));
     }
     Golden.check(Path.of("docs/commands.md"), Manual.markdown(PAGES));
     Golden.check(BASH, Completions.bash(PAGES));
@@ -39,11 +40,15 @@ class ReferenceTest {
 
   @ParameterizedTest
   @CsvSource({
-    "di, dispatch", "workflow r, run", "check --sui, --suite",
-    "analyze --format j, json junit", "workflow run --skip, --skip-action"
+    "di, dispatch",
+    "workflow r, run",
+    "check --sui, --suite",
+    "analyze --format j, json junit",
+    "workflow run --skip, --skip-action"
   })
   void bashAndFishComplete(String typed, String offered) throws Exception {
-    String inBash = ". '%s'; COMP_WORDS=(runnerprobe %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _runnerprobe; echo ${COMPREPLY[*]}";
+    String inBash =
+        ". '%s'; COMP_WORDS=(runnerprobe %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _runnerprobe; echo ${COMPREPLY[*]}";
     assertThat(output("bash", inBash.formatted(BASH, typed))).isEqualTo(offered);
     String inFish = "source '%s'; echo (complete -C 'runnerprobe %s' | string split -f1 \\t)";
     assertThat(output("fish", inFish.formatted(FISH, typed))).isEqualTo(offered);
@@ -60,12 +65,17 @@ class ReferenceTest {
         zpty -r shell seen '*<work*>*'
         echo $seen
         """;
-    assertThat(output("zsh", script.formatted(ZSH.getParent()))).contains("<workflow plan --format=markdown>");
+    assertThat(output("zsh", script.formatted(ZSH.getParent())))
+        .contains("<workflow plan --format=markdown>");
   }
 
   private String output(String shell, String script) throws Exception {
-    Map<String, String> environment = Map.of("PATH", System.getenv("PATH"), "HOME", folder.toString(), "TERM", "dumb");
-    return new Subprocess(List.of(Programs.require(shell).toString(), "-c", script), folder, environment)
-        .run("", Duration.ofMinutes(1)).out().strip();
+    Map<String, String> environment =
+        Map.of("PATH", System.getenv("PATH"), "HOME", folder.toString(), "TERM", "dumb");
+    return new Subprocess(
+            List.of(Programs.require(shell).toString(), "-c", script), folder, environment)
+        .run("", Duration.ofMinutes(1))
+        .out()
+        .strip();
   }
 }
