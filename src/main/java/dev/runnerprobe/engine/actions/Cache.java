@@ -66,7 +66,10 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
     try {
       found = store.find(version, keys);
       if (found.isPresent() && !lookup) {
-        unpack(found.get(), call);
+        // Jobs share a home: one would make a folder read-only while another fills it.
+        synchronized (store) {
+          unpack(found.get(), call);
+        }
       }
     } catch (IOException error) {
       Trees.stopIfInterrupted();
@@ -113,7 +116,11 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
     try {
       checkKeys(List.of(key.isEmpty() ? inputs.required("key") : key));
       String version = version(inputs, call);
-      if (store.save(version, key, paths(inputs, call))) {
+      boolean saved;
+      synchronized (store) {
+        saved = store.save(version, key, paths(inputs, call));
+      }
+      if (saved) {
         call.log().accept("Saved the cache " + key);
       } else {
         call.log().accept("The cache " + key + " is there already, and a cache never changes");

@@ -16,6 +16,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Copies and removes folders, and never follows a link under them. */
@@ -51,8 +52,7 @@ final class Trees {
       return 0;
     }
     if (!source.isDirectory()) {
-      Files.deleteIfExists(to);
-      Files.copy(from, to, NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
+      replace(from, to);
       return source.size();
     }
     makeFolder(to);
@@ -63,6 +63,20 @@ final class Trees {
     Files.setPosixFilePermissions(to, source.permissions());
     Files.setLastModifiedTime(to, source.lastModifiedTime());
     return bytes;
+  }
+
+  /** Jobs share a home, so another may be using the file: it is never missing or half written. */
+  private static void replace(Path from, Path to) throws IOException {
+    if (Files.isDirectory(to, NOFOLLOW_LINKS)) {
+      Files.delete(to);
+    }
+    Path draft = to.resolveSibling(".runnerprobe-" + UUID.randomUUID());
+    try {
+      Files.copy(from, draft, NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
+      Files.move(draft, to, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
   }
 
   /** Leaves a real folder that can be written to, in place of any file or link. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -133,9 +134,10 @@ class CacheTest {
   }
 
   @Test
-  void ofJobsThatSaveOneKeyAtOnceOneWinsWholeAndForGood() throws Exception {
+  void ofRunsThatSaveOneKeyAtOnceOneWinsWholeAndForGood() throws Exception {
     List<Callable<List<String>>> saves = new ArrayList<>();
     for (int i = 0; i < 8; i++) {
+      rig.newRun(rig.tree);
       Rig.Job job = rig.job();
       job.sh("mkdir out; for n in {1..50}; do echo " + i + " > out/$n; done");
       saves.add(
@@ -154,6 +156,27 @@ class CacheTest {
     job.uses("cache@v4", "path: out", "key: k");
     assertThat(job.sh("cat out/* | uniq -c")).matches(" *50 \\d");
     assertThat(Trees.children(BuiltInActions.cacheHome(rig.env))).hasSize(1);
+  }
+
+  @Test
+  void jobsCanRestoreToTheirSharedHomeWhileOthersUseIt() throws Exception {
+    Rig.Job first = rig.job();
+    first.sh("mkdir ~/sdk; for n in {1..100}; do echo $n > ~/sdk/$n; done; chmod 555 ~/sdk");
+    first.uses("cache/save@v4", "path: ~/sdk", "key: k");
+    Callable<List<String>> restoreAndUse =
+        () -> {
+          Rig.Job job = rig.job();
+          job.uses("cache/restore@v4", "path: ~/sdk", "key: k");
+          for (int i = 0; i < 2000; i++) {
+            assertThat(rig.home.resolve("sdk/" + (i % 100 + 1))).isNotEmptyFile();
+          }
+          return job.warnings;
+        };
+    ExecutorService pool = Executors.newFixedThreadPool(8);
+    for (Future<List<String>> warnings : pool.invokeAll(Collections.nCopies(16, restoreAndUse))) {
+      assertThat(warnings.get()).isEmpty();
+    }
+    pool.shutdown();
   }
 
   @Test

@@ -63,6 +63,7 @@ final class Rig {
   final class Job {
     final Path workspace;
     final Path temp;
+    private final BuiltInActions run = actions;
     final List<String> warnings = new ArrayList<>();
     private final Deque<Map.Entry<Action, ActionCall>> posts = new ArrayDeque<>();
 
@@ -73,7 +74,7 @@ final class Rig {
 
     /** Returns the outputs. Each input reads "name: value". */
     Map<String, String> uses(String name, String... with) throws Exception {
-      Action action = actions.find("actions/" + name);
+      Action action = run.find("actions/" + name);
       Map<String, String> outputs = new HashMap<>();
       Map<String, String> variables = new HashMap<>(env);
       variables.put("RUNNER_TEMP", temp.toString());
