@@ -1,5 +1,7 @@
 package dev.runnerprobe.app;
 
+import java.util.concurrent.CompletableFuture;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.advice.Assessment;
@@ -24,8 +26,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Spends the first wait for the forge on judging a made-up machine. A new JVM takes longer to load
- * that code than a poll takes, and would otherwise do so after the job has ended.
+ * Judges a made-up machine while a command has to wait anyway: for the forge, or for its flags to be read. A new JVM takes longer to load that code than either takes.
  */
 public final class Rehearsal implements Sleeper {
   private final Timing timing;
@@ -46,7 +47,15 @@ public final class Rehearsal implements Sleeper {
     timing.sleepUntil(end);
   }
 
-  /** The made-up machine's transcript. */
+  /**
+ * Rehearses on another core, if there is one. The result waits for its end, which must come before any judging: two threads that start the same classes could wait for each other.
+ */
+public static Runnable start(Clock clock) {
+ if (Runtime.getRuntime().availableProcessors() == 1) { return () -> {}; }
+ return CompletableFuture.runAsync(() -> report(clock), work -> new Thread(work, "rehearsal").start())::join;
+}
+
+/** The made-up machine's transcript. */
   public static String log() {
     return Decoding.resource(Rehearsal.class, "rehearsal.txt");
   }

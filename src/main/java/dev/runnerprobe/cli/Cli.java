@@ -1,5 +1,9 @@
 package dev.runnerprobe.cli;
 
+import java.util.Set;
+
+import dev.runnerprobe.app.Rehearsal;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.runnerprobe.app.ExitCode;
@@ -60,7 +64,8 @@ final class Cli {
       // picocli reads every command that it is given, which takes longer than most commands do.
       commands.keySet().retainAll(List.of(arguments[0]));
     }
-    return line(commands, surroundings).execute(arguments);
+    Runnable rehearsed = commands.keySet().equals(Set.of("analyze")) ? Rehearsal.start(surroundings.clock()) : () -> {};
+return line(commands, surroundings).setExecutionStrategy(parsed -> { rehearsed.run(); return new CommandLine.RunLast().execute(parsed); }).execute(arguments);
   }
 
   static CommandLine commands(Surroundings surroundings) {
