@@ -90,7 +90,7 @@ public final class Fleet {
     }
     Settings settings = survey.settings();
     List<String> labels = new ArrayList<>(settings.runners().keySet());
-    survey.forge().listedLabels(flags.runnerRequest(settings, 1)).stream()
+    survey.forge().runners().listedLabels(flags.runnerRequest(settings, 1)).stream()
         .filter(label -> !settings.isDisabled(label))
         .forEach(labels::add);
     if (labels.isEmpty()) {

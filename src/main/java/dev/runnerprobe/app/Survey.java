@@ -59,7 +59,7 @@ final class Survey {
 
   void describe(Mission mission) {
     if (!mission.runners().targets().isEmpty()) {
-      surroundings.out().print(forge().describe(mission.runners()));
+      surroundings.out().print(forge().runners().describe(mission.runners()));
     }
     mission.transports().forEach(each -> surroundings.out().print(each.describe(mission.errand())));
   }
@@ -69,7 +69,7 @@ final class Survey {
     List<List<Capture>> captures = new ArrayList<>();
     if (!mission.runners().targets().isEmpty()) {
       captures.addAll(
-          forge().probe(mission.runners()).stream()
+          forge().runners().probe(mission.runners()).stream()
               .collect(groupingBy(Capture::target, LinkedHashMap::new, toList()))
               .values());
     }

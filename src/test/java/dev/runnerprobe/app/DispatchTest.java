@@ -202,7 +202,7 @@ class DispatchTest extends ForgeFixture {
   void aDryRunSaysWhatItWouldSendAndOnlyReads() {
     start(Kind.GITHUB);
     workflow = PLAIN;
-    assertThat(forge().describe(request("h100")).lines())
+    assertThat(forge().runners().describe(request("h100")).lines())
         .containsExactly(
             "Would dispatch plain.yaml in acme/kernels at trunk, through " + server.apiUrl(),
             "  runner=h100");
@@ -213,6 +213,7 @@ class DispatchTest extends ForgeFixture {
   void aDryRunSaysWhenItHadToAssumeTheInputs() {
     start(Kind.GITEA);
     environment.remove("GITEA_TOKEN");
-    assertThat(forge().describe(request("h100"))).contains("runner=h100", "assumed", "no token");
+    assertThat(forge().runners().describe(request("h100")))
+        .contains("runner=h100", "assumed", "no token");
   }
 }

@@ -121,7 +121,7 @@ abstract class ForgeFixture {
   }
 
   List<Capture> probeAll(String... labels) throws InterruptedException {
-    List<Capture> captures = forge().probe(request(labels));
+    List<Capture> captures = forge().runners().probe(request(labels));
     captured.addAll(captures);
     return captures;
   }

@@ -54,7 +54,7 @@ class RecordedRepliesTest extends ForgeFixture {
         .properties()
         .forEach(header -> reply.withHeader(header.getKey(), header.getValue().asText()));
     server.answer("GET ~", 1, reply);
-    forge().describe(request("h100"));
+    forge().runners().describe(request("h100"));
     assertThat(time.elapsed()).isEqualTo(seconds(wait));
   }
 }

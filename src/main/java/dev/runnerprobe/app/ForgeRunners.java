@@ -1,0 +1,165 @@
+package dev.runnerprobe.app;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Repository;
+import dev.runnerprobe.github.Runner;
+import dev.runnerprobe.github.Runs;
+import dev.runnerprobe.github.Timing;
+import dev.runnerprobe.github.Workflows;
+import dev.runnerprobe.probe.Target;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.transport.ActionsTransport;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.Capture.Remark;
+import dev.runnerprobe.transport.Order;
+import dev.runnerprobe.transport.Patience;
+import dev.runnerprobe.transport.Progress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Lists a repository's runners, and probes them by dispatching a workflow. */
+final class ForgeRunners {
+  /** Those that every runner is given. Gitea calls them custom too, so they go by name. */
+  private static final Pattern AUTOMATIC_LABEL =
+      Pattern.compile("(?i)self-hosted|linux|windows|macos|x64|x86|arm|arm64|");
+
+  private static final Remark SUMMARY_ONLY =
+      new Remark(
+          "summary-only",
+          "The workflow writes to the step summary, which no API returns, and not to the log.",
+          null,
+          "Write with | tee -a \"$GITHUB_STEP_SUMMARY\", or upload the text and pass --artifact.");
+
+  private final Forge forge;
+  private final Repository repository;
+  private final Timing timing;
+  private final Progress progress;
+
+  ForgeRunners(Forge forge, Repository repository, Timing timing, Progress progress) {
+    this.forge = forge;
+    this.repository = repository;
+    this.timing = timing;
+    this.progress = progress;
+  }
+
+  /**
+   * A capture for each sample of each target, in order. A failure of the forge is a capture too;
+   * bad usage is an {@link InputException}, before any dispatch. An interrupt first cancels our
+   * runs.
+   */
+  List<Capture> probe(RunnerRequest request) throws InterruptedException {
+    DispatchPlan.check(request);
+    DispatchPlan plan;
+    try {
+      plan = plan(request, request.timeout());
+    } catch (ForgeException e) {
+      return request.targets().stream().flatMap(each -> unreachable(each, request, e)).toList();
+    }
+    boolean unseen = plan.workflow().summaryOnly() && request.artifact() == null;
+    if (unseen) {
+      progress.note("Warning: " + SUMMARY_ONLY.message());
+    }
+    Patience patience = new Patience(request.queueTimeout(), request.timeout());
+    Map<String, List<Capture>> captures =
+        new ActionsTransport(forge.client(), timing, patience, progress, request.artifact())
+            .probe(plan.orders(), isGitea() || plan.workflow().exclusive()).stream()
+                .map(capture -> unseen ? capture.with(SUMMARY_ONLY) : capture)
+                .collect(groupingBy(Capture::target));
+    Map<String, ForgeException> refused = plan.refused();
+    return request.targets().stream()
+        .flatMap(
+            target -> {
+              ForgeException why = refused.get(target.name());
+              return why != null
+                  ? unreachable(target, request, why)
+                  : requireNonNull(captures.get(target.name())).stream();
+            })
+        .toList();
+  }
+
+  /** What {@link #probe} would send. It only reads, and says so where even that fails. */
+  String describe(RunnerRequest request) {
+    DispatchPlan.check(request);
+    DispatchPlan plan;
+    String doubt = "The workflow's file could not be read; it may not be pushed yet.";
+    try {
+      plan = plan(request, Forge.ERRAND);
+    } catch (ForgeException e) {
+      plan =
+          DispatchPlan.of(
+              request, requireNonNullElse(request.ref(), "its default branch"), null, isGitea());
+      doubt = e.explanation();
+    } catch (InterruptedException e) {
+      throw Forge.interrupted(e);
+    }
+    List<String> lines = new ArrayList<>();
+    for (Order order : plan.orders()) {
+      lines.add(
+          "Would dispatch %s in %s at %s, through %s"
+              .formatted(order.workflow(), repository, order.ref(), repository.server()));
+      order.inputs().forEach((name, value) -> lines.add("  " + name + "=" + value));
+    }
+    plan.refused()
+        .forEach(
+            (name, why) -> lines.add("Would send nothing to " + name + ". " + why.explanation()));
+    if (!plan.read()) {
+      lines.add("These inputs are assumed. " + doubt);
+    }
+    if (plan.workflow().summaryOnly() && request.artifact() == null) {
+      lines.add(SUMMARY_ONLY.message() + " " + SUMMARY_ONLY.fix());
+    }
+    return lines.stream().map(Escape::terminal).collect(joining("\n", "", "\n"));
+  }
+
+  /** The labels that people gave the listed runners; none where the token may not list them. */
+  List<String> listedLabels(RunnerRequest request) {
+    List<Runner> runners =
+        forge.ask(
+            "list runners",
+            client -> requireNonNullElse(new Runs(client).runners(), List.<Runner>of()));
+    return runners.stream()
+        .flatMap(runner -> runner.labels().stream())
+        .filter(AUTOMATIC_LABEL.asMatchPredicate().negate())
+        .distinct()
+        .sorted()
+        .filter(label -> canSend(request, label))
+        .toList();
+  }
+
+  /** One odd label on a runner must not stop the whole fleet. */
+  private boolean canSend(RunnerRequest request, String label) {
+    boolean fit = DispatchPlan.canSend(request, label);
+    if (!fit) {
+      progress.note(
+          "Left out the listed label '" + label + "', which has characters that are not sent");
+    }
+    return fit;
+  }
+
+  private boolean isGitea() {
+    return repository.server().isGitea();
+  }
+
+  private DispatchPlan plan(RunnerRequest request, Duration patience) throws InterruptedException {
+    Workflows workflows = new Workflows(forge.client(patience));
+    String ref = request.ref() != null ? request.ref() : workflows.defaultBranch();
+    return DispatchPlan.of(
+        request, ref, workflows.source(DispatchPlan.fileName(request), ref), isGitea());
+  }
+
+  private static Stream<Capture> unreachable(
+      Target target, RunnerRequest request, ForgeException why) {
+    return Collections.nCopies(request.samples(), ActionsTransport.unreachable(target.name(), why))
+        .stream();
+  }
+}
