@@ -75,7 +75,7 @@ final class CollectEnv implements Parser {
     boolean closed = !list.group(2).isEmpty();
     nvidia(list.group(1).strip(), closed, seen);
     seen.driver = Values.driver(Values.find(DRIVER, squeezed), false);
-    if (seen.driver != null || seen.gpus.stream().anyMatch(gpu -> Names.looksNvidia(gpu.name))) {
+    if (seen.driver != null || seen.namesNvidiaGpu()) {
       seen.vendor = Machine.NVIDIA;
     } else if (seen.gpus.isEmpty() && closed && ROCM_BUILD.matcher(squeezed).find()) {
       rocm(list.group(1).strip(), seen);
@@ -106,7 +106,7 @@ final class CollectEnv implements Parser {
       GpuDraft gpu = seen.addGpu(0);
       gpu.name = Names.of(device.group(1));
       gpu.gfx = list.contains("\n") ? null : device.group(2);
-      seen.vendor = Values.whole(HYGON_TARGET, gpu.gfx) == null ? Machine.AMD : "hygon";
+      seen.vendor = Values.whole(HYGON_TARGET, gpu.gfx) == null ? Machine.AMD : AmdGpus.HYGON;
       seen.toolOrder = false;
     }
   }
@@ -123,7 +123,6 @@ final class CollectEnv implements Parser {
             null,
             null,
             null,
-            List.of(),
             List.of());
   }
 }

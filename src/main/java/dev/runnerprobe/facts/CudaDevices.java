@@ -131,7 +131,7 @@ final class CudaDevices implements Parser {
 
   /** The same programs run on other vendors' copies of CUDA. */
   private void report(Sighting seen) {
-    if (seen.gpus.stream().anyMatch(gpu -> Names.looksNvidia(gpu.name))) {
+    if (seen.namesNvidiaGpu()) {
       found.accept(seen);
     }
   }

@@ -54,6 +54,24 @@ record Details(
     return patterns;
   }
 
+  /**
+   * Counts a block's MIG instances and cuts them out, since each has its own memory and ECC fields
+   * before those of the GPU.
+   *
+   * @param start opens the part on the instances
+   * @param each stands once in each instance
+   * @param end follows that part, or stands alone where there is none
+   */
+  static String withoutInstances(
+      String block, String start, String each, String end, GpuDraft gpu) {
+    int from = block.indexOf(start);
+    int to = block.indexOf(end, Math.max(from, 0));
+    if (to > 0) {
+      gpu.put(Reading.MIG_DEVICES, Integer.toString(block.split(each, -1).length - 1));
+    }
+    return from < 0 ? block : block.substring(0, from) + (to < 0 ? "" : block.substring(to));
+  }
+
   /** Reads one GPU's block, squeezed and without the part on its MIG instances. */
   void read(String block, GpuDraft gpu, Sighting seen) {
     gpu.uuid = Values.find(uuid, block);

@@ -30,7 +30,7 @@ final class Nvcc implements Parser {
     if (release != null) {
       // A toolkit says nothing of the GPU: build machines and other vendors' stacks have one.
       Sighting seen = new Sighting(null);
-      seen.software = new Software(null, release, null, null, null, List.of(), List.of());
+      seen.software = new Software(null, release, null, null, null, List.of());
       found.accept(seen);
     }
     return false;

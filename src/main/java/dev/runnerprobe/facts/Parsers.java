@@ -11,30 +11,31 @@ import java.util.stream.Stream;
 final class Parsers {
   private static final List<Format> FORMATS =
       List.of(
-          format(SmiErrors::new, SmiErrors.CUES),
-          format(SmiTable::new, SmiTable.CUES),
-          format(SmiCsv::new, SmiCsv.CUES),
-          format(SmiList::new, SmiList.CUES),
-          format(SmiQuery::new, SmiQuery.CUES),
-          format(SmiXml::new, SmiXml.CUES),
-          format(Nvcc::new, Nvcc.CUES),
-          format(CollectEnv::new, CollectEnv.CUES),
-          format(CudaErrors::new, CudaErrors.CUES),
-          format(CudaDevices::new, CudaDevices.CUES),
-          format(OllamaLog::new, OllamaLog.CUES),
-          format(BoxedTable::parser, BoxedTable.CUES),
-          format(RocmSmi::parser, RocmSmi.CUES),
-          format(RocmSmiData::json, RocmSmiData.JSON_CUES),
-          format(RocmSmiData::csv, RocmSmiData.CSV_CUES),
-          format(AmdSmiStatic::text, AmdSmiStatic.TEXT_CUES),
-          format(AmdSmiStatic::json, AmdSmiStatic.JSON_CUES),
-          format(Rocminfo::parser, Rocminfo.CUES),
-          format(ProbeNode::new, ProbeNode.CUES));
+          new Format(SmiErrors::new, SmiErrors.CUES),
+          new Format(SmiTable::new, SmiTable.CUES),
+          new Format(SmiCsv::new, SmiCsv.CUES),
+          new Format(SmiList::new, SmiList.CUES),
+          new Format(SmiQuery::new, SmiQuery.CUES),
+          new Format(SmiXml::new, SmiXml.CUES),
+          new Format(Nvcc::new, Nvcc.CUES),
+          new Format(CollectEnv::new, CollectEnv.CUES),
+          new Format(CudaErrors::new, CudaErrors.CUES),
+          new Format(CudaDevices::new, CudaDevices.CUES),
+          new Format(OllamaLog::new, OllamaLog.CUES),
+          new Format(BoxedTable::parser, BoxedTable.CUES),
+          new Format(RocmSmi::parser, RocmSmi.CUES),
+          new Format(RocmSmiData::json, RocmSmiData.JSON_CUES),
+          new Format(RocmSmiData::csv, RocmSmiData.CSV_CUES),
+          new Format(AmdSmiStatic::text, AmdSmiStatic.TEXT_CUES),
+          new Format(AmdSmiStatic::json, AmdSmiStatic.JSON_CUES),
+          new Format(Rocminfo::parser, Rocminfo.CUES),
+          new Format(ProbeNode::new, ProbeNode.CUES));
 
   private static final Cues CUES = new Cues(FORMATS.stream().map(Format::cues).toList());
 
   private static final int PIECE = 1 << 17;
 
+  /** A cue is literal text of three ASCII characters or more; the rarer, the faster. */
   private record Format(Function<Consumer<Sighting>, Parser> parser, List<String> cues) {}
 
   private final List<Parser> parsers;
@@ -44,11 +45,6 @@ final class Parsers {
 
   Parsers(Consumer<Sighting> found) {
     parsers = FORMATS.stream().map(format -> format.parser().apply(found)).toList();
-  }
-
-  /** A cue is literal text of three ASCII characters or more; the rarer, the faster. */
-  private static Format format(Function<Consumer<Sighting>, Parser> parser, List<String> cues) {
-    return new Format(parser, cues);
   }
 
   /** Reads a whole text, such as a section of a transcript. */

@@ -81,7 +81,6 @@ final class ProbeNode implements Parser {
             null,
             null,
             null,
-            List.of(),
             FOLDER.matcher(folders).results().map(MatchResult::group).toList());
     found.accept(seen);
   }

@@ -38,7 +38,7 @@ final class Sdks {
   }
 
   static Software software(@Nullable String sdk) {
-    return new Software(null, null, sdk, null, null, List.of(), List.of());
+    return new Software(null, null, sdk, null, null, List.of());
   }
 
   /** Whether the machine has a folder of this vendor's SDK. */

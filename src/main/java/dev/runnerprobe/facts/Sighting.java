@@ -71,6 +71,10 @@ final class Sighting {
     return IntStream.range(0, gpus.size()).allMatch(i -> gpus.get(i).index == i);
   }
 
+  boolean namesNvidiaGpu() {
+    return gpus.stream().anyMatch(gpu -> Names.looksNvidia(gpu.name));
+  }
+
   /** Whether a tool answered, as opposed to an error that only hints at a vendor. */
   boolean describes() {
     return driver != null || !gpus.isEmpty();

@@ -138,7 +138,6 @@ final class Sightings {
         Values.either(later.sdk(), earlier.sdk()),
         Values.either(later.kernelModule(), earlier.kernelModule()),
         Values.either(later.libcuda(), earlier.libcuda()),
-        (later.compatLibraries().isEmpty() ? earlier : later).compatLibraries(),
         (later.cudaFolders().isEmpty() ? earlier : later).cudaFolders());
   }
 }

@@ -96,7 +96,7 @@ final class SmiCsv implements Parser {
   }
 
   private void report() {
-    boolean named = seen.gpus.stream().anyMatch(gpu -> Names.looksNvidia(gpu.name));
+    boolean named = seen.namesNvidiaGpu();
     boolean foreign = seen.gpus.stream().anyMatch(gpu -> gpu.name != null);
     boolean nvidia = named || seen.driver != null || fields.contains("compute_cap");
     boolean measured = fields.stream().anyMatch(field -> field.startsWith("memory."));

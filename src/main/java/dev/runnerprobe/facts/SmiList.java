@@ -65,7 +65,7 @@ final class SmiList implements Parser {
 
   private void report(Sighting seen, boolean whole) {
     // Other vendors' tools list their GPUs alike.
-    if (seen.gpus.stream().anyMatch(gpu -> Names.looksNvidia(gpu.name))) {
+    if (seen.namesNvidiaGpu()) {
       seen.extent =
           whole && seen.numberedFromZero() ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
       found.accept(seen);

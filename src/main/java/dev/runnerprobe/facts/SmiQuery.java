@@ -129,7 +129,7 @@ final class SmiQuery implements Parser {
     }
     Details.count(Values.find(ATTACHED, head), seen);
     // Other vendors copy this layout too.
-    if (seen.driver != null || seen.gpus.stream().anyMatch(gpu -> Names.looksNvidia(gpu.name))) {
+    if (seen.driver != null || seen.namesNvidiaGpu()) {
       found.accept(seen);
     }
   }
@@ -140,15 +140,9 @@ final class SmiQuery implements Parser {
     // Where a heading was masked, the block holds the next GPU too.
     int next = block.indexOf("ProductName:", 100);
     block = next < 0 ? block : block.substring(0, next);
-    // Each MIG instance has its own memory and ECC sections, before those of the GPU.
-    int migs = block.indexOf("MIGDeviceIndex:");
-    int after = block.indexOf("AccountingMode:", Math.max(migs, 0));
-    if (after > 0) {
-      gpu.put(Reading.MIG_DEVICES, "" + (block.split("MIGDeviceIndex:", -1).length - 1));
-    }
-    if (migs >= 0) {
-      block = block.substring(0, migs) + (after < 0 ? "" : block.substring(after));
-    }
+    block =
+        Details.withoutInstances(
+            block, "MIGDeviceIndex:", "MIGDeviceIndex:", "AccountingMode:", gpu);
     DETAILS.read(block, gpu, seen);
   }
 }

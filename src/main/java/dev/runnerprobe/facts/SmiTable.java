@@ -79,9 +79,7 @@ final class SmiTable implements Parser {
     }
     body(cells(text), seen);
     // Other vendors copy the layout, so without the banner only a name tells whose it is.
-    if (banner
-        ? (seen.describes() || seen.driverCuda != null)
-        : seen.gpus.stream().anyMatch(g -> Names.looksNvidia(g.name))) {
+    if (banner ? (seen.describes() || seen.driverCuda != null) : seen.namesNvidiaGpu()) {
       found.accept(seen);
     }
   }

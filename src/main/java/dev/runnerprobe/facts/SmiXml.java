@@ -125,7 +125,7 @@ final class SmiXml implements Parser {
       block(text.substring(starts.get(i).end(), end), gpu, seen);
     }
     Details.count(Values.find(ATTACHED, head), seen);
-    if (seen.driver != null || seen.gpus.stream().anyMatch(gpu -> Names.looksNvidia(gpu.name))) {
+    if (seen.driver != null || seen.namesNvidiaGpu()) {
       found.accept(seen);
     }
   }
@@ -136,15 +136,7 @@ final class SmiXml implements Parser {
     block = block.substring(0, block.contains("</gpu>") ? block.indexOf("</gpu>") : block.length());
     Matcher name = NAME.matcher(text);
     gpu.name = name.find() && name.start() < 200 ? Names.of(name.group(1)) : null;
-    // Each MIG instance has its own memory and ECC elements, before those of the GPU.
-    int migs = block.indexOf("<mig_devices>");
-    int after = block.indexOf("</mig_devices>", Math.max(migs, 0));
-    if (after > 0) {
-      gpu.put(Reading.MIG_DEVICES, "" + (block.split("<mig_device>", -1).length - 1));
-    }
-    if (migs >= 0) {
-      block = block.substring(0, migs) + (after < 0 ? "" : block.substring(after));
-    }
+    block = Details.withoutInstances(block, "<mig_devices>", "<mig_device>", "</mig_devices>", gpu);
     DETAILS.read(block, gpu, seen);
   }
 }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param sdk the installed SDK of the machine's vendor, where that is not NVIDIA: ROCm, CANN, MACA
  * @param kernelModule the version of NVIDIA's loaded kernel module
  * @param libcuda the real path of the libcuda that the loader would take
- * @param compatLibraries the paths of cuda-compat libraries, on the loader's path or not
  * @param cudaFolders such as {@code /usr/local/cuda-12.9}
  */
 public record Software(
@@ -20,9 +19,7 @@ public record Software(
     @Nullable String sdk,
     @Nullable Version kernelModule,
     @Nullable String libcuda,
-    List<String> compatLibraries,
     List<String> cudaFolders) {
 
-  public static final Software UNKNOWN =
-      new Software(null, null, null, null, null, List.of(), List.of());
+  public static final Software UNKNOWN = new Software(null, null, null, null, null, List.of());
 }

@@ -38,16 +38,13 @@ record Transcript(List<Section> sections, boolean whole) {
       return String.join("\n", texts());
     }
 
-    /** The values of the {@code key: value} lines with this key. */
-    List<String> values(String key) {
+    /** The value of the first {@code key: value} line with this key. */
+    @Nullable String value(String key) {
       return texts().stream()
           .filter(line -> line.startsWith(key + ": "))
           .map(line -> line.substring(key.length() + 2))
-          .toList();
-    }
-
-    @Nullable String value(String key) {
-      return values(key).stream().findFirst().orElse(null);
+          .findFirst()
+          .orElse(null);
     }
 
     /** Each line's match; null unless the section is complete and every line has the form. */

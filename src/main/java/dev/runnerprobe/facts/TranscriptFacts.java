@@ -82,7 +82,6 @@ final class TranscriptFacts {
         null,
         Version.parse(driver.value("kernel-module")),
         "none".equals(libcuda) ? null : libcuda,
-        driver.values("compat"),
         transcript.section("cuda-folders").texts());
   }
 }

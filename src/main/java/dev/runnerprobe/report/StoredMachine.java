@@ -43,7 +43,6 @@ public final class StoredMachine {
             facts.sdk(),
             Version.parse(facts.kernelDriver()),
             facts.libcuda(),
-            List.of(),
             List.of()),
         symptoms(node),
         null,
