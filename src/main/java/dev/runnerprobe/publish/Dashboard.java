@@ -12,8 +12,8 @@ import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.StateCodec;
-import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Dashboard {
   private static final String TITLE = "GPU runner dashboard";
-  private static final int TRIES = 3;
-  private static final Duration SETTLE = Duration.ofSeconds(2);
 
   private final Client client;
   private final Issues issues;
@@ -109,22 +107,7 @@ public final class Dashboard {
   }
 
   private Issue create(String body) throws InterruptedException {
-    for (int tries = 1; ; tries++) {
-      try {
-        return issues.create(TITLE, body);
-      } catch (ForgeException e) {
-        if (!e.isTransient()) {
-          throw e;
-        }
-        timing.sleep(SETTLE);
-        Issue made = find();
-        if (made != null) {
-          return made;
-        }
-        if (tries == TRIES) {
-          throw e;
-        }
-      }
-    }
+    return Creation.once(
+        timing, () -> issues.create(TITLE, body), () -> Optional.ofNullable(find()));
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The Markdown for a step's summary. */
 public final class StepSummary {
   /** GitHub drops a larger summary whole. */
-  static final int LIMIT_BYTES = 1 << 20;
+  private static final int LIMIT_BYTES = 1 << 20;
 
   private static final int RESERVE = 1000;
   private static final String NOTICE =

@@ -7,13 +7,10 @@ import dev.runnerprobe.github.Comments;
 import dev.runnerprobe.github.Comments.Comment;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Timing;
-import java.time.Duration;
 import java.util.List;
 
 /** Keeps one comment for each key up to date on an issue or a pull request. */
 public final class StickyComment {
-  private static final int TRIES = 3;
-  private static final Duration SETTLE = Duration.ofSeconds(2);
 
   private final Client client;
   private final Comments comments;
@@ -75,24 +72,13 @@ public final class StickyComment {
 
   private Comment create(int number, String key, String body, List<Comment> before)
       throws InterruptedException {
-    for (int tries = 1; ; tries++) {
-      try {
-        return comments.create(number, body);
-      } catch (ForgeException e) {
-        if (!e.isTransient()) {
-          throw e;
-        }
-        timing.sleep(SETTLE);
-        for (Comment comment : marked(number, key)) {
-          if (!before.contains(comment) && comment.body().strip().equals(body.strip())) {
-            return comment;
-          }
-        }
-        if (tries == TRIES) {
-          throw e;
-        }
-      }
-    }
+    return Creation.once(
+        timing,
+        () -> comments.create(number, body),
+        () ->
+            marked(number, key).stream()
+                .filter(each -> !before.contains(each) && each.body().strip().equals(body.strip()))
+                .findFirst());
   }
 
   /** An App's token learns its own name only from a comment that it has made. */
