@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** An audit's findings, then each profile that it saw sent to a label. */
-final class AuditReport {
+final class AuditReport implements View {
   private final List<FileNote> notes;
   private final List<Mapping> mappings;
 
@@ -24,7 +24,8 @@ final class AuditReport {
     this.mappings = requireNonNull(report.mappings());
   }
 
-  String text(Screen screen) {
+  @Override
+  public String text(Screen screen) {
     Page page = new Page(screen);
     page.line(headline(), Style.BOLD);
     FileNotes.write(notes, page);
@@ -47,7 +48,8 @@ final class AuditReport {
     return page.toString();
   }
 
-  String markdownText() {
+  @Override
+  public String markdownText() {
     boolean judged = mappings.stream().anyMatch(mapping -> mapping.fit() != null);
     String table =
         mappings.stream()

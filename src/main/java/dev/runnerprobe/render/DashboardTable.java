@@ -67,7 +67,7 @@ public final class DashboardTable {
               .distinct()
               .collect(joining(" "));
       String status =
-          MarkdownReport.link(MarkdownReport.status(node.status()), node)
+          MarkdownReport.link(MarkdownReport.status(node.status()), node.runUrl())
               .orElse(MarkdownReport.status(node.status()));
       Snapshot known = state.targets().get(node.target());
       rows.add(

@@ -2,6 +2,7 @@ package dev.runnerprobe.render;
 
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportJson;
+import org.jspecify.annotations.Nullable;
 
 /** The forms of a report. */
 public enum Format {
@@ -16,29 +17,23 @@ public enum Format {
   }
 
   public String render(Report report, Screen screen) {
-    if (this == JSON || this == JUNIT) {
-      return this == JSON ? ReportJson.write(report) : JunitReport.render(report);
-    }
-    if (report.run() != null && report.workflow() != null) {
-      return this == TEXT
-          ? new LocalRunReport(report).text(screen)
-          : new LocalRunReport(report).markdownText();
-    }
+    View view = view(report);
+    return switch (this) {
+      case TEXT -> view == null ? new TextReport(screen).render(report) : view.text(screen);
+      case MARKDOWN -> view == null ? MarkdownReport.render(report) : view.markdownText();
+      case JSON -> ReportJson.write(report);
+      case JUNIT -> JunitReport.render(report);
+    };
+  }
+
+  /** Null for a report on machines. */
+  private static @Nullable View view(Report report) {
     if (report.run() != null) {
-      return this == TEXT
-          ? new RunReport(report).text(screen)
-          : new RunReport(report).markdownText();
+      return report.workflow() == null ? new RunReport(report) : new LocalRunReport(report);
     }
     if (report.workflow() != null) {
-      return this == TEXT
-          ? new PlanReport(report).text(screen)
-          : new PlanReport(report).markdownText();
+      return new PlanReport(report);
     }
-    if (report.mappings() != null) {
-      return this == TEXT
-          ? new AuditReport(report).text(screen)
-          : new AuditReport(report).markdownText();
-    }
-    return this == TEXT ? new TextReport(screen).render(report) : MarkdownReport.render(report);
+    return report.mappings() == null ? null : new AuditReport(report);
   }
 }

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A run on this machine: its jobs and causes as for any run, then what each job left. */
-final class LocalRunReport {
+final class LocalRunReport implements View {
   private final RunReport overview;
   private final List<JobEntry> jobs;
 
@@ -25,7 +25,8 @@ final class LocalRunReport {
     this.jobs = requireNonNull(report.jobs());
   }
 
-  String text(Screen screen) {
+  @Override
+  public String text(Screen screen) {
     Page page = new Page(screen);
     for (JobEntry job : jobs) {
       LocalWork work = requireNonNull(job.local());
@@ -64,7 +65,8 @@ final class LocalRunReport {
     return overview.text(screen) + (details.isEmpty() ? "" : "\n" + details);
   }
 
-  String markdownText() {
+  @Override
+  public String markdownText() {
     StringBuilder text = new StringBuilder(overview.markdownText());
     for (JobEntry job : jobs) {
       LocalWork work = requireNonNull(job.local());

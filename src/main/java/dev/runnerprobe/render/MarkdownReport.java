@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A report for a comment or a step summary. */
 final class MarkdownReport {
@@ -59,7 +60,7 @@ final class MarkdownReport {
   private static List<String> node(Node node) {
     List<String> blocks = new ArrayList<>();
     blocks.add("### " + code(node.target()) + ": " + Summary.answer(node, Escape::code));
-    String run = link("run", node).orElse("");
+    String run = link("run", node.runUrl()).orElse("");
     blocks.add(
         Stream.of(machine(node), run).filter(part -> !part.isEmpty()).collect(joining(" · ")));
     List<Node.ProfileFit> profiles = Summary.shown(node);
@@ -84,9 +85,9 @@ final class MarkdownReport {
     return blocks;
   }
 
-  /** The words as a link to the node's run, if it has one with a plain address. */
-  static Optional<String> link(String words, Node node) {
-    return Optional.ofNullable(node.runUrl())
+  /** The words as a link, if there is an address and it is a plain one. */
+  static Optional<String> link(String words, @Nullable String url) {
+    return Optional.ofNullable(url)
         .filter(PLAIN_ADDRESS.asMatchPredicate())
         .map(address -> "[" + words + "](" + address + ")");
   }

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A workflow's plan, as text and as Markdown with a Mermaid graph. */
-final class PlanReport {
+final class PlanReport implements View {
   private final WorkflowInfo workflow;
   private final List<JobEntry> jobs;
   private final List<FileNote> notes;
@@ -34,7 +34,8 @@ final class PlanReport {
     this.notes = report.fileNotes();
   }
 
-  String text(Screen screen) {
+  @Override
+  public String text(Screen screen) {
     Page page = new Page(screen);
     page.line(title() + " · " + overview(), Style.BOLD);
     Function<JobEntry, String> name = Page.column(jobs, PlanReport::name);
@@ -59,7 +60,8 @@ final class PlanReport {
     return page.toString();
   }
 
-  String markdownText() {
+  @Override
+  public String markdownText() {
     String rows =
         jobs.stream()
             .map(

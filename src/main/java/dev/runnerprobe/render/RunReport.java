@@ -21,17 +21,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A run's jobs and why they failed, as text and as Markdown. */
-public final class RunReport {
+public final class RunReport implements View {
   private static final List<String> CAUSES = List.of("machine", "profile", "other", "unknown");
   private static final List<String> BLAME =
       List.of("the machine", "the profile", "the project", "cause unknown");
-  private static final Pattern PLAIN_ADDRESS = Pattern.compile("https?://[\\w.:/%~+=?&-]+");
-
   private final RunInfo run;
   private final List<JobEntry> jobs;
   private final List<JobEntry> failed;
@@ -57,7 +54,8 @@ public final class RunReport {
             failure.inventory() == null ? "" : " " + failure.inventory());
   }
 
-  String text(Screen screen) {
+  @Override
+  public String text(Screen screen) {
     Page page = new Page(screen);
     page.line(answer() + caveat(), run.hasPassed() && failed.isEmpty() ? Style.GOOD : Style.BOLD);
     page.line(String.join(" · ", about()), Style.DIM);
@@ -103,7 +101,8 @@ public final class RunReport {
     return page.toString();
   }
 
-  String markdownText() {
+  @Override
+  public String markdownText() {
     List<String> blocks = new ArrayList<>();
     blocks.add("### " + markdown(answer() + caveat()));
     blocks.add(link(markdown(String.join(" · ", about())), run.url()));
@@ -218,9 +217,7 @@ public final class RunReport {
   }
 
   private static String link(String words, @Nullable String url) {
-    return url != null && PLAIN_ADDRESS.matcher(url).matches()
-        ? "[" + words + "](" + url + ")"
-        : words;
+    return MarkdownReport.link(words, url).orElse(words);
   }
 
   private static JobEntry.Ran ran(JobEntry job) {
