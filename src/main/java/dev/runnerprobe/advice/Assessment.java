@@ -55,7 +55,8 @@ public record Assessment(
   /** Whether a symptom is neither a health check's to report, nor the mere result of another. */
   private static boolean standsAlone(Machine machine, Kind kind) {
     if (kind == Kind.UNRECOGNISED_ACCELERATOR) {
-      return !Fits.isBroken(machine) && !(machine.isNvidia() && machine.shows(Kind.SMI_NOT_FOUND));
+      return !Condition.isBroken(machine)
+          && !(machine.isNvidia() && machine.shows(Kind.SMI_NOT_FOUND));
     }
     return kind != Kind.SMI_NOT_FOUND && !DriverChecks.reports(kind);
   }
@@ -66,7 +67,7 @@ public record Assessment(
       return List.of();
     }
     boolean unneeded =
-        (Fits.hasNoAccelerator(machine) && !selection.acceleratorExpected())
+        (Condition.hasNoAccelerator(machine) && !selection.acceleratorExpected())
             || new CudaDriver(machine).isJetson();
     return Symptoms.findings(machine, kind -> kind == Kind.SMI_NOT_FOUND).stream()
         .map(finding -> finding.infoIf(unneeded))

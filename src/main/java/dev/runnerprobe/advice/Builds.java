@@ -1,11 +1,23 @@
 package dev.runnerprobe.advice;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.text.Version;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** What others may ask about one profile, outside a choice among candidates. */
 public final class Builds {
+  /** By vendor, then by version; what a definition does not tell comes first. */
+  public static final Comparator<ProfileDefinition> OLDEST_FIRST =
+      Comparator.comparing(
+          ProfileResolver::resolve,
+          Comparator.comparing(
+                  (Profile profile) ->
+                      profile.version() == null ? "" : requireNonNullElse(profile.vendor(), ""))
+              .thenComparing(Profile.OLDEST_FIRST));
+
   private Builds() {}
 
   public static Verdict judge(Machine machine, ProfileDefinition profile) {

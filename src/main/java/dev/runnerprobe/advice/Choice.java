@@ -1,9 +1,6 @@
 package dev.runnerprobe.advice;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.runnerprobe.facts.Machine;
-import dev.runnerprobe.text.Version;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +8,7 @@ import java.util.Optional;
 /** A profile and its verdict on one machine. */
 record Choice(Profile profile, Verdict verdict) {
   private static final Comparator<Choice> OLDEST_FIRST =
-      Comparator.comparing(choice -> requireNonNullElse(choice.profile.version(), Version.of("0")));
+      Comparator.comparing(Choice::profile, Profile.OLDEST_FIRST);
 
   /** The one to recommend; ties go to the earlier. {@code cpu} is taken only if it is allowed. */
   static Optional<Choice> best(List<Choice> choices, boolean cpuAllowed) {

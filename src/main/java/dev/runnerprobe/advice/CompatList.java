@@ -17,12 +17,14 @@ record CompatList(Version release, List<Version> branches, boolean whole) {
 
   /** The list of this very update if there is one, else that of its minor release. */
   static Optional<CompatList> of(Version release) {
+    return exactly(release).or(() -> exactly(release.majorMinor()));
+  }
+
+  /** Here 13.3 stands for every update, and 13.3.0 for the first alone. */
+  private static Optional<CompatList> exactly(Version release) {
     return ALL.stream()
-        .filter(
-            list ->
-                list.release.equals(list.release.length() == release.length() ? release : null)
-                    || (list.release.length() == 2 && list.release.equals(release.majorMinor())))
-        .reduce((a, b) -> b);
+        .filter(list -> list.release.equals(release) && list.release.length() == release.length())
+        .findFirst();
   }
 
   boolean accepts(Version driver) {

@@ -40,7 +40,7 @@ final class DriverChecks {
 
   static void toolAnswers(Examination exam) {
     Machine machine = exam.machine();
-    if (Fits.hasNoAccelerator(machine)) {
+    if (Condition.hasNoAccelerator(machine)) {
       exam.doesNotApply();
     }
     Symptoms.findings(machine, TOOL_SYMPTOMS::contains).forEach(exam::add);
@@ -74,7 +74,7 @@ final class DriverChecks {
   static void gpuCount(Examination exam, Expectation expected) {
     Machine machine = exam.machine();
     Integer wanted = expected.count();
-    if (Fits.hasNoAccelerator(machine)) {
+    if (Condition.hasNoAccelerator(machine)) {
       exam.doesNotApply();
     }
     Integer seen = machine.gpuCount();
@@ -120,7 +120,7 @@ final class DriverChecks {
 
   static void deviceNodes(Examination exam) {
     Machine machine = exam.machine();
-    if (Fits.hasNoAccelerator(machine)) {
+    if (Condition.hasNoAccelerator(machine)) {
       exam.doesNotApply();
       return;
     }

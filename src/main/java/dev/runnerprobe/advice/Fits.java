@@ -6,9 +6,7 @@ import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Symptom.Kind;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 
 /** Judges one profile on one machine: the vendor first, then its stack, glibc and memory. */
 final class Fits {
@@ -17,32 +15,13 @@ final class Fits {
           Fit.NATIVE,
           "the vendor matches; the profile names no version, so no version was checked");
 
-  /** With any of these, what the tools said of the machine cannot be relied on. */
-  private static final Set<Kind> BROKEN =
-      EnumSet.of(
-          Kind.SMI_HUNG,
-          Kind.SMI_FAILED,
-          Kind.DRIVER_NOT_LOADED,
-          Kind.DRIVER_LIBRARY_MISMATCH,
-          Kind.NO_PERMISSION,
-          Kind.NVML_UNKNOWN_ERROR,
-          Kind.NO_DEVICES,
-          Kind.GPU_LOST,
-          Kind.VENDOR_TOOL_FAILED);
-
   private Fits() {}
-
-  static boolean isBroken(Machine machine) {
-    return BROKEN.stream().anyMatch(machine::shows) || new CudaDriver(machine).isMismatched();
-  }
-
-  /** Whether our probe looked and saw no accelerator. */
-  static boolean hasNoAccelerator(Machine machine) {
-    return machine.gpus() != null && machine.gpus().isEmpty() && !isBroken(machine);
-  }
 
   static Verdict judge(Machine machine, Profile profile) {
     Verdict vendor = profile.isCpu() ? cpu(machine) : vendor(machine, profile);
+    if (vendor.fit() == Fit.INCOMPATIBLE) {
+      return vendor;
+    }
     List<Verdict> parts = new ArrayList<>();
     if (profile.isCpu() || vendor.fit() != Fit.NATIVE) {
       parts.add(vendor);
@@ -50,9 +29,7 @@ final class Fits {
       parts.addAll(stack(machine, profile));
       machine.gpusSeen().forEach(gpu -> parts.add(memory(gpu, profile.definition())));
     }
-    if (vendor.fit() == Fit.INCOMPATIBLE) {
-      return vendor;
-    }
+
     parts.add(glibc(machine, profile.definition()));
     Verdict verdict = Verdict.all(parts);
     String otherwise = profile.definition().otherwise();
@@ -70,7 +47,7 @@ final class Fits {
   }
 
   private static Verdict cpu(Machine machine) {
-    if (hasNoAccelerator(machine)) {
+    if (Condition.hasNoAccelerator(machine)) {
       return Verdict.of(Fit.NATIVE, "the probe saw no accelerator");
     }
     return machine.gpusSeen().isEmpty()
@@ -84,7 +61,7 @@ final class Fits {
       return Verdict.unknown(
           "the profile names no vendor that we know; give it a vendor: key in the settings");
     }
-    if (hasNoAccelerator(machine)) {
+    if (Condition.hasNoAccelerator(machine)) {
       return Verdict.incompatible(
           "it needs " + profile.vendor() + " hardware, and the probe saw no accelerator");
     }
@@ -111,7 +88,7 @@ final class Fits {
     }
     boolean undescribed =
         machine.shows(Kind.UNRECOGNISED_ACCELERATOR) && machine.gpusSeen().isEmpty();
-    if (isBroken(machine) || undescribed) {
+    if (Condition.isBroken(machine) || undescribed) {
       parts.removeIf(part -> part.fit() != Fit.INCOMPATIBLE);
       parts.add(Verdict.unknown("the driver does not answer; mend that, then probe again"));
     }
@@ -154,24 +131,22 @@ final class Fits {
 
   private static Verdict memory(Gpu gpu, ProfileDefinition profile) {
     Long wanted = profile.minMemoryMib();
-    Long found = gpu.memoryTotalMib();
-    if (wanted != null
-        && found != null
-        && found >= wanted
-        && "Enabled".equals(gpu.readings().get(Reading.MIG_MODE))) {
-      return Verdict.unknown(
-          "it needs "
-              + wanted
-              + " MiB, and MIG splits "
-              + gpu.title()
-              + "; nvidia-smi -L gives each part's size");
-    }
-    if (wanted == null || (found != null && found >= wanted)) {
+    if (wanted == null) {
       return Verdict.MET;
     }
+    Long found = gpu.memoryTotalMib();
     String needs = "it needs " + wanted + " MiB on each GPU, and " + gpu.title();
-    return found == null
-        ? Verdict.unknown(needs + " shows no size; its vendor's tool, such as nvidia-smi, gives it")
-        : Verdict.incompatible(needs + " has " + found + " MiB");
+    if (found == null) {
+      return Verdict.unknown(
+          needs + " shows no size; its vendor's tool, such as nvidia-smi, gives it");
+    }
+    if (found < wanted) {
+      return Verdict.incompatible(needs + " has " + found + " MiB");
+    }
+    return "Enabled".equals(gpu.readings().get(Reading.MIG_MODE))
+        ? Verdict.unknown(
+            "it needs %s MiB, and MIG splits %s; nvidia-smi -L gives each part's size"
+                .formatted(wanted, gpu.title()))
+        : Verdict.MET;
   }
 }

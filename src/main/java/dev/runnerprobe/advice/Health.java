@@ -28,7 +28,7 @@ public final class Health {
   static Health of(Machine machine, Expectation expected, Selection selection) {
     Health health = new Health();
     boolean nvidia =
-        machine.isNvidia() || (machine.vendor() == null && !Fits.hasNoAccelerator(machine));
+        machine.isNvidia() || (machine.vendor() == null && !Condition.hasNoAccelerator(machine));
     for (Check check : checks(expected, selection)) {
       if (nvidia || !check.nvidiaOnly) {
         Examination examination = new Examination(machine);

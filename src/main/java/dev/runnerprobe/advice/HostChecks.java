@@ -26,7 +26,7 @@ final class HostChecks {
   static void memoryLimits(Examination exam) {
     Machine machine = exam.machine();
     // A pod's limits are of our making.
-    if (Fits.hasNoAccelerator(machine) || machine.pod() != null) {
+    if (Condition.hasNoAccelerator(machine) || machine.pod() != null) {
       exam.doesNotApply();
       return;
     }

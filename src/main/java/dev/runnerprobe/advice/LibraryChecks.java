@@ -28,7 +28,7 @@ final class LibraryChecks {
               "The loader takes the toolkit's stub of libcuda, which runs nothing.",
               path,
               CudaErrors.fix(34)));
-    } else if (!Fits.isBroken(machine)) {
+    } else if (!Condition.isBroken(machine)) {
       compat(machine, ran).ifPresent(exam::add);
     }
   }

@@ -1,6 +1,9 @@
 package dev.runnerprobe.advice;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.runnerprobe.text.Version;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 record Profile(
     ProfileDefinition definition,
     @Nullable String vendor,
-    Kind kind,
     @Nullable Version version,
     @Nullable Pin pin,
     @Nullable Image image,
@@ -22,11 +24,9 @@ record Profile(
 
   static final String CPU = "cpu";
 
-  enum Kind {
-    TOOLKIT,
-    WHEEL,
-    IMAGE
-  }
+  /** One that names no version counts as the oldest. */
+  static final Comparator<Profile> OLDEST_FIRST =
+      Comparator.comparing(profile -> requireNonNullElse(profile.version(), Version.of("0")));
 
   /** A PyTorch wheel. With no torch version it is the newest on its index. */
   record Pin(Version cuda, @Nullable Version torch) {}

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.advice.Profile.Image;
-import dev.runnerprobe.advice.Profile.Kind;
 import dev.runnerprobe.advice.Profile.Pin;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.text.Version;
@@ -17,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a profile's vendor, kind and version: keys outrank pins and images, then the name. */
+/** Works out a profile's vendor and version: keys outrank pins and images, then the name. */
 final class ProfileResolver {
   private static final Pattern TORCH_PIN =
       Pattern.compile("(?i)torch\\s*={2,3}\\s*(\\d{1,3}\\.\\d{1,3})[^+\\s]*\\+cu(\\d{2,4})\\b.*");
@@ -50,7 +49,7 @@ final class ProfileResolver {
     }
     Version version =
         definition.sdk() != null ? definition.sdk() : SdkVersions.wanted(name, pins, image);
-    return new Profile(definition, vendor, Kind.TOOLKIT, version, null, null, "");
+    return new Profile(definition, vendor, version, null, null, "");
   }
 
   private static boolean isImageReference(String name) {
@@ -103,8 +102,8 @@ final class ProfileResolver {
     if (pin != null && key != null && !key.equals(pin.cuda())) {
       pin = null;
     }
-    Kind kind = image != null ? Kind.IMAGE : pin != null ? Kind.WHEEL : Kind.TOOLKIT;
-    return new Profile(definition, Machine.NVIDIA, kind, cuda, pin, image, disagreement(claims));
+
+    return new Profile(definition, Machine.NVIDIA, cuda, pin, image, disagreement(claims));
   }
 
   private static String disagreement(Map<String, Version> claims) {

@@ -32,7 +32,7 @@ record Selection(
     boolean accelerator =
         LabelRules.expectsAccelerator(
             question.label(), question.expected(), expected == null ? null : expected.profile());
-    boolean cpuAllowed = Fits.hasNoAccelerator(machine) && !accelerator;
+    boolean cpuAllowed = Condition.hasNoAccelerator(machine) && !accelerator;
     return new Selection(
         choices, Choice.best(choices, cpuAllowed).orElse(null), expected, accelerator, Veto.NONE);
   }
@@ -51,6 +51,6 @@ record Selection(
   /** Whether this machine's jobs run in a container image. */
   boolean usesImage() {
     Choice used = expected != null ? expected : best;
-    return used != null && used.profile().kind() == Profile.Kind.IMAGE;
+    return used != null && used.profile().image() != null;
   }
 }

@@ -29,7 +29,7 @@ final class SelectionRules {
                   ? "Build binaries for this GPU and rely on no PTX, or upgrade the driver, or add an older profile."
                   : "Install the SDK version that it names, or add a profile for the installed one."));
     }
-    if (selection.expected() != null && !Fits.isBroken(machine)) {
+    if (selection.expected() != null && !Condition.isBroken(machine)) {
       expected(selection.expected(), best).ifPresent(exam::add);
     }
   }
@@ -46,7 +46,7 @@ final class SelectionRules {
               null,
               "See the entries of its other machines."));
     }
-    if (Fits.hasNoAccelerator(machine) && selection.acceleratorExpected()) {
+    if (Condition.hasNoAccelerator(machine) && selection.acceleratorExpected()) {
       return Optional.of(
           FindingKind.GPU_MISSING.found(
               "The label or the settings name an accelerator, but the probe saw none.",
@@ -54,7 +54,7 @@ final class SelectionRules {
               "Check which machine has this label, and that its container or virtual machine is given the GPU."));
     }
     // These have findings of their own.
-    if (Fits.isBroken(machine) || machine.shows(Symptom.Kind.SEVERAL_MACHINES)) {
+    if (Condition.isBroken(machine) || machine.shows(Symptom.Kind.SEVERAL_MACHINES)) {
       return Optional.empty();
     }
     List<Choice> real =

@@ -39,7 +39,7 @@ final class Table {
   static <T> List<T> read(String name, Function<Row, T> toRecord) {
     List<T> records = new ArrayList<>();
     for (String line : Decoding.resource(Table.class, name).split("\n")) {
-      if (!line.startsWith("#")) {
+      if (!line.isBlank() && !line.startsWith("#")) {
         List<String> cells = new ArrayList<>(List.of(line.split("\\|")));
         cells.replaceAll(String::strip);
         records.add(toRecord.apply(new Row(cells)));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 
@@ -49,7 +50,7 @@ public final class InputException extends RuntimeException {
     if (cause instanceof AccessDeniedException) {
       return "permission denied";
     }
-    if (cause instanceof java.nio.file.FileSystemException failure && failure.getReason() != null) {
+    if (cause instanceof FileSystemException failure && failure.getReason() != null) {
       return failure.getReason();
     }
     return requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * or a quote adds, or the script that Actions echoes before it runs a step.
  */
 public final class Logs {
-  static final int UNPACKED_LIMIT_MIB = 1024;
+  private static final int UNPACKED_LIMIT_MIB = 1024;
   static final int ENTRY_LIMIT = 20_000;
 
   /** Takes the lines. */

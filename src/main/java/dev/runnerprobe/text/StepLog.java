@@ -2,6 +2,7 @@ package dev.runnerprobe.text;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -119,7 +120,7 @@ public record StepLog(
     private static @Nullable Instant time(@Nullable String text) {
       try {
         return text == null ? null : Instant.parse(text);
-      } catch (java.time.DateTimeException notATime) {
+      } catch (DateTimeException notATime) {
         return null;
       }
     }

@@ -9,7 +9,7 @@ import java.util.Map;
 /** Reads one YAML or JSON document. Every refusal is an {@link InputException}. */
 public final class Yaml {
   /** Workflows and profile files run to tens of kilobytes. */
-  static final int MAX_MIB = 4;
+  private static final int MAX_MIB = 4;
 
   /** Real files nest about ten deep; this keeps recursion far from the stack's end. */
   static final int MAX_DEPTH = 100;
