@@ -52,7 +52,7 @@ public final class AuditWorkflows {
     Inventory inventory =
         inventoryFile == null
             ? new Inventory(List.of())
-            : Inventories.read(inventoryFile, settings.placements(), surroundings);
+            : Inventories.read(inventoryFile, settings, surroundings);
     List<Path> found = files.under(paths);
     if (found.isEmpty()) {
       throw new InputException(

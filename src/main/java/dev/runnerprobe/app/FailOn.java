@@ -13,7 +13,7 @@ public enum FailOn {
   int exitCode(Report report) {
     RunInfo run = report.run();
     if (run != null) {
-      return ofRun(run, run.hasFailed() || !report.failedJobs().isEmpty());
+      return ofRun(run, report.hasFailedRun());
     }
     boolean badFile =
         report.fileNotes().stream()

@@ -6,7 +6,8 @@ import dev.runnerprobe.advice.Fit;
 import dev.runnerprobe.advice.Verdict;
 import dev.runnerprobe.audit.Inventory;
 import dev.runnerprobe.audit.LabelSet;
-import dev.runnerprobe.config.Placement;
+import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportJson;
@@ -15,28 +16,26 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a saved report as an inventory of machines. */
 final class Inventories {
   private Inventories() {}
 
-  /** Throws {@link InputException} where the file is no report. */
-  static Inventory read(Path file, Surroundings surroundings) {
-    return read(file, Map.of(), surroundings);
-  }
-
-  /** A target that the settings name stands for the labels that they give it. */
-  static Inventory read(Path file, Map<String, Placement> placements, Surroundings surroundings) {
+  /**
+   * A target that the settings name stands for the labels that they give it.
+   *
+   * @throws InputException where the file is no report
+   */
+  static Inventory read(Path file, Settings settings, Surroundings surroundings) {
     Report report = ReportJson.read(surroundings.workingFolder().resolve(file), file.toString());
     return new Inventory(
         report.nodes().stream()
             .filter(Node::reached)
-            .map(node -> entry(node, placements.get(node.target())))
+            .map(node -> entry(node, Targets.named(node.target(), settings)))
             .toList());
   }
 
-  private static Inventory.Entry entry(Node node, @Nullable Placement place) {
+  private static Inventory.Entry entry(Node node, Target target) {
     Map<String, Verdict> fits = new HashMap<>();
     for (Node.ProfileFit profile : node.profiles()) {
       Stream.of(Fit.values())
@@ -51,9 +50,6 @@ final class Inventories {
                           profile.measured())));
     }
     return new Inventory.Entry(
-        place == null ? LabelSet.ofTarget(node.target()) : LabelSet.of(place.labels()),
-        StoredMachine.of(node),
-        fits,
-        node.recommended());
+        LabelSet.ofTarget(target.joinedLabels()), StoredMachine.of(node), fits, node.recommended());
   }
 }

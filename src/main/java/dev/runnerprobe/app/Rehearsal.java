@@ -1,7 +1,5 @@
 package dev.runnerprobe.app;
 
-import java.util.concurrent.CompletableFuture;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.advice.Assessment;
@@ -23,10 +21,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
- * Judges a made-up machine while a command has to wait anyway: for the forge, or for its flags to be read. A new JVM takes longer to load that code than either takes.
+ * Judges a made-up machine while a command has to wait anyway: for the forge, or for its flags to
+ * be read. A new JVM takes longer to load that code than either takes.
  */
 public final class Rehearsal implements Sleeper {
   private final Timing timing;
@@ -48,14 +48,19 @@ public final class Rehearsal implements Sleeper {
   }
 
   /**
- * Rehearses on another core, if there is one. The result waits for its end, which must come before any judging: two threads that start the same classes could wait for each other.
- */
-public static Runnable start(Clock clock) {
- if (Runtime.getRuntime().availableProcessors() == 1) { return () -> {}; }
- return CompletableFuture.runAsync(() -> report(clock), work -> new Thread(work, "rehearsal").start())::join;
-}
+   * Rehearses on another core, if there is one. The result waits for its end, which must come
+   * before any judging: two threads that start the same classes could wait for each other.
+   */
+  public static Runnable start(Clock clock) {
+    if (Runtime.getRuntime().availableProcessors() == 1) {
+      return () -> {};
+    }
+    return CompletableFuture.runAsync(
+            () -> report(clock), work -> new Thread(work, "rehearsal").start())
+        ::join;
+  }
 
-/** The made-up machine's transcript. */
+  /** The made-up machine's transcript. */
   public static String log() {
     return Decoding.resource(Rehearsal.class, "rehearsal.txt");
   }

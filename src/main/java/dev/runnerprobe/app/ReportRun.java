@@ -1,9 +1,6 @@
 package dev.runnerprobe.app;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.runnerprobe.audit.Inventory;
-import dev.runnerprobe.audit.LabelSet;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.github.Client;
@@ -53,12 +50,12 @@ public final class ReportRun {
     RunHistory.Attempt attempt =
         forge.ask("read the run", client -> address.read(new RunHistory(client)));
     Report report = forge.ask("read the run's logs", client -> report(client, attempt, inventory));
-    // Each workflow keeps a comment of its own. Gitea adds the ref to the path.
-    String command = "report " + attempt.run().path().replaceFirst("@.*", "");
-    boolean red = requireNonNull(report.run()).hasFailed() || !report.failedJobs().isEmpty();
+    // Each workflow keeps a comment of its own.
+    String command = "report " + workflowFile(attempt.run());
+
     Integer number = output.comment();
     if (quietPass
-        && !red
+        && !report.hasFailedRun()
         && number != null
         && !forge.hasComment(number, delivery.commentKey(report, command))) {
       OutputOptions silent =
@@ -69,20 +66,14 @@ public final class ReportRun {
     return delivery.send(report, command, () -> forge);
   }
 
-  /** A name in {@code runners:} stands for the labels that it is given there. */
   private Inventory inventory(Path file) {
     delivery.spare(file);
-    List<Inventory.Entry> entries = new ArrayList<>();
-    for (Inventory.Entry entry : Inventories.read(file, surroundings).entries()) {
-      entries.add(entry);
-      LabelSet placed =
-          LabelSet.ofTarget(Targets.named(entry.labels().toString(), settings).joinedLabels());
-      if (!placed.equals(entry.labels())) {
-        entries.add(
-            new Inventory.Entry(placed, entry.machine(), entry.fits(), entry.recommended()));
-      }
-    }
-    return new Inventory(entries);
+    return Inventories.read(file, settings, surroundings);
+  }
+
+  /** Gitea adds the ref to the path. */
+  private static String workflowFile(Run run) {
+    return run.path().replaceFirst("@.*", "");
   }
 
   private Report report(Client client, RunHistory.Attempt attempt, @Nullable Inventory inventory)
@@ -102,7 +93,7 @@ public final class ReportRun {
         new RunInfo(
             String.valueOf(run.id()),
             client.repository().toString(),
-            attempt.workflow().isEmpty() ? run.path().replaceFirst("@.*", "") : attempt.workflow(),
+            attempt.workflow().isEmpty() ? workflowFile(run) : attempt.workflow(),
             attempt.number() == 0 ? null : attempt.number(),
             attempt.commit().isEmpty() ? null : attempt.commit(),
             run.url(),

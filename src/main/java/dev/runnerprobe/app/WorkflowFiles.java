@@ -8,6 +8,7 @@ import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Plan;
 import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Start;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,7 +98,7 @@ final class WorkflowFiles {
   String name(Path file) {
     return (file.startsWith(root) ? root.relativize(file) : file)
         .toString()
-        .replace(java.io.File.separatorChar, '/');
+        .replace(File.separatorChar, '/');
   }
 
   /** The root of the repository that a workflow belongs to. */

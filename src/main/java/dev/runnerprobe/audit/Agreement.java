@@ -1,6 +1,5 @@
 package dev.runnerprobe.audit;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.runnerprobe.advice.AuditFindings;
@@ -59,8 +58,7 @@ final class Agreement {
     Comparator<Claim> weight =
         Comparator.comparing((Claim claim) -> !settled.contains(claim))
             .thenComparing(claim -> -support.getOrDefault(claim.profile(), 0L))
-            .thenComparing(
-                claim -> requireNonNullElse(Builds.stack(definition(claim.profile())), ""));
+            .thenComparing(claim -> definition(claim.profile()), Builds.OLDEST_FIRST);
     Optional<Claim> rule = voices.stream().min(weight);
     return rule.stream()
         .flatMap(

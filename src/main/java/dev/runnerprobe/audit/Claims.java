@@ -77,25 +77,27 @@ final class Claims {
   }
 
   private void read(Passage passage) {
-    String doubt = requireNonNullElse(passage.doubt(), "");
-    boolean doubtful = CHOOSES.matcher(doubt).matches() || ASKS_MACHINE.matcher(doubt).matches();
     if (passage.kind() == Kind.SCRIPT) {
-      if ((!own.isEmpty() || passage.text().contains("esac")) && words.mayShow(passage.text())) {
-        Script.commands(passage.text()).forEach(command -> read(passage, command, doubtful));
-      }
-    } else if (!own.isEmpty() && !doubtful) {
+      readScript(passage);
+    } else if (!own.isEmpty() && !isDoubtful(passage)) {
       words
           .inValue(passage.key(), passage.text())
-          .filter(any -> !passage.isVariable() || isUsed(passage))
+          .filter(profile -> !passage.isVariable() || isUsed(passage, profile))
           .ifPresent(profile -> add(own, profile, passage.position(0, ""), passage.key()));
     }
+  }
+
+  /** Whether it hangs on a condition that may choose among machines. */
+  private static boolean isDoubtful(Passage passage) {
+    String condition = requireNonNullElse(passage.doubt(), "");
+    return CHOOSES.matcher(condition).matches() || ASKS_MACHINE.matcher(condition).matches();
   }
 
   /**
    * A variable that no script names is for the programs that they start, unless others compete with
    * it.
    */
-  private boolean isUsed(Passage variable) {
+  private boolean isUsed(Passage variable, String profile) {
     Pattern use = Pattern.compile("\\$\\{?" + Pattern.quote(variable.key()) + "\\b");
     if (passages.stream()
         .anyMatch(each -> each.kind() == Kind.SCRIPT && use.matcher(each.text()).find())) {
@@ -107,43 +109,44 @@ final class Claims {
             .filter(each -> each.isVariable() && !each.key().equals(variable.key()))
             .flatMap(each -> words.inValue(each.key(), each.text()).stream())
             .allMatch(
-                other ->
-                    Objects.equals(
-                        ProfileWords.stack(other),
-                        words
-                            .inValue(variable.key(), variable.text())
-                            .map(ProfileWords::stack)
-                            .orElse(null)));
+                other -> Objects.equals(ProfileWords.stack(other), ProfileWords.stack(profile)));
   }
 
-  private void read(Passage script, Script.Command command, boolean doubtful) {
-    List<LabelSet> chosen =
+  private void readScript(Passage script) {
+    boolean hasLabels = !own.isEmpty() || script.text().contains("esac");
+    if (hasLabels && words.mayShow(script.text())) {
+      boolean doubtful = isDoubtful(script);
+      Script.commands(script.text()).forEach(command -> readCommand(script, command, doubtful));
+    }
+  }
+
+  private void readCommand(Passage script, Script.Command command, boolean doubtful) {
+    List<LabelSet> takers =
         command.arms().isEmpty() ? List.of(own) : table.labelsOf(command.arms().get(0));
     boolean sure = !doubtful && !command.conditional() && command.arms().size() <= 1;
     for (ProfileWords.Found found : words.inCommand(command.text())) {
-      // A variable that is set again, or may be, no longer holds its first value.
-      held.removeIf(
-          old ->
-              !old.variable.isEmpty()
-                  && old.variable.equals(found.variable())
-                  && (chosen.isEmpty() || chosen.contains(old.claim.labels()))
-                  && old.claim.labels().equals(own)
-                  && !isOtherLabelsArm(command, chosen));
+      if (mayRunHere(command, takers)) {
+        forget(found.variable());
+      }
       if (sure) {
-        chosen.forEach(
-            labels ->
-                add(
-                    labels,
-                    found.profile(),
-                    script.position(command.offset() + found.offset(), found.piece()),
-                    found.variable()));
+        for (LabelSet labels : takers) {
+          Position position = script.position(command.offset() + found.offset(), found.piece());
+          add(labels, found.profile(), position, found.variable());
+        }
       }
     }
   }
 
-  /** In a table that has already given this label its profile, the other arms change nothing. */
-  private boolean isOtherLabelsArm(Script.Command command, List<LabelSet> chosen) {
-    return chosen.isEmpty() && table.testsOwnLabel(command.arms().get(0));
+  /** An arm that no known label takes may still run, unless its table is on this job's label. */
+  private boolean mayRunHere(Script.Command command, List<LabelSet> takers) {
+    return takers.isEmpty() ? !table.testsOwnLabel(command.arms().get(0)) : takers.contains(own);
+  }
+
+  /** A variable that is set again, or may be, no longer holds its first value. */
+  private void forget(String variable) {
+    if (!variable.isEmpty()) {
+      held.removeIf(old -> old.variable.equals(variable) && old.claim.labels().equals(own));
+    }
   }
 
   private void add(LabelSet labels, String profile, Position position, String variable) {

@@ -23,11 +23,13 @@ public record Assignment(String labels, String profile, Position position) {
         }
       }
     }
-    for (YamlNode.Entry entry :
-        own == null ? List.<YamlNode.Entry>of() : own.asEntries("runners")) {
-      if (entry.value().get("profile") instanceof YamlNode.Scalar name) {
-        List<String> labels = Fields.lenient(entry.value(), "a runner").texts("labels");
+    for (YamlNode.Entry entry : RunnerList.entries(own)) {
+      YamlNode profile = entry.value().get("profile");
+      if (profile != null) {
         all.removeIf(earlier -> earlier.labels.equalsIgnoreCase(entry.key()));
+      }
+      if (profile instanceof YamlNode.Scalar name) {
+        List<String> labels = Fields.lenient(entry.value(), "a runner").texts("labels");
         all.add(
             new Assignment(
                 labels.isEmpty() ? entry.key() : String.join(",", labels),

@@ -20,14 +20,9 @@ final class CauseSettings {
     Fields fields = Fields.strict(causes, "causes", CAUSES.stream().map(Cause::id).toList());
     List<CausePattern> patterns = new ArrayList<>();
     for (Cause cause : CAUSES) {
-      YamlNode node = fields.node(cause.id());
-      if (node != null) {
-        for (YamlNode item :
-            node instanceof YamlNode.Scalar ? List.of(node) : node.asList(cause.id())) {
-          patterns.add(
-              CausePattern.of(
-                  cause, item.asText("each pattern of " + cause.id()).strip(), item.position()));
-        }
+      for (YamlNode item : fields.items(cause.id())) {
+        String text = item.asText("each pattern of " + cause.id()).strip();
+        patterns.add(CausePattern.of(cause, text, item.position()));
       }
     }
     return List.copyOf(patterns);

@@ -58,13 +58,16 @@ record Fields(Map<String, YamlNode> values) {
   }
 
   /** A list, or one value in its place. */
-  List<String> texts(String key) {
+  List<YamlNode> items(String key) {
     YamlNode node = node(key);
-    List<YamlNode> items =
-        node == null
-            ? List.of()
-            : node instanceof YamlNode.Scalar ? List.of(node) : node.asList(key);
-    return items.stream()
+    return node == null
+        ? List.of()
+        : node instanceof YamlNode.Scalar ? List.of(node) : node.asList(key);
+  }
+
+  /** The {@link #items} that are not empty. */
+  List<String> texts(String key) {
+    return items(key).stream()
         .filter(item -> !(item instanceof YamlNode.Null))
         .map(item -> item.asText("each item of " + key).strip())
         .filter(text -> !text.isEmpty())

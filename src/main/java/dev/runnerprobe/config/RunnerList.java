@@ -61,8 +61,7 @@ final class RunnerList {
   static Map<String, Expectation> overlay(Map<String, Expectation> base, @Nullable YamlNode own) {
     Map<String, Expectation> runners = new LinkedHashMap<>(base);
     Set<String> seen = new HashSet<>();
-    for (YamlNode.Entry entry :
-        own == null ? List.<YamlNode.Entry>of() : own.asEntries("runners")) {
+    for (YamlNode.Entry entry : entries(own)) {
       String label = spelling(runners, entry.key());
       if (!seen.add(label)) {
         throw new InputException(
@@ -87,8 +86,7 @@ final class RunnerList {
       Map<String, Expectation> runners, @Nullable YamlNode own) {
     Map<String, Placement> placements = new LinkedHashMap<>();
     runners.keySet().forEach(name -> placements.put(name, Placement.named(name)));
-    for (YamlNode.Entry entry :
-        own == null ? List.<YamlNode.Entry>of() : own.asEntries("runners")) {
+    for (YamlNode.Entry entry : entries(own)) {
       String name = spelling(runners, entry.key());
       Placement place = Placement.of(name, Fields.lenient(entry.value(), "runner " + name));
       // Escaping is not enough: act, which Gitea's runner is built on, evaluates some values twice.
@@ -109,6 +107,10 @@ final class RunnerList {
 
   private static String spelling(Map<String, Expectation> runners, String label) {
     return runners.keySet().stream().filter(label::equalsIgnoreCase).findFirst().orElse(label);
+  }
+
+  static List<YamlNode.Entry> entries(@Nullable YamlNode own) {
+    return own == null ? List.of() : own.asEntries("runners");
   }
 
   /** A file that feeds a job matrix has its rows under "include". */

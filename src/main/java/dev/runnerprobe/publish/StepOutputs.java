@@ -98,9 +98,8 @@ public final class StepOutputs {
     report.fileNotes().forEach(note -> seen.add(note.severity()));
     RunInfo run = report.run();
     if (run != null) {
-      boolean failed = run.hasFailed() || !report.failedJobs().isEmpty();
       seen.add(
-          failed
+          report.hasFailedRun()
               ? Node.ERROR
               : !run.hasEnded() ? Node.BUSY : run.hasPassed() ? Node.OK : Node.WARNING);
     }

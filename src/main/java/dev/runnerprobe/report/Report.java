@@ -91,6 +91,11 @@ public record Report(
         .toList();
   }
 
+  /** Whether it is about a run that failed, or that has a failed job so far. */
+  public boolean hasFailedRun() {
+    return run != null && (run.hasFailed() || !failedJobs().isEmpty());
+  }
+
   /** The report of a fleet. */
   Report with(List<Node> knowing, List<Drift> changes) {
     return new Report(

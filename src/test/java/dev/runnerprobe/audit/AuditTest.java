@@ -227,6 +227,25 @@ class AuditTest {
             "error profile-disagreement a.yml 5");
   }
 
+  @ParameterizedTest
+  @CsvSource({"cu128, cu130", "rocm72, rocm714", "rocm72, rocm100", "cuda139, cuda1310"})
+  void inATieTheNewerProfileIsTheOneThatDisagrees(String older, String newer) throws IOException {
+    write("workflows/a.yml", job("runs-on: big-gpu\nenv: {BACKEND: " + newer + "}\nSTEPS"));
+    write("workflows/b.yml", job("runs-on: big-gpu\nenv: {BACKEND: " + older + "}\nSTEPS"));
+    assertThat(rows(audit(), "findings", "id", "file"))
+        .containsExactly("profile-disagreement a.yml");
+  }
+
+  @Test
+  void aProfileThatTheSettingsTakeAwayIsNoRule() throws IOException {
+    write("backends.json", "[{\"runner_label\": \"h100\", \"backend\": \"nvidia-cuda128\"}]");
+    write("workflows/a.yml", job("runs-on: h100\nenv: {BACKEND: cu130}\nSTEPS"));
+    write("runnerprobe.yml", "runners-from: .github/backends.json\n");
+    assertThat(rows(audit(), "findings", "id")).containsExactly("profile-disagreement");
+    write("runnerprobe.yml", "runners-from: .github/backends.json\nrunners: {h100: {profile: }}\n");
+    assertThat(rows(audit(), "findings", "id")).isEmpty();
+  }
+
   @Test
   void aBrokenFileDoesNotCostTheOthers() throws IOException {
     assertThat(audit().err()).contains("no workflow files");
@@ -238,14 +257,15 @@ class AuditTest {
     assertThat(run.exitCode()).isEqualTo(2);
   }
 
-  @Test
-  void aNamedTargetStandsForItsLabels() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"big", "BIG"})
+  void aNamedTargetStandsForItsLabels(String probed) throws IOException {
     write("runnerprobe.yml", "runners: {big: {labels: [rack-4, h100]}}\n");
     Run.analyze(
         folder,
         ProbeLog.nvidia("NVIDIA H100 PCIe", "9.0", "535.183.06", "12.2"),
         "--label",
-        "big",
+        probed,
         "--save",
         "fleet.json");
     write("workflows/a.yml", job("runs-on: [h100, rack-4]\nenv: {BACKEND: cu130}\nSTEPS"));

@@ -167,6 +167,16 @@ class ReportTest {
   }
 
   @Test
+  void aNamedTargetInTheInventorySpeaksOnlyForItsLabels() throws IOException {
+    settings("runners: {Big: {labels: [h100]}}\n");
+    Run.analyze(
+        folder, ProbeLog.h100(), "--label", "big", "--profile", "cuda128", "--save", "fleet.json");
+    past.job("a", "h100", "failure", NO_IMAGE).job("b", "big", "failure", NO_IMAGE).ends("failure");
+    assertThat(report("77 --inventory fleet.json").out())
+        .contains("recommends cuda128 for h100", "big is not probed");
+  }
+
+  @Test
   void theSettingsPatternsOutrankOurs() throws IOException {
     settings("causes:\n  machine: 'stale (NFS )?file handle'\n  other: [no kernel image]\n");
     past.job("a", "h100", "failure", "cp: stale file handle")
