@@ -1,0 +1,55 @@
+package dev.runnerprobe.advice;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Machine;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the code assumes of the compatibility tables, so that a new row cannot break it unseen. */
+class TablesTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"branches", "compat", "floors", "jetson", "rocm", "toolkits", "wheels"})
+  void rowsAreInOrderAndEquallyLong(String name) {
+    List<Table.Row> rows = Table.read(name + ".txt", row -> row);
+    assertThat(rows.stream().map(row -> row.version(0)).toList()).isNotEmpty().isSorted();
+    assertThat(rows).allMatch(row -> row.cells().size() == rows.get(0).cells().size());
+  }
+
+  @Test
+  void eachToolkitsFirstDriverIsOfTheBranchWithItsCuda() {
+    assertThat(Toolkit.ALL)
+        .allSatisfy(
+            toolkit ->
+                assertThat(Branch.of(toolkit.linuxDriver()).map(Branch::cuda))
+                    .contains(toolkit.cuda()));
+  }
+
+  @Test
+  void eachMajorSince11HasAFloor() {
+    CudaDriver driver = new CudaDriver(Machine.UNKNOWN);
+    assertThat(Toolkit.ALL)
+        .filteredOn(toolkit -> toolkit.cuda().major() >= 11)
+        .allMatch(toolkit -> driver.floor(toolkit.cuda().major()).isPresent());
+  }
+
+  @Test
+  void eachWheelHasAToolkit() {
+    assertThat(Wheel.ALL).allMatch(wheel -> Toolkit.of(wheel.cuda()).isPresent());
+  }
+
+  @Test
+  void eachNvidiaModelIsFoundByItsName() {
+    for (Table.Row row : Table.read("nvidia-gpus.txt", each -> each)) {
+      for (String name : row.text(2).split(", ")) {
+        Gpu gpu = new Gpu(0, name, null, null, null, null, null, null, Map.of());
+        assertThat(GpuModels.capability(gpu)).as(name).isEqualTo(row.version(0));
+        assertThat(GpuModels.kind(gpu).name()).as(name).isEqualToIgnoringCase(row.text(1));
+      }
+    }
+  }
+}
