@@ -11,6 +11,7 @@ import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.LocalWork;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Gives each job of a local run its entry, and a cause if it failed. */
 final class LocalJobs {
@@ -42,13 +43,8 @@ final class LocalJobs {
   private static Diagnosis diagnose(JobResult.Failure failure, List<CausePattern> patterns) {
     String step = failure.step();
     return switch (failure.kind()) {
-      case LOG -> {
-        List<FailedJob.Step> steps =
-            step == null
-                ? List.of()
-                : List.of(new FailedJob.Step(step, "completed", "failure", null, null));
-        yield Causes.of(new FailedJob(false, steps, List.of(), failure.text(), false), patterns);
-      }
+      case LOG -> fromLog(failure, patterns);
+      case EMPTY_WORKSPACE -> withCheckoutHint(fromLog(failure, patterns));
       case WORKFLOW ->
           new Diagnosis(
               Cause.OTHER,
@@ -66,6 +62,25 @@ final class LocalJobs {
               step,
               List.of(failure.text()));
     };
+  }
+
+  private static Diagnosis fromLog(JobResult.Failure failure, List<CausePattern> patterns) {
+    List<FailedJob.Step> steps =
+        Stream.ofNullable(failure.step())
+            .map(step -> new FailedJob.Step(step, "completed", "failure", null, null))
+            .toList();
+    return Causes.of(new FailedJob(false, steps, List.of(), failure.text(), false), patterns);
+  }
+
+  /** The missing file may as well be the machine's, so the cause stays as the log has it. */
+  private static Diagnosis withCheckoutHint(Diagnosis why) {
+    if (why.cause() != Cause.UNKNOWN && why.cause() != Cause.OTHER) {
+      return why;
+    }
+    String hint =
+        "The job's workspace is empty: if the step needs your files, put actions/checkout before it. ";
+    return new Diagnosis(
+        why.cause(), why.rule(), why.message(), hint + why.fix(), why.step(), why.lines());
   }
 
   private static String cut(String line) {

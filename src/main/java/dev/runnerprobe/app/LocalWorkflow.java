@@ -44,7 +44,7 @@ final class LocalWorkflow implements Transport {
   LocalWorkflow(String name, ProbeRequest request, Surroundings surroundings) {
     WorkflowFiles files = new WorkflowFiles(surroundings);
     Path file = files.named(name);
-    Program bare = files.program(file, null, Map.of());
+    Program bare = files.program(file, null, Map.of(), null);
     if (!bare.plan().errors().isEmpty()) {
       throw new InputException(
           bare.plan().errors().stream().map(Object::toString).collect(joining("; ")));
@@ -61,7 +61,7 @@ final class LocalWorkflow implements Transport {
     inputs.putAll(request.inputs());
     this.program =
         files.program(
-            file, bare.workflow().triggers().containsKey(DISPATCH) ? DISPATCH : null, inputs);
+            file, bare.workflow().triggers().containsKey(DISPATCH) ? DISPATCH : null, inputs, null);
     this.tree = files.rootOf(file);
     this.artifact = request.artifact();
     this.surroundings = surroundings;
@@ -76,7 +76,7 @@ final class LocalWorkflow implements Transport {
   @Override
   public List<Capture> run(Errand errand) throws InterruptedException {
     // One job at a time, or they would take one another for work on the GPU.
-    RunRequest request = new RunRequest(List.of(), List.of(), Map.of(), Map.of(), null, null, 1);
+    RunRequest request = new RunRequest(List.of(), List.of(), Map.of(), Map.of(), null, 1);
     Output output = new Output();
     List<Remark> remarks = new ArrayList<>();
     try (Engine engine =

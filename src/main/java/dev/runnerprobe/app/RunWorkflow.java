@@ -10,9 +10,9 @@ import dev.runnerprobe.engine.RunResult;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.RunInfo;
 import dev.runnerprobe.report.WorkflowInfo;
-import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.Payload;
 import dev.runnerprobe.workflow.Plan;
 import dev.runnerprobe.workflow.Program;
 import java.nio.file.Path;
@@ -21,8 +21,6 @@ import java.util.stream.Stream;
 
 /** Runs a workflow on this machine. */
 public final class RunWorkflow {
-  /** GitHub's limit on an event's payload. */
-  private static final int PAYLOAD_LIMIT_MIB = 25;
 
   private final List<CausePattern> patterns;
   private final Delivery delivery;
@@ -49,7 +47,12 @@ public final class RunWorkflow {
         .flatMap(files -> files)
         .forEach(delivery::spare);
     WorkflowFiles files = new WorkflowFiles(surroundings);
-    Program program = files.program(file, options.event(), options.inputs());
+    Path event = options.eventFile();
+    Payload payload =
+        event == null
+            ? null
+            : Payload.read(surroundings.workingFolder().resolve(event), event.toString());
+    Program program = files.program(file, options.event(), options.inputs(), payload);
     Plan plan = program.plan();
     plan.problems()
         .forEach(problem -> surroundings.err().println(Escape.terminal(problem.toString())));
@@ -79,16 +82,11 @@ public final class RunWorkflow {
     if (parallel < 1) {
       throw new InputException("--parallel must be at least 1, not " + parallel);
     }
-    Path event = options.eventFile();
     return new RunRequest(
         options.jobIds(),
         options.skippedActions(),
         Secrets.of(options.secrets(), options.secretFiles(), surroundings),
         options.vars(),
-        event == null
-            ? null
-            : Decoding.read(
-                surroundings.workingFolder().resolve(event), event.toString(), PAYLOAD_LIMIT_MIB),
         forge.repo() != null ? forge.repo() : surroundings.variable("GITHUB_REPOSITORY"),
         parallel);
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.runnerprobe.audit.Audit;
 import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.Payload;
 import dev.runnerprobe.workflow.Plan;
 import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Start;
@@ -77,8 +78,9 @@ final class WorkflowFiles {
   }
 
   /** As {@link #plan}, for a run. */
-  Program program(Path file, @Nullable String event, Map<String, String> inputs) {
-    return new Program(full(file), rootOf(file), this::name, event, inputs);
+  Program program(
+      Path file, @Nullable String event, Map<String, String> inputs, @Nullable Payload payload) {
+    return new Program(full(file), rootOf(file), this::name, event, inputs, payload);
   }
 
   /** A workflow by its path, or else by its file's name in this repository. */

@@ -2,6 +2,7 @@ package dev.runnerprobe.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.workflow.Payload;
 import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Value;
 import java.nio.file.Path;
@@ -27,10 +28,8 @@ final class DefaultContexts {
         "graphql_url",
         environment.getOrDefault("GITHUB_GRAPHQL_URL", "https://api.github.com/graphql"));
     github.put("head_ref", "");
-    github.put("ref", git.ref());
-    github.put("ref_name", git.ref().replaceFirst("^refs/[^/]+/", ""));
+    putRef(git.ref(), github);
     github.put("ref_protected", "false");
-    github.put("ref_type", git.ref().startsWith("refs/tags/") ? "tag" : "branch");
     github.put("repository", git.repository());
     github.put("repository_owner", git.repository().split("/")[0]);
     github.put("retention_days", "90");
@@ -47,38 +46,29 @@ final class DefaultContexts {
   }
 
   /** A payload of the user's own says which ref a push was to, and what a pull request joins. */
-  static void takeRefs(Value.Obj payload, Map<String, String> github) {
-    String base = text(payload, "pull_request", "base", "ref");
-    String ref = text(payload, "ref");
+  static void takeRefs(Payload payload, Map<String, String> github) {
+    String base = payload.text("pull_request", "base", "ref");
+    String ref = payload.text("ref");
     if (!base.isEmpty()) {
-      String number = text(payload, "pull_request", "number");
+      String number = payload.text("pull_request", "number");
       github.put("base_ref", base);
-      github.put("head_ref", text(payload, "pull_request", "head", "ref"));
+      github.put("head_ref", payload.text("pull_request", "head", "ref"));
       boolean merges = "pull_request".equals(github.get("event_name")) && !number.isEmpty();
       ref = merges ? "refs/pull/" + number + "/merge" : "";
     }
     if (ref.startsWith("refs/")) {
-      github.put("ref", ref);
-      github.put("ref_name", ref.replaceFirst("^refs/[^/]+/", ""));
-      github.put("ref_type", ref.startsWith("refs/tags/") ? "tag" : "branch");
+      putRef(ref, github);
     }
   }
 
-  private static String text(Value.Obj payload, String... path) {
-    Value value = payload;
-    for (String key : path) {
-      value =
-          value instanceof Value.Obj object
-              ? object.entries().getOrDefault(key, Value.Null.NULL)
-              : Value.Null.NULL;
-    }
-    return value instanceof Value.Str text
-        ? text.value()
-        : value instanceof Value.Num ? value.toJson() : "";
+  private static void putRef(String ref, Map<String, String> github) {
+    github.put("ref", ref);
+    github.put("ref_name", ref.replaceFirst("^refs/[^/]+/", ""));
+    github.put("ref_type", ref.startsWith("refs/tags/") ? "tag" : "branch");
   }
 
   /** What every event's payload has, for a run that was given none. */
-  static Value.Obj payload(Program program, GitCheckout git) {
+  static Payload payload(Program program, GitCheckout git) {
     Map<String, Value> repository = new LinkedHashMap<>();
     repository.put("name", Value.of(git.name()));
     repository.put("full_name", Value.of(git.repository()));
@@ -91,7 +81,7 @@ final class DefaultContexts {
     if (program.event().equals("push")) {
       payload.put("after", Value.of(git.sha()));
     }
-    return Value.object(payload);
+    return new Payload(Value.object(payload));
   }
 
   static Map<String, String> runner(Scratch.JobFolders folders, Path toolCache, boolean debugging) {

@@ -1,12 +1,13 @@
 package dev.runnerprobe.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Contexts;
-import dev.runnerprobe.workflow.ExpressionException;
 import dev.runnerprobe.workflow.Leg;
+import dev.runnerprobe.workflow.Payload;
 import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Value;
 import java.io.IOException;
@@ -110,8 +111,9 @@ public final class Engine implements AutoCloseable {
     RunRequest request = run.request();
     Map<String, String> texts = DefaultContexts.github(program, git, id, environment);
     texts.put("event_path", run.eventFile().toString());
-    Map<String, Value> event = new LinkedHashMap<>(payload().entries());
-    DefaultContexts.takeRefs(Value.object(event), texts);
+    Payload payload = requireNonNullElse(program.payload(), DefaultContexts.payload(program, git));
+    DefaultContexts.takeRefs(payload, texts);
+    Map<String, Value> event = new LinkedHashMap<>(payload.value().entries());
     GitHubContext github =
         new GitHubContext(
             texts, Value.object(event), request.secrets().getOrDefault(RunState.TOKEN, ""));
@@ -131,14 +133,7 @@ public final class Engine implements AutoCloseable {
     } catch (IOException e) {
       throw InputException.cannot("write", run.eventFile(), e);
     }
-    Set<String> chosen = new HashSet<>();
-    for (Leg leg : legs) {
-      for (String path = leg.slot().id();
-          !path.isEmpty();
-          path = path.substring(0, Math.max(0, path.lastIndexOf('/')))) {
-        chosen.add(path);
-      }
-    }
+
     Stage stage =
         new Stage(
             program.workflow(),
@@ -146,20 +141,20 @@ public final class Engine implements AutoCloseable {
             request.secrets(),
             Stage.Caller.NONE,
             run.cancellation());
-    return new Scheduler(program, run, github, chosen, results).start(stage);
+    return new Scheduler(program, run, github, chosenIds(), results).start(stage);
   }
 
-  private Value.Obj payload() {
-    String given = run.request().payload();
-    try {
-      if ((given == null ? DefaultContexts.payload(program, git) : Value.fromJson(given))
-          instanceof Value.Obj object) {
-        return object;
+  /** Those of the jobs to run, and of the jobs that call them. */
+  private Set<String> chosenIds() {
+    Set<String> ids = new HashSet<>();
+    for (Leg leg : legs) {
+      for (String path = leg.slot().id();
+          !path.isEmpty();
+          path = path.substring(0, Math.max(0, path.lastIndexOf('/')))) {
+        ids.add(path);
       }
-    } catch (ExpressionException notJson) {
-      // It gets the same message as JSON of another shape.
     }
-    throw new InputException("the event's payload must be a JSON object");
+    return ids;
   }
 
   /** Returns whether an interrupt came meanwhile. */

@@ -50,6 +50,8 @@ public record JobResult(
   public enum Kind {
     /** A step's program or action failed. */
     LOG,
+    /** As {@link #LOG}, where a file was missing and nothing had been checked out. */
+    EMPTY_WORKSPACE,
     /** The workflow says something that cannot be done. */
     WORKFLOW,
     TIME_LIMIT

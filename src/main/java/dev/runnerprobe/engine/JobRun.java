@@ -78,6 +78,11 @@ final class JobRun {
 
   private void work() throws IOException {
     tolerated = contexts.continuesOnError(job.limits());
+    String fault = contexts.runsOnFault(job);
+    // Only a warning, since it may rest on a variable that a local run was not given.
+    if (fault != null) {
+      state.log().warn("with this runs-on, GitHub would not start the job: " + fault);
+    }
     Duration limit = requireNonNullElse(contexts.timeout(job.limits()), USUAL_LIMIT);
     state.env().putAll(contexts.texts(stage.workflow().env()));
     state.env().putAll(contexts.texts(job.env()));

@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -33,6 +34,10 @@ final class Masks {
     secret.lines().map(String::strip).filter(line -> !line.isEmpty()).forEach(texts::add);
     String json = Value.of(secret).toJson();
     texts.add(json.substring(1, json.length() - 1));
+    // As "set -x" quotes it, as a command line does, and as an expression does.
+    texts.add(secret.replace("'", "'\\''"));
+    texts.add(secret.replace("\"", "\\\""));
+    texts.add(secret.replace("'", "''"));
     texts.add(URLEncoder.encode(secret, UTF_8).replace("+", "%20"));
     texts.add(
         secret
@@ -41,15 +46,21 @@ final class Masks {
             .replace(">", "&gt;")
             .replace("\"", "&quot;")
             .replace("'", "&apos;"));
-    byte[] bytes = secret.getBytes(UTF_8);
-    texts.add(Base64.getEncoder().encodeToString(bytes));
-    // Within a longer text, base64 may start at any of three places, and only whole triples keep
-    // their form.
+    addBase64(secret.getBytes(UTF_8));
+    addBase64((secret + "\n").getBytes(UTF_8));
+  }
+
+  /**
+   * Within a longer text, base64 may start at any of three places, and unless the text ends with
+   * the secret, only whole triples keep their form.
+   */
+  private void addBase64(byte[] bytes) {
+    Base64.Encoder encoder = Base64.getEncoder();
+    texts.add(encoder.encodeToString(bytes));
     for (int from = 0; from < 3 && bytes.length - from >= SHORTEST_ENCODED; from++) {
-      texts.add(
-          Base64.getEncoder()
-              .encodeToString(
-                  Arrays.copyOfRange(bytes, from, bytes.length - (bytes.length - from) % 3)));
+      for (int to : List.of(bytes.length, bytes.length - (bytes.length - from) % 3)) {
+        texts.add(encoder.encodeToString(Arrays.copyOfRange(bytes, from, to)));
+      }
     }
   }
 

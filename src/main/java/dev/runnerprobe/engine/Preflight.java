@@ -9,6 +9,7 @@ import dev.runnerprobe.workflow.Leg;
 import dev.runnerprobe.workflow.LocalAction;
 import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Workflow;
+import dev.runnerprobe.workflow.WorkflowCall;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,26 +62,21 @@ final class Preflight {
     }
   }
 
-  private String message() {
-    String list =
-        obstacles.entrySet().stream()
-            .map(
-                each ->
-                    each.getKey()
-                        + " ("
-                        + (each.getValue().size() == 1 ? "job " : "jobs ")
-                        + some(each.getValue())
-                        + ")")
-            .collect(joining("; "));
+  private List<String> message() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "nothing was run, since "
+            + program.plan().file()
+            + " needs what a local run does not have:");
+    obstacles.forEach(
+        (obstacle, jobs) ->
+            lines.add(
+                "- " + obstacle + (jobs.size() == 1 ? " (job " : " (jobs ") + some(jobs) + ")"));
     String flags = skippable.stream().map(name -> " --skip-action " + name).collect(joining());
-    return "nothing was run, since "
-        + program.plan().file()
-        + " needs what a local run does not have: "
-        + list
-        + ". "
-        + (flags.isEmpty()
-            ? "Choose other jobs with --job"
-            : "Choose other jobs with --job, or leave actions out with" + flags);
+    lines.add(
+        "choose other jobs with --job"
+            + (flags.isEmpty() ? "" : ", or leave actions out with" + flags));
+    return lines;
   }
 
   private static String some(Set<String> ids) {
@@ -102,7 +98,7 @@ final class Preflight {
       String id = prefix + job.id().name();
       Workflow callee = job.uses() == null ? null : program.called(job.uses().name());
       if (callee != null && ids.stream().anyMatch(each -> each.startsWith(id + "/"))) {
-        Program.secretFaults(job, callee).forEach(fault -> note(id, fault));
+        new WorkflowCall(job, callee).secretFaults().forEach(fault -> note(id, fault));
         calls(callee, id + "/", ids);
       }
     }
@@ -133,7 +129,14 @@ final class Preflight {
       throws InterruptedException {
     for (Workflow.Step step : steps) {
       Uses uses = step.uses() == null ? null : new Uses(step.uses());
-      if (uses == null && step.run() == null) {
+      if (step.concurrentKey() != null) {
+        note(
+            job,
+            "steps that run beside one another, by \""
+                + step.concurrentKey()
+                + "\"; start a server with & instead");
+      }
+      if (uses == null && step.run() == null && step.concurrentKey() == null) {
         note(job, "the step at " + step.position() + ", which has nothing that we can run");
       } else if (uses != null && !uses.isAmong(run.request().skippedActions())) {
         action(job, step, uses, checkouts, within);
@@ -150,7 +153,9 @@ final class Preflight {
     }
     Action builtIn = run.builtIns().find(uses.written());
     Map<String, String> inputs = Contexts.constants(step.with());
-    String refusal = builtIn == null ? "" : builtIn.refusal(inputs, environment);
+    String unknown =
+        uses.isWellFormed() ? "" : "GitHub takes only OWNER/NAME@VERSION, ./PATH or docker://IMAGE";
+    String refusal = builtIn == null ? unknown : builtIn.refusal(inputs, environment);
     if (refusal != null) {
       refuse(job, uses, "the action " + uses.written() + (refusal.isEmpty() ? "" : ": " + refusal));
     } else if (uses.name().equalsIgnoreCase("actions/checkout")) {

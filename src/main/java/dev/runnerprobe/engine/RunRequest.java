@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * What a run is given, besides its workflow.
  *
  * @param jobIds those to run, with all that they need; empty for all
- * @param payload the event's JSON; null for none
  * @param repository as {@code OWNER/NAME}; null to take it from the checkout
  */
 public record RunRequest(
@@ -16,7 +15,6 @@ public record RunRequest(
     List<String> skippedActions,
     Map<String, String> secrets,
     Map<String, String> vars,
-    @Nullable String payload,
     @Nullable String repository,
     int parallel) {
   /** Jobs mostly wait for their programs, so even a small machine takes a few. */

@@ -1,6 +1,8 @@
 package dev.runnerprobe.engine;
 
 import dev.runnerprobe.engine.actions.BuiltInActions;
+import dev.runnerprobe.engine.actions.GitVariables;
+import dev.runnerprobe.process.Daemons;
 import dev.runnerprobe.process.Pipes;
 import dev.runnerprobe.process.ProcessFamily;
 import dev.runnerprobe.process.ProcessTable;
@@ -8,11 +10,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
@@ -37,7 +39,7 @@ final class RunState {
   private final ProcessTable processes = new ProcessTable();
   private final AtomicInteger jobs = new AtomicInteger();
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, threads("timer"));
+      new ScheduledThreadPoolExecutor(1, Daemons.named("timer"));
   private final ExecutorService workers;
   private final Cancellation cancellation = new Cancellation();
 
@@ -54,23 +56,18 @@ final class RunState {
     scratch = Scratch.create(tree, environment);
     inherited = new HashMap<>(environment);
     inherited.keySet().removeIf(name -> OUTER_JOB.matcher(name).matches());
+    GitVariables.removeFrom(inherited);
+    // With these, "cd -" or a program that trusts PWD would land in the user's own folders.
+    inherited.keySet().removeAll(Set.of("PWD", "OLDPWD"));
     inherited.put("CI", "true");
     inherited.put("GITHUB_ACTIONS", "true");
     builtIns = new BuiltInActions(tree, artifacts(), BuiltInActions.cacheHome(environment));
     pipes = new Pipes(scratch.root());
-    workers = Executors.newFixedThreadPool(request.parallel(), threads("job"));
+    workers = Executors.newFixedThreadPool(request.parallel(), Daemons.named("job"));
     timer.setRemoveOnCancelPolicy(true);
     request.secrets().entrySet().stream()
         .filter(secret -> !secret.getKey().equalsIgnoreCase(DEBUG))
         .forEach(secret -> masks.add(secret.getValue()));
-  }
-
-  private static ThreadFactory threads(String name) {
-    return work -> {
-      Thread thread = new Thread(work, name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 
   Path tree() {

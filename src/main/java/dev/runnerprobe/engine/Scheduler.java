@@ -6,6 +6,7 @@ import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Strategy;
 import dev.runnerprobe.workflow.Value;
 import dev.runnerprobe.workflow.Workflow;
+import dev.runnerprobe.workflow.WorkflowCall;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -123,9 +124,15 @@ final class Scheduler {
                 .start();
       } else {
         Conclusion conclusion = cancelled ? Conclusion.CANCELLED : Conclusion.SKIPPED;
-        results.put(
-            place,
-            JobResult.unstarted(heading(turn, Strategy.unexpanded(job, contexts)), conclusion));
+        JobResult.Heading heading = heading(turn, Strategy.unexpanded(job, contexts));
+        results.put(place, JobResult.unstarted(heading, conclusion));
+        if (!cancelled) {
+          run.live()
+              .say(
+                  heading.name(),
+                  "■ skipped: "
+                      + (clean ? "its \"if\" is false" : "an earlier job did not succeed"));
+        }
         ending = CompletableFuture.completedFuture(Ending.of(conclusion));
       }
     } catch (ExpressionException e) {
@@ -213,17 +220,17 @@ final class Scheduler {
       return CompletableFuture.completedFuture(Ending.of(Conclusion.SUCCESS));
     }
     Stage outer = turn.stage;
+    WorkflowCall call = new WorkflowCall(turn.job, callee);
     try {
       Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       secrets.putAll(
-          Program.inheritsSecrets(turn.job)
+          call.inheritsSecrets()
               ? outer.secrets()
               : outer.withSecrets(leg.contexts()).texts(turn.job.secrets()));
       if (!github.token().isEmpty()) {
         secrets.put(RunState.TOKEN, github.token());
       }
-      Contexts contexts =
-          outer.contexts().with("inputs", Program.inputs(turn.job, callee, leg.contexts()));
+      Contexts contexts = outer.contexts().with("inputs", call.inputs(leg.contexts()));
       Stage.Caller caller =
           new Stage.Caller(turn.id() + "/", heading.name() + " / ", place, turn.needs);
       return start(new Stage(callee, contexts, secrets, caller, cancellation))

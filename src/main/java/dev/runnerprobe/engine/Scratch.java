@@ -1,7 +1,7 @@
 package dev.runnerprobe.engine;
 
+import dev.runnerprobe.engine.actions.Trees;
 import dev.runnerprobe.text.InputException;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -16,6 +16,11 @@ import java.util.stream.Stream;
 record Scratch(Path root) {
   /** One job's part of it. */
   record JobFolders(Path root, Path workspace, Path temp, Path files) {
+    boolean isWorkspaceEmpty() {
+      String[] names = workspace.toFile().list();
+      return names != null && names.length == 0;
+    }
+
     void create() throws IOException {
       for (Path folder : List.of(workspace, temp, files)) {
         if (!folder.toFile().mkdirs()) {
@@ -82,30 +87,12 @@ record Scratch(Path root) {
         own.resolve("files"));
   }
 
-  /**
-   * Removes all that it can, read-only folders too, and follows no link. Returns whether the path
-   * is gone.
-   */
-  static boolean remove(Path path) {
-    File file = path.toFile();
-    if (file.delete() || !Files.isDirectory(path, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
-      return !file.exists();
-    }
+  /** Returns whether the folder is gone. */
+  static boolean remove(Path folder) {
     try {
-      if (!file.canWrite() || !file.canRead() || !file.canExecute()) {
-        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
-      }
-      try (java.nio.file.DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-        for (Path entry : entries) {
-          // Unlike a File, a Path keeps a name that is not valid text.
-          if (!remove(entry) || entry.toString().indexOf('\ufffd') >= 0) {
-            Files.deleteIfExists(entry);
-          }
-        }
-      }
-      Files.delete(path);
+      Trees.delete(folder);
       return true;
-    } catch (IOException | java.nio.file.DirectoryIteratorException e) {
+    } catch (IOException e) {
       return false;
     }
   }

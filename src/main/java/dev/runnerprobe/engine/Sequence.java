@@ -225,7 +225,9 @@ final class Sequence {
         step.name() == null ? "" : job.masks().apply(contexts.display(step.name())).strip();
     if (name.isEmpty()) {
       String what = step.run() == null ? String.valueOf(step.uses()) : contexts.display(step.run());
-      name = "Run " + job.masks().apply(what).strip().lines().findFirst().orElse("");
+      String line = job.masks().apply(what).strip().lines().findFirst().orElse("");
+      // The name is shown before the script has masked what it holds.
+      name = "Run " + line.replaceFirst("(?i)(::add-mask::).*", "$1***");
     }
     return name;
   }

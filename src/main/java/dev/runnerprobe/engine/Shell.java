@@ -62,7 +62,8 @@ record Shell(String name, String program, List<String> arguments) {
             ? folder.resolve(program).toString()
             : Subprocess.locate(program, path);
     if (found == null || !Files.isExecutable(Path.of(found))) {
-      throw new IOException(program + ": command not found");
+      throw new IOException(
+          program + ": command not found; install it, or name another under \"shell\"");
     }
     return found;
   }

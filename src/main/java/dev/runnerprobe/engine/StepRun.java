@@ -5,25 +5,28 @@ import dev.runnerprobe.engine.actions.ActionCall;
 import dev.runnerprobe.engine.actions.ActionFailure;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.text.InputException;
-import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.ExpressionException;
-import dev.runnerprobe.workflow.LocalAction;
-import dev.runnerprobe.workflow.Value;
 import dev.runnerprobe.workflow.Workflow;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * Does the work of one step whose condition holds: a script, a built-in action or a composite one.
  */
 final class StepRun {
+  /** How shells, git and build tools say that a file is not there. */
+  private static final Pattern MISSING_FILE =
+      Pattern.compile(
+          "(?i)no such file|not a git repository|no makefile|no rule to make|does not (?:exist|appear)|could not find|(?<!command )not found|' found");
+
   private final JobState job;
   private final JobLog log;
   private final Watchdog watchdog;
@@ -48,10 +51,7 @@ final class StepRun {
     log.startStep(name);
     try {
       return step.uses() == null ? script(step, stem) : action(step, new Uses(step.uses()));
-    } catch (ExpressionException
-        | StepFault
-        | InputException
-        | java.nio.file.InvalidPathException e) {
+    } catch (ExpressionException | StepFault | InputException | InvalidPathException e) {
       return StepEnd.fault(log, name, String.valueOf(e.getMessage()));
     }
   }
@@ -69,7 +69,10 @@ final class StepRun {
       return StepEnd.SUCCESS;
     } catch (IOException e) {
       log.error(ActionFailure.describe(e));
-      return StepEnd.failed(JobResult.Kind.LOG, name, log.tail());
+      boolean lacksFiles =
+          job.folders().isWorkspaceEmpty() && MISSING_FILE.matcher(log.tail()).find();
+      return StepEnd.failed(
+          lacksFiles ? JobResult.Kind.EMPTY_WORKSPACE : JobResult.Kind.LOG, name, log.tail());
     } catch (InterruptedException e) {
       return deadline != null && deadline.hasPassed() ? outOfTime(deadline) : StepEnd.CANCELLED;
     }
@@ -152,7 +155,7 @@ final class StepRun {
     }
     Action action = job.run().builtIns().find(uses.written());
     if (action == null) {
-      throw unavailable(uses);
+      throw StepFault.unavailable(uses);
     }
     String condition = action.postCondition();
     if (condition != null) {
@@ -165,14 +168,6 @@ final class StepRun {
                   () -> action.post(call(inputs))));
     }
     return guarded(() -> action.main(call(inputs)));
-  }
-
-  private static StepFault unavailable(Uses uses) {
-    return new StepFault(
-        "a local run does not have the action "
-            + uses.written()
-            + "; leave it out with --skip-action "
-            + uses.name());
   }
 
   private ActionCall call(Map<String, String> inputs) {
@@ -192,18 +187,8 @@ final class StepRun {
   }
 
   private StepEnd composite(Uses uses, Map<String, String> given) {
-    Path root = uses.isOfRepository() ? job.run().tree() : job.folders().workspace();
-    Path folder = uses.folder(root);
-    Path manifest = LocalAction.manifest(folder);
-    if (manifest == null) {
-      throw new StepFault(
-          uses.written()
-              + " has no action.yml in the workspace; check its path, and that actions/checkout comes first");
-    }
-    LocalAction action = LocalAction.read(manifest, root.relativize(manifest).toString());
-    if (!action.isComposite()) {
-      throw unavailable(uses);
-    }
+    CompositeAction action =
+        CompositeAction.find(uses, job.folders().workspace(), job.run().tree());
     if (setting.within().size() > Preflight.MOST_NESTED) {
       throw new StepFault(
           "composite actions are nested over "
@@ -211,10 +196,9 @@ final class StepRun {
               + " deep, at "
               + uses.written());
     }
-    GitHubContext github = setting.github().with(Map.of("action_path", folder.toString()));
+    GitHubContext github = setting.github().with(Map.of("action_path", action.folder().toString()));
     Contexts inner =
-        contexts.with(
-            "inputs", Value.texts(inputs(action, given, contexts.with("github", github.value()))));
+        contexts.with("inputs", action.inputs(given, contexts.with("github", github.value()), log));
     Sequence steps =
         new Sequence(
             job,
@@ -228,9 +212,12 @@ final class StepRun {
                 setting.outlivesCancel(),
                 setting.deadline()));
     List<Conclusion> conclusions = new ArrayList<>();
-    action.steps().forEach(step -> conclusions.add(steps.run(step).conclusion()));
+    action.manifest().steps().forEach(step -> conclusions.add(steps.run(step).conclusion()));
     Contexts after = steps.contexts();
-    action.outputs().forEach((output, value) -> state.outputs().put(output, after.text(value)));
+    action
+        .manifest()
+        .outputs()
+        .forEach((output, value) -> state.outputs().put(output, after.text(value)));
     Deadline deadline = setting.deadline();
     if (steps.failure() != null) {
       return new StepEnd(Conclusion.FAILURE, steps.failure());
@@ -242,25 +229,5 @@ final class StepRun {
             || (job.cancellation().isAsked() && !setting.outlivesCancel())
         ? StepEnd.CANCELLED
         : StepEnd.SUCCESS;
-  }
-
-  /** As on GitHub, all are text, none is enforced, and one that is not declared only warns. */
-  private Map<String, String> inputs(
-      LocalAction action, Map<String, String> given, Contexts forDefaults) {
-    Map<String, String> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    inputs.putAll(given);
-    for (String key : given.keySet()) {
-      if (action.inputs().keySet().stream().noneMatch(key::equalsIgnoreCase)) {
-        log.warn(
-            "the action declares no input \""
-                + key
-                + "\""
-                + Spelling.hint(key, action.inputs().keySet()));
-      }
-    }
-    action
-        .inputs()
-        .forEach((key, fallback) -> inputs.computeIfAbsent(key, any -> forDefaults.text(fallback)));
-    return inputs;
   }
 }

@@ -15,6 +15,10 @@ record Uses(String written) {
     return written.startsWith("$/");
   }
 
+  boolean isWellFormed() {
+    return isLocal() || written.startsWith("docker://") || written.matches("[^/@]+/[^@]+@.+");
+  }
+
   /** For one that is local. */
   Path folder(Path root) {
     return root.resolve("./" + written.substring(1).replace("\0", "")).normalize();

@@ -30,12 +30,7 @@ public final class Pipes {
   private final Path folder;
   private final Deque<File> free = new ConcurrentLinkedDeque<>();
   private final ExecutorService readers =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work, "pipe-reader");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(Daemons.named("pipe-reader"));
   private int made;
 
   /** Takes a program's output, on a thread that is not the caller's. */

@@ -1,7 +1,10 @@
 package dev.runnerprobe.process;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -47,7 +50,7 @@ public final class ProcessTable {
       eldersSince = now;
     }
     List<Row> rows = new ArrayList<>();
-    for (String pid : requireNonNullElse(new java.io.File("/proc").list(), new String[0])) {
+    for (String pid : requireNonNullElse(new File("/proc").list(), new String[0])) {
       String stat =
           Character.isDigit(pid.charAt(0)) && !elders.contains(pid)
               ? read(pid + "/stat", 1024)
@@ -72,8 +75,8 @@ public final class ProcessTable {
   }
 
   private static String read(String name, int limit) {
-    try (InputStream file = new java.io.FileInputStream("/proc/" + name)) {
-      return new String(file.readNBytes(limit), java.nio.charset.StandardCharsets.ISO_8859_1);
+    try (InputStream file = new FileInputStream("/proc/" + name)) {
+      return new String(file.readNBytes(limit), ISO_8859_1);
     } catch (IOException goneOrNotOurs) {
       return "";
     }

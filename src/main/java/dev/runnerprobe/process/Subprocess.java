@@ -107,8 +107,7 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
   }
 
   private static Thread background(Runnable work) {
-    Thread thread = new Thread(work, "subprocess-pipe");
-    thread.setDaemon(true);
+    Thread thread = Daemons.named("subprocess-pipe").newThread(work);
     thread.start();
     return thread;
   }

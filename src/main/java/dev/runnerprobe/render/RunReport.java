@@ -150,6 +150,11 @@ public final class RunReport implements View {
   }
 
   private String answer() {
+    if (!jobs.isEmpty()
+        && jobs.stream()
+            .allMatch(job -> job.local() != null && "skipped".equals(job.conclusion()))) {
+      return "No job ran: every one was skipped";
+    }
     if (failed.isEmpty()) {
       return !run.hasEnded()
           ? "The run has not ended; no job has failed so far"

@@ -88,6 +88,21 @@ public final class Contexts {
     return Value.object(Map.of());
   }
 
+  /**
+   * The {@code inputs} context. A choice that is not made is its first option, as in GitHub's form.
+   */
+  Value.Obj inputs(List<Workflow.Input> declared, Value.Obj given) {
+    Map<String, Value> inputs =
+        new LinkedHashMap<>(Start.resolve(declared, given, values).entries());
+    for (Workflow.Input input : declared) {
+      inputs.computeIfPresent(
+          input.name(),
+          (name, value) ->
+              value.isKnown() ? value : Value.of(input.options().stream().findFirst().orElse("")));
+    }
+    return Value.object(inputs);
+  }
+
   /** Whether a failure is allowed. */
   public boolean continuesOnError(Workflow.Limits limits) {
     Template written = limits.continueOnError();
@@ -145,10 +160,21 @@ public final class Contexts {
     return Scope.labels(job.runsOn(), values);
   }
 
+  /** Why GitHub would find no runner to ask for; null where it would. */
+  public @Nullable String runsOnFault(Workflow.Job job) {
+    try {
+      boolean grouped =
+          !Coercion.text(Scope.under(value(job.runsOn()), "group", Value.Null.NULL)).isEmpty();
+      return !grouped && List.of().equals(labels(job)) ? "it gives no label" : null;
+    } catch (ExpressionException e) {
+      return e.reason();
+    }
+  }
+
   /** The entries of a mapping that hold no expression. */
   public static Map<String, String> constants(@Nullable Template mapping) {
     Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    if (Scope.quietly(mapping, new Value.Obj(Map.of(), true)) instanceof Value.Obj object) {
+    if (Scope.quietly(mapping, Scope.NOTHING_KNOWN) instanceof Value.Obj object) {
       object.entries().entrySet().stream()
           .filter(entry -> entry.getValue().isPrimitive())
           .forEach(entry -> texts.put(entry.getKey(), Coercion.text(entry.getValue())));

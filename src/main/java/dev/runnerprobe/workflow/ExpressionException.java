@@ -15,7 +15,7 @@ public final class ExpressionException extends RuntimeException {
     this.offset = offset;
   }
 
-  /** Where in the expression, from 0. */
+  /** Where in the expression, or in the JSON that could not be read, from 0. */
   int offset() {
     return offset;
   }

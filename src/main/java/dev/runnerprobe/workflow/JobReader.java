@@ -18,7 +18,11 @@ final class JobReader {
               + " cancel-timeout-minutes continue-on-error container services snapshot uses with secrets");
   private static final List<String> STEP_KEYS =
       Keys.of(
-          "id if name uses run shell with env working-directory continue-on-error timeout-minutes");
+          "id if name uses run shell with env working-directory continue-on-error timeout-minutes background parallel wait wait-all cancel");
+
+  /** Those that make steps run beside one another, or wait for such steps. */
+  private static final List<String> CONCURRENT_KEYS =
+      Keys.of("background parallel wait wait-all cancel");
 
   /** Those whose expressions are checked, though nothing here needs their values. */
   private static final List<String> CHECKED = Keys.of("concurrency environment");
@@ -129,19 +133,29 @@ final class JobReader {
             "the step id \"" + id.value() + "\" is repeated in this job; rename one");
       }
       steps.add(step(reading, item, place));
+      steps.addAll(steps(reading, item.get("parallel"), place));
     }
     return steps;
   }
 
   private static Workflow.Step step(FileReading reading, YamlNode node, Place place) {
     Map<String, YamlNode> fields = reading.fields(node, "a step", STEP_KEYS);
+    if (fields.get("background") instanceof YamlNode.Scalar flag
+        && flag.value().equalsIgnoreCase("false")) {
+      fields.remove("background");
+    }
+    String concurrent =
+        CONCURRENT_KEYS.stream().filter(fields::containsKey).findFirst().orElse(null);
     // A key that we do not know may be a new kind of step.
     boolean novel =
         node instanceof YamlNode.Mapping mapping && mapping.entries().size() > fields.size();
     if (fields.containsKey("run") && fields.containsKey("uses")) {
       reading.error(
           node.position(), "syntax", "the step has both \"run\" and \"uses\"; make them two steps");
-    } else if (!fields.containsKey("run") && !fields.containsKey("uses") && !novel) {
+    } else if (!fields.containsKey("run")
+        && !fields.containsKey("uses")
+        && !novel
+        && concurrent == null) {
       reading.error(
           node.position(),
           "syntax",
@@ -157,6 +171,7 @@ final class JobReader {
         reading.optional(fields.get("run"), place),
         fields.get("uses") instanceof YamlNode.Scalar uses ? uses.value() : null,
         reading.mapping(fields.get("with"), "with", place),
-        reading.mapping(fields.get("env"), "env", place));
+        reading.mapping(fields.get("env"), "env", place),
+        concurrent);
   }
 }

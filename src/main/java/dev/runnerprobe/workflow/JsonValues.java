@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -40,7 +41,10 @@ final class JsonValues {
       // A part of a secret would not be masked, so the text is shown whole or not at all.
       throw new ExpressionException(
           "fromJSON() was given text that is not JSON: "
-              + (json.length() <= 300 ? json : json.length() + " characters"));
+              + (json.length() <= 300 ? json : json.length() + " characters"),
+          e instanceof JsonProcessingException fault && fault.getLocation() != null
+              ? (int) Math.max(0, fault.getLocation().getCharOffset())
+              : 0);
     }
   }
 

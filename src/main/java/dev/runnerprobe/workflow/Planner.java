@@ -118,10 +118,8 @@ final class Planner {
       legs.add(new Leg(self.slot, workflow, job, contexts));
       return self.slot.stage();
     }
-    List<Workflow.Input> declared = requireNonNull(callee.triggers().get(Workflow.CALL));
-    Value with = Scope.quietly(job.with(), contexts);
-    Value.Obj given =
-        with instanceof Value.Obj object ? object : new Value.Obj(Map.of(), !with.isKnown());
+    List<Workflow.Input> declared = callee.inputsOf(Workflow.CALL);
+    Value.Obj given = Scope.mapping(job.with(), contexts);
     checkInputs(uses, declared, given);
     Value.Obj inner = new Value.Obj(Map.of("github", contexts.get("github")), true);
     List<String> files =
@@ -243,7 +241,7 @@ final class Planner {
     } catch (ExpressionException e) {
       Template matrix = requireNonNullElse(Scope.part(strategy, "matrix"), strategy);
       // One that rests on inputs may be sound in the runs that reach it.
-      boolean always = Scope.quietly(matrix, new Value.Obj(Map.of(), true)).isKnown();
+      boolean always = Scope.quietly(matrix, Scope.NOTHING_KNOWN).isKnown();
       if (always || !Boolean.FALSE.equals(runs)) {
         problems.add(
             new Problem(

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,34 +20,45 @@ public final class Program {
   private final Planner planner;
   private final Start start;
   private final Plan plan;
+  private final @Nullable Payload payload;
 
   /**
    * Throws {@link InputException} as {@link Plan#of} does.
    *
-   * @param event null for the workflow's only one, the one that takes the inputs, or else push or a
-   *     dispatch
+   * @param event null for the workflow's only one, the one that takes the inputs or fits the
+   *     payload, or else push or a dispatch
+   * @param inputs these outrank the payload's
    */
   public Program(
       Path file,
       Path root,
       Function<Path, String> naming,
       @Nullable String event,
-      Map<String, String> inputs) {
+      Map<String, String> inputs,
+      @Nullable Payload payload) {
+    this.payload = payload;
     List<Problem> problems = new ArrayList<>();
     workflow = WorkflowReader.read(file, naming.apply(file));
     planner = new Planner(root, naming, problems);
+    Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    if (payload != null
+        && (event == null || event.equals(Workflow.DISPATCH) || event.equals(Workflow.CALL))) {
+      given.putAll(payload.inputs());
+    }
+    given.putAll(inputs);
     start =
         new Start(
-            workflow.isValid() ? choose(workflow, new Start(event, inputs, true)) : null,
-            inputs,
+            workflow.isValid() ? choose(workflow, new Start(event, given, true), payload) : null,
+            given,
             true);
     plan = Plan.of(workflow, planner, problems, start);
   }
 
-  private static String choose(Workflow workflow, Start given) {
+  private static String choose(Workflow workflow, Start given, @Nullable Payload payload) {
     Set<String> events = workflow.triggers().keySet();
     return Stream.of(
             Stream.ofNullable(given.eventFor(workflow)),
+            Stream.ofNullable(payload).flatMap(Payload::events),
             Stream.of("push", Workflow.DISPATCH),
             events.stream())
         .flatMap(names -> names)
@@ -63,6 +75,11 @@ public final class Program {
     return plan;
   }
 
+  /** Null where the user gave none. */
+  public @Nullable Payload payload() {
+    return payload;
+  }
+
   /** For a plan without errors. */
   public String event() {
     return requireNonNull(start.event());
@@ -75,14 +92,12 @@ public final class Program {
 
   /** The names of the inputs that an event takes; none for one that does not start it. */
   public List<String> inputNames(String event) {
-    return workflow.triggers().getOrDefault(event, List.of()).stream()
-        .map(Workflow.Input::name)
-        .toList();
+    return workflow.inputsOf(event).stream().map(Workflow.Input::name).toList();
   }
 
   /** The inputs that the event requires, and that have neither a value nor a default. */
   public List<String> missingInputs() {
-    return declared(workflow, event()).stream()
+    return workflow.inputsOf(event()).stream()
         .filter(input -> input.required() && input.fallback() == null)
         .map(Workflow.Input::name)
         .filter(name -> Value.texts(start.inputs()).find(name) == null)
@@ -91,7 +106,7 @@ public final class Program {
 
   /** The {@code inputs} context at the start. */
   public Value.Obj inputs(Contexts contexts) {
-    return resolve(declared(workflow, event()), Value.texts(start.inputs()), contexts);
+    return contexts.inputs(workflow.inputsOf(event()), Value.texts(start.inputs()));
   }
 
   /** The inputs as a dispatch's payload has them: all text. */
@@ -99,80 +114,5 @@ public final class Program {
     Map<String, String> texts = new LinkedHashMap<>();
     inputs.entries().forEach((name, value) -> texts.put(name, Coercion.text(value)));
     return Value.texts(texts);
-  }
-
-  /**
-   * The {@code inputs} context of a called workflow. Throws {@link ExpressionException} for one of
-   * the wrong type.
-   */
-  public static Value.Obj inputs(Workflow.Job caller, Workflow callee, Contexts contexts) {
-    Value.Obj given = contexts.mapping(caller.with());
-    List<Workflow.Input> declared = declared(callee, Workflow.CALL);
-    for (Workflow.Input input : declared) {
-      Value value = given.get(input.name());
-      try {
-        if (!value.isPrimitive()) {
-          throw new InputException(
-              "the input " + input.name() + " is a list or a mapping; wrap it in toJSON()");
-        }
-        if (!Coercion.text(value).isEmpty()) {
-          Start.check(input, Coercion.text(value));
-        }
-      } catch (InputException e) {
-        throw Contexts.fault(requireNonNull(caller.with()), String.valueOf(e.getMessage()));
-      }
-    }
-    return resolve(declared, given, contexts);
-  }
-
-  /** A choice that is not made is its first option, as in GitHub's form. */
-  private static Value.Obj resolve(
-      List<Workflow.Input> declared, Value.Obj given, Contexts contexts) {
-    Map<String, Value> values =
-        new LinkedHashMap<>(Start.resolve(declared, given, contexts.values()).entries());
-    for (Workflow.Input input : declared) {
-      values.computeIfPresent(
-          input.name(),
-          (name, value) ->
-              value.isKnown() ? value : Value.of(input.options().stream().findFirst().orElse("")));
-    }
-    return Value.object(values);
-  }
-
-  private static List<Workflow.Input> declared(Workflow workflow, String event) {
-    return requireNonNull(workflow.triggers().get(event));
-  }
-
-  /** Whether a call passes on all of its own secrets. */
-  public static boolean inheritsSecrets(Workflow.Job caller) {
-    return caller.secrets() instanceof Template.Constant word
-        && Coercion.text(word.value()).equals("inherit");
-  }
-
-  /** What is wrong with the secrets that a call passes. */
-  public static List<String> secretFaults(Workflow.Job caller, Workflow callee) {
-    if (inheritsSecrets(caller)) {
-      return List.of();
-    }
-    Map<String, Boolean> declared = callee.callable().secretsRequired();
-    Value written = Scope.quietly(caller.secrets(), new Value.Obj(Map.of(), true));
-    Value.Obj given =
-        written instanceof Value.Obj object ? object : new Value.Obj(Map.of(), !written.isKnown());
-    String name = callee.source().name();
-    return Stream.concat(
-            given.entries().keySet().stream()
-                .filter(key -> declared.keySet().stream().noneMatch(key::equalsIgnoreCase))
-                .map(key -> name + " declares no secret \"" + key + "\""),
-            declared.entrySet().stream()
-                .filter(
-                    secret ->
-                        secret.getValue() && !given.open() && given.find(secret.getKey()) == null)
-                .map(
-                    secret ->
-                        name
-                            + " requires the secret \""
-                            + secret.getKey()
-                            + "\"; pass it under \"secrets\""))
-        .toList();
   }
 }

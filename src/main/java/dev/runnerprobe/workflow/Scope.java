@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates templates for a plan, where what fails to evaluate is unknown. */
 final class Scope {
+  static final Value.Obj NOTHING_KNOWN = new Value.Obj(Map.of(), true);
+
   private Scope() {}
 
   static Value.Obj with(Value.Obj contexts, String name, Value value) {
@@ -24,6 +26,12 @@ final class Scope {
     } catch (ExpressionException e) {
       return UNKNOWN;
     }
+  }
+
+  /** Empty where there is none, and open where it is unknown. */
+  static Value.Obj mapping(@Nullable Template template, Value.Obj contexts) {
+    Value value = quietly(template, contexts);
+    return value instanceof Value.Obj object ? object : new Value.Obj(Map.of(), !value.isKnown());
   }
 
   static String display(Template template, Value.Obj contexts) {

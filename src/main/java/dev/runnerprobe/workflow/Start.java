@@ -2,7 +2,6 @@ package dev.runnerprobe.workflow;
 
 import static dev.runnerprobe.workflow.Value.Null.NULL;
 import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
-import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Spelling;
@@ -38,8 +37,7 @@ public record Start(@Nullable String event, Map<String, String> inputs, boolean 
     boolean takesInputs =
         workflow.triggers().values().stream().anyMatch(declared -> !declared.isEmpty());
     if (name != null || !takesInputs) {
-      List<Workflow.Input> declared =
-          name == null ? List.of() : requireNonNull(workflow.triggers().get(name));
+      List<Workflow.Input> declared = name == null ? List.of() : workflow.inputsOf(name);
       Value.Obj values = inputs(workflow, declared, new Value.Obj(Map.copyOf(contexts), true));
       contexts.put("inputs", values);
       if (Workflow.DISPATCH.equals(name)) {

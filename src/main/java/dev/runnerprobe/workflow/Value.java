@@ -70,11 +70,6 @@ public sealed interface Value {
     return object(entries);
   }
 
-  /** Throws {@link ExpressionException} for text that is not JSON. */
-  static Value fromJson(String json) {
-    return JsonValues.parse(json);
-  }
-
   default String toJson() {
     return JsonValues.write(this);
   }

@@ -66,6 +66,12 @@ public record Workflow(
   /** What a job and a step may both say of their own end. */
   public record Limits(@Nullable Template timeoutMinutes, @Nullable Template continueOnError) {}
 
+  /**
+   * A script or an action. The steps of a {@code parallel} group follow the one that opens it.
+   *
+   * @param concurrentKey such as {@code background} or {@code wait}; null for a step that simply
+   *     takes its turn
+   */
   public record Step(
       Position position,
       @Nullable String id,
@@ -76,11 +82,17 @@ public record Workflow(
       @Nullable Template run,
       @Nullable String uses,
       @Nullable Template with,
-      @Nullable Template env) {}
+      @Nullable Template env,
+      @Nullable String concurrentKey) {}
 
   /** Each job after all that it needs, and otherwise in the file's order. */
   public List<Job> jobsInOrder() {
     return Stages.order(jobs);
+  }
+
+  /** None for an event that does not start it. */
+  List<Input> inputsOf(String event) {
+    return triggers.getOrDefault(event, List.of());
   }
 
   boolean isValid() {

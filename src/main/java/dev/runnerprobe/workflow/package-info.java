@@ -1,4 +1,4 @@
-/** What an Actions workflow declares. */
+/** What an Actions workflow declares, what its expressions give, and what it would do. */
 @NullMarked
 package dev.runnerprobe.workflow;
 

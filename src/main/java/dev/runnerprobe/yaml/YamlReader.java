@@ -4,11 +4,14 @@ import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -34,7 +37,15 @@ final class YamlReader {
 
   private static final Pattern FALSE_SPACE = Pattern.compile("(?:^ *-?|:)[\\u00a0\\u202f\\u3000]");
 
+  /** An anchor's name, or an alias's, as YAML 1.2 has it. */
+  private static final Pattern ANCHOR = Pattern.compile("[&*]([^\\s,\\[\\]{}]+)");
+
+  /** Stands for a question mark while SnakeYAML reads; it is for private use. */
+  private static final char QUESTION = '\ue03f';
+
   private final String file;
+  private final Set<String> mendedAnchors = new HashSet<>();
+  private boolean mendedQuestion;
   private String text;
   private final IdentityHashMap<Node, Position> open = new IdentityHashMap<>();
   private final IdentityHashMap<Node, Measured> anchored = new IdentityHashMap<>();
@@ -59,7 +70,7 @@ final class YamlReader {
       try {
         return composeOnce();
       } catch (MarkedYAMLException e) {
-        if (parsed > REPARSE_BUDGET || !isTab(e) || !mendTab(e.getProblemMark())) {
+        if (parsed > REPARSE_BUDGET || !mend(e)) {
           throw new InputException(position(e.getProblemMark()), "not valid YAML: " + reason(e));
         }
       }
@@ -67,11 +78,63 @@ final class YamlReader {
   }
 
   /**
+   * Rewrites what YAML 1.2 allows and SnakeYAML stopped at, with every character kept in its place.
+   */
+  private boolean mend(MarkedYAMLException e) {
+    if (isTab(e)) {
+      return mendTab(e.getProblemMark());
+    }
+    if (e.getProblem().endsWith("but got ?") && String.valueOf(e.getContext()).contains("flow")) {
+      return mendQuestion(index(e.getProblemMark()));
+    }
+    return String.valueOf(e.getContext()).matches("while scanning an (?:anchor|alias)")
+        && mendAnchor(index(e.getContextMark()));
+  }
+
+  private int index(Mark mark) {
+    return text.offsetByCodePoints(0, mark.getIndex());
+  }
+
+  /** In a flow collection, a plain value may hold a question mark. */
+  private boolean mendQuestion(int at) {
+    if (!text.startsWith("?", at) || (!mendedQuestion && text.indexOf(QUESTION) >= 0)) {
+      return false;
+    }
+    mendedQuestion = true;
+    text = text.substring(0, at) + QUESTION + text.substring(at + 1);
+    return true;
+  }
+
+  private String value(ScalarNode scalar) {
+    return mendedQuestion ? scalar.getValue().replace(QUESTION, '?') : scalar.getValue();
+  }
+
+  /**
+   * An anchor's name may hold dots and slashes. With no such anchor, {@code *.txt} stays refused.
+   */
+  private boolean mendAnchor(int at) {
+    Matcher anchor = ANCHOR.matcher(text).region(at, text.length());
+    if (!anchor.lookingAt()) {
+      return false;
+    }
+    String name = anchor.group(1);
+    String mended = name.replace('.', '·').replace('/', '∕');
+    if (text.charAt(at) == '&' && !mended.equals(name)) {
+      mendedAnchors.add(name);
+    }
+    if (!mendedAnchors.contains(name)) {
+      return false;
+    }
+    text = text.substring(0, at + 1) + mended + text.substring(anchor.end());
+    return true;
+  }
+
+  /**
    * YAML allows a tab wherever it does not indent, but SnakeYAML stops at one between tokens. Only
    * the tab that it stopped at is replaced, as those inside values must stay.
    */
   private boolean mendTab(Mark mark) {
-    int tab = text.offsetByCodePoints(0, mark.getIndex());
+    int tab = index(mark);
     int end = text.indexOf('\n', tab);
     String before = text.substring(text.lastIndexOf('\n', tab) + 1, tab);
     String after = text.substring(tab, end < 0 ? text.length() : end).strip();
@@ -220,7 +283,7 @@ final class YamlReader {
     }
     return isNull(scalar)
         ? new YamlNode.Null(at)
-        : new YamlNode.Scalar(at, scalar.getValue(), !scalar.isPlain());
+        : new YamlNode.Scalar(at, value(scalar), !scalar.isPlain());
   }
 
   /** A mapping's own keys outrank merged ones, and an earlier merge outranks a later one. */
@@ -240,7 +303,7 @@ final class YamlReader {
           source.asEntries("what << merges").forEach(entry -> all.putIfAbsent(entry.key(), entry));
         }
       } else {
-        YamlNode.Entry entry = new YamlNode.Entry(at, key.getValue(), value);
+        YamlNode.Entry entry = new YamlNode.Entry(at, value(key), value);
         Yaml.addUnique(own, entry);
         all.put(entry.key(), entry);
       }

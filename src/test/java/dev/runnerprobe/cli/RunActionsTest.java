@@ -109,6 +109,9 @@ class RunActionsTest {
     Run run = repo.steps("- uses: ./a");
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(run.err()).contains("actions/checkout comes first");
+    assertThat(repo.steps(CHECKOUT + "- uses: ./b").err())
+        .contains("./b has no action.yml")
+        .doesNotContain("comes first");
   }
 
   @Test
@@ -142,9 +145,8 @@ class RunActionsTest {
             r: {uses: acme/ci/.github/workflows/far.yml@main}
             """);
     assertThat(run.exitCode()).isEqualTo(2);
-    assertThat(run.err().lines())
-        .singleElement()
-        .asString()
+    assertThat(run.err())
+        .containsOnlyOnce("nothing was run")
         .contains(
             "ubuntu:24.04",
             "service db",
@@ -185,5 +187,40 @@ class RunActionsTest {
                     "acme")
                 .exitCode())
         .isEqualTo(2);
+  }
+
+  @Test
+  void aScriptThatMissesAFileInAnEmptyWorkspaceIsToldOfCheckout() throws IOException {
+    String fix = "/jobs/0/failure/fix";
+    assertThat(repo.steps("- run: bash build.sh").json().at(fix).asText())
+        .contains("actions/checkout");
+    assertThat(repo.steps(CHECKOUT + "- run: bash build.sh").json().at(fix).asText())
+        .isNotEmpty()
+        .doesNotContain("actions/checkout");
+    assertThat(repo.steps("- run: no-such-tool").json().at(fix).asText())
+        .isNotEmpty()
+        .doesNotContain("actions/checkout");
+  }
+
+  @Test
+  void stepsThatRunBesideOneAnotherAreRefused() throws IOException {
+    Run run =
+        repo.steps(
+            """
+        - {run: touch $OUT/ran, id: s, background: true}
+        - wait: s
+        - parallel: [uses: in/group@v1]
+        """);
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err())
+        .contains("\"background\"", "\"wait\"", "\"parallel\"", "in/group@v1")
+        .doesNotContain("not a known key");
+    assertThat(repo.out).isEmptyDirectory();
+    assertThat(repo.steps("- {run: 'true', background: false}").exitCode()).isZero();
+  }
+
+  @Test
+  void anActionWithoutAVersionIsToldItsForm() throws IOException {
+    assertThat(repo.steps("- uses: actions/checkout").err()).contains("OWNER/NAME@VERSION");
   }
 }

@@ -233,4 +233,31 @@ class RunJobsTest {
             "- run: printf '```\\n@team <img>\\n' > $GITHUB_STEP_SUMMARY", "--format", "markdown");
     assertThat(run.out()).contains("\n````markdown\n```\n@team <img>\n````\n");
   }
+
+  @Test
+  void aRunOfSkippedJobsSaysThatNoneRanAndWhy() throws IOException {
+    Run run =
+        repo.jobs(
+            "a:\n  if: false\n  steps: [run: 'true']\nb:\n  needs: a\n  steps: [run: 'true']",
+            "--format",
+            "text");
+    assertThat(run.out()).startsWith("No job ran");
+    assertThat(run.err().lines())
+        .containsExactly(
+            "[a] ■ skipped: its \"if\" is false", "[b] ■ skipped: an earlier job did not succeed");
+  }
+
+  @Test
+  void aRunsOnThatGitHubWouldRefuseGivesAWarning() throws IOException {
+    Run run =
+        repo.jobs(
+            """
+        broken: {runs-on: '${{ fromJSON(vars.NONE) }}', steps: [run: 'true']}
+        empty: {runs-on: '${{ matrix.typo }}', steps: [run: 'true']}
+        group: {runs-on: {group: gpus}, steps: [run: 'true']}
+        """);
+    assertThat(run.json().get("jobs"))
+        .extracting(job -> job.at("/local/annotations").toString().contains("would not start"))
+        .containsExactly(true, true, false);
+  }
 }

@@ -331,4 +331,54 @@ class RunStepsTest {
             "event.json");
     assertThat(printed(run)).containsExactly("refs/pull/7/merge fix 7");
   }
+
+  @Test
+  void aPayloadChoosesItsEventAndGivesItsInputs() throws IOException {
+    String workflow =
+        """
+        on: {push: {}, pull_request: {}, workflow_dispatch: {inputs: {a: {required: true}, b: {default: x}, c: {type: boolean}}}}
+        jobs: {j: {runs-on: x, steps: [run: 'echo $GITHUB_EVENT_NAME ${{ inputs.a }} ${{ github.event.inputs.b }} ${{ inputs.c }}']}}
+        """;
+    repo.file("dispatch.json", "{\"inputs\": {\"a\": \"file\", \"b\": \"file\", \"c\": true}}")
+        .file("pull.json", "{\"pull_request\": {}}");
+    assertThat(
+            printed(repo.workflow(workflow, "--event-file", "dispatch.json", "--input", "B=flag")))
+        .containsExactly("workflow_dispatch file flag true");
+    assertThat(printed(repo.workflow(workflow, "--event-file", "pull.json")))
+        .containsExactly("pull_request");
+  }
+
+  @Test
+  void aBadPayloadIsNamedWithItsLine() throws IOException {
+    repo.file("event.json", "{\n\"a\": 1\n\"b\": 2}");
+    Run run = repo.steps("- run: 'true'", "--event-file", "event.json");
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("event.json:3: ");
+  }
+
+  @Test
+  void aSecretIsMaskedAsAShellTracesItAndToTheEndOfItsBase64() throws IOException {
+    Run run =
+        repo.steps(
+            """
+        - run: echo ::add-mask::written-out
+        - env: {S: '${{ secrets.S }}'}
+          run: 'echo "$S" | base64; set -x; : "$S"'
+        """,
+            "--secret",
+            "S=it's-hunter22");
+    assertThat(printed(run)).containsExactly("***", "+ : '***'");
+    assertThat(run.out() + run.err()).doesNotContain("written-out");
+  }
+
+  @Test
+  void nothingInAStepsEnvironmentLeadsBackToTheWorkingTree() throws IOException {
+    for (String name : List.of("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "OLDPWD", "PWD")) {
+      repo.environment.put(name, repo.tree.toString());
+    }
+    repo.environment.put("GIT_AUTHOR_NAME", "kept");
+    assertThat(printed(repo.steps("- {shell: 'env SCRIPT={0}', run: x}")))
+        .contains("GIT_AUTHOR_NAME=kept")
+        .noneMatch(line -> line.contains(repo.tree.toString()));
+  }
 }

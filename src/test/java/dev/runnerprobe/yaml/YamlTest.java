@@ -126,4 +126,22 @@ class YamlTest {
   void aSlashMayBeEscaped() {
     assertThat(Yaml.parse("a.yml", "path: \"a\\/b\"").get("path").asText("path")).isEqualTo("a/b");
   }
+
+  @Test
+  void anAnchorsNameMayHoldDotsAndSlashes() {
+    YamlNode root = parse("a: &cu12.8 x\nb: &.ci/gpu y\nc: [*cu12.8, *.ci/gpu]");
+    assertThat(((YamlNode.Sequence) root.get("c")).items())
+        .extracting(item -> item.asText("it"))
+        .containsExactly("x", "y");
+    assertRefused("path: *.txt", "a.yml:1:", "alias");
+  }
+
+  @Test
+  void aPlainValueInAFlowCollectionMayHoldQuestionMarks() {
+    YamlNode root = parse("{why?: [v1.?, a?b?c, is it ?], z: 1}");
+    assertThat(((YamlNode.Sequence) root.get("why?")).items())
+        .extracting(item -> item.asText("it"))
+        .containsExactly("v1.?", "a?b?c", "is it ?");
+    assertThat(root.get("z").position().column()).isEqualTo(35);
+  }
 }

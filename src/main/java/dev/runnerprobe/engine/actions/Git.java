@@ -8,18 +8,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Runs git in one repository, with no hooks, no upkeep and no protocol but local files. */
 record Git(Path folder, Map<String, String> environment) {
   private static final Duration LIMIT = Duration.ofMinutes(30);
   private static final int OUTPUT_LIMIT = 16 << 20;
-
-  /** A git hook that starts us sets these, and they would send our writes to the user's .git. */
-  private static final Pattern OTHER_REPOSITORY =
-      Pattern.compile(
-          "GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|SHALLOW_FILE|PREFIX|CONFIG"
-              + "|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH)");
 
   private static final List<String> SETTINGS =
       List.of(
@@ -61,7 +54,7 @@ record Git(Path folder, Map<String, String> environment) {
   private Subprocess.Result start(String input, List<String> arguments)
       throws IOException, InterruptedException {
     Map<String, String> variables = new HashMap<>(environment);
-    variables.keySet().removeIf(OTHER_REPOSITORY.asMatchPredicate());
+    GitVariables.removeFrom(variables);
     variables.put("GIT_OPTIONAL_LOCKS", "0");
     variables.put("GIT_ALLOW_PROTOCOL", "file");
     variables.put("GIT_NO_LAZY_FETCH", "1");

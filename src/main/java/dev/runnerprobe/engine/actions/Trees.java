@@ -20,7 +20,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Copies and removes folders, and never follows a link under them. */
-final class Trees {
+public final class Trees {
   private Trees() {}
 
   static void stopIfInterrupted() throws InterruptedIOException {
@@ -99,7 +99,8 @@ final class Trees {
     }
   }
 
-  static void delete(Path path) throws IOException {
+  /** Read-only folders go too. */
+  public static void delete(Path path) throws IOException {
     if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
       empty(path);
     }
