@@ -1,7 +1,9 @@
 package dev.runnerprobe.report;
 
+import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Host;
+import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
@@ -11,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Rebuilds a machine from a saved report, as far as judging a profile needs it. */
 public final class StoredMachine {
@@ -45,9 +48,25 @@ public final class StoredMachine {
             facts.libcuda(),
             List.of()),
         symptoms(node),
-        null,
+        inspection(facts.canary()),
         node.target(),
         facts.pod());
+  }
+
+  /** A kernel that ran outranks the tables on whether the loaded libcuda works. */
+  private static @Nullable Inspection inspection(Facts.@Nullable Canary canary) {
+    if (canary == null || !"passed".equals(canary.status())) {
+      return null;
+    }
+    CanaryRun run =
+        new CanaryRun(
+            null,
+            null,
+            null,
+            List.of(new CanaryRun.Trial(0, null, null, null)),
+            Version.parse(canary.highestPtx()),
+            null);
+    return new Inspection(null, null, null, null, null, List.of(), null, null, null, run);
   }
 
   private static Gpu gpu(int index, Facts.Device device) {

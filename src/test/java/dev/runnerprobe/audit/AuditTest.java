@@ -247,6 +247,19 @@ class AuditTest {
   }
 
   @Test
+  void aKernelThatRanThroughCudaCompatStillCountsInTheInventory() throws IOException {
+    write("runnerprobe.yml", "profiles: {nvidia-cuda130: }\n");
+    ProbeLog machine =
+        ProbeLog.nvidia("NVIDIA H100 PCIe", "9.0", "550.54.14", "13.2")
+            .section("canary", "driver version=13020", "ptx highest=9.2", "passed index=0", "done");
+    Run probe = Run.analyze(folder, machine, "--label", "h100", "--save", "fleet.json");
+    assertThat(probe.fit("nvidia-cuda130")).isEqualTo("forward-compat");
+    write("workflows/a.yml", job("runs-on: h100\nenv: {BACKEND: nvidia-cuda130}\nSTEPS"));
+    assertThat(rows(audit("--inventory", "fleet.json"), "mappings", "fit"))
+        .containsExactly("forward-compat");
+  }
+
+  @Test
   void aBrokenFileDoesNotCostTheOthers() throws IOException {
     assertThat(audit().err()).contains("no workflow files");
     write("workflows/a.yml", job("runs-on: h100\nenv: {BACKEND: cu128}\nSTEPS"));
