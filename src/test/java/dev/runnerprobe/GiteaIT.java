@@ -101,6 +101,17 @@ class GiteaIT {
   }
 
   @Test
+  void aNewUsersMistakesSayWhatToDo() throws Exception {
+    assertThat(output(3, "dispatch --runner h100"))
+        .contains("Nothing has been pushed", "runnerprobe init");
+    assertThat(output(3, "dispatch --runner h100 --api-url " + gitea.url()))
+        .contains("End --api-url with /api/v1");
+    setUp();
+    assertThat(runnerprobe("dispatch --local --no-canary --comment 9").err())
+        .contains("no issue or pull request of that number");
+  }
+
+  @Test
   void casesRunInACheckoutUntilOneChanges() throws Exception {
     String text =
         """

@@ -180,14 +180,27 @@ final class Signs {
               "(?:CUDA|HIP|NCCL|cuDNN) (?:error|failure|unknown error)|CUDA_ERROR_|cudaError[A-Z]|nccl\\w+Error"
                   + "|CU(?:BLAS|DNN)_STATUS_(?!SUCCESS)|NVRM: Xid|CUDA (?:driver )?initialization"),
           rule(
-              "resol,connection,unreachable,timed out,error,denied,shared object,unsupported",
+              "unsupported gpu",
+              doubt(
+                  "unsupported-architecture",
+                  "The CUDA toolkit cannot build for a GPU architecture that the build asks for.",
+                  "Use a profile whose toolkit has that architecture, or take it out of the build's list."),
+              "(?i)unsupported gpu architecture"),
+          rule(
+              "shared object,no such file",
+              doubt(
+                  "missing-file",
+                  "A library or header is missing, from the machine or from the project.",
+                  "Install it on the runner, or mend the build's paths."),
+              "(?i)cannot open shared object|fatal error: .*no such file"),
+          rule(
+              "resol,connection,unreachable,timed out,error,denied",
               doubt(
                   "environment",
-                  "The step met a network, permission or time-out error.",
+                  "The step met an error of the network, a disk, a permission or a time-out.",
                   "Run the job again, on another runner if you can."),
               "(?i)could not resolve host|name resolution|connection (?:refused|reset|timed out)|network is unreachable"
-                  + "|timed out|(?:timeout|connection)error|permission denied|input/output error|bus error"
-                  + "|cannot open shared object|fatal error: .*no such file|unsupported gpu architecture"),
+                  + "|timed out|(?:timeout|connection)error|permission denied|input/output error|bus error"),
           rule(
               "error,assert,raise,.java:,.py:,reformat,expect",
               OWN,

@@ -181,7 +181,7 @@ public final class Init {
           "Gitea ignores .github/workflows while .gitea/workflows exists: copy the workflow there.");
       say("");
     }
-    say("Next, commit these files and push them to the default branch. Then, with your own label:");
+    say("Commit these files and push them to the default branch. Then, with your label:");
     say("  runnerprobe dispatch --runner h100");
   }
 

@@ -11,6 +11,7 @@ import dev.runnerprobe.render.Format;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Spelling;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -34,8 +36,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
-      "0:every machine has a profile and no error; every job passed",
-      "1:bad news: an error finding, no profile fits, or a failed job",
+      "0:every machine has a profile and no error; every check or job passed",
+      "1:bad news: an error finding, no profile fits, or a failed check or job",
       "2:bad usage or an unreadable input",
       "3:no answer: not reached, unknown, or the forge failed",
       "130:interrupted"
@@ -123,10 +125,27 @@ final class Cli {
       command.usage(command.getErr(), Ansi.OFF);
       return ExitCode.BAD_INPUT;
     }
-    surroundings.complain(e);
-    UnmatchedArgumentException.printSuggestions(e, command.getErr());
+    surroundings.complain(
+        e instanceof UnmatchedArgumentException unmatched ? unknown(unmatched) : e);
     command.getErr().println("See " + command.getCommandSpec().qualifiedName() + " --help.");
     return ExitCode.BAD_INPUT;
+  }
+
+  private static InputException unknown(UnmatchedArgumentException e) {
+    String typed = e.getUnmatched().get(0);
+    CommandSpec command = e.getCommandLine().getCommandSpec();
+    if (typed.startsWith("-")) {
+      String flag = typed.replaceFirst("=.*", "");
+      return new InputException(
+          "unknown flag " + flag + Spelling.hint(flag, command.optionsMap().keySet()));
+    }
+    return new InputException(
+        command.subcommands().isEmpty()
+            ? "unexpected argument '" + typed + "'; does a flag belong before it?"
+            : "unknown command '"
+                + typed
+                + "'"
+                + Spelling.hint(typed, command.subcommands().keySet()));
   }
 
   private static int failed(Exception e, Surroundings surroundings) {

@@ -10,6 +10,9 @@ import picocli.CommandLine.Option;
 
 /** The flags for nodes of a Kubernetes cluster. */
 final class KubeFlags {
+  /** In the help, after the flags that everyone uses. */
+  private static final int LAST = 1;
+
   private static final String NAME = "[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?";
   private static final String KEY = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
 
@@ -27,6 +30,7 @@ final class KubeFlags {
 
   @Option(
       names = "--kube-job",
+      order = LAST,
       paramLabel = "FILE",
       description =
           "Run this Job in place of the probe, on the node that it names or on those chosen.")
@@ -34,36 +38,42 @@ final class KubeFlags {
 
   @Option(
       names = "--kube-context",
+      order = LAST,
       paramLabel = "NAME",
       description = "The kubeconfig's context. Default: the current one.")
   private @Nullable String context;
 
   @Option(
       names = "--namespace",
+      order = LAST,
       paramLabel = "NAME",
       description = "Where Jobs run. Default: that of the Job file, else of the context.")
   private @Nullable String namespace;
 
   @Option(
       names = "--image",
+      order = LAST,
       paramLabel = "IMAGE",
-      description = "The pod's image, which needs bash. Default: python:3.13-slim.")
+      description = "The pod's image. Default: python:3.13-slim. It needs bash.")
   private @Nullable String image;
 
   @Option(
       names = "--gpu-resource",
+      order = LAST,
       paramLabel = "NAME",
-      description = "What the pod asks for one of. Default: nvidia.com/gpu.")
+      description = "The GPU to ask for. Default: nvidia.com/gpu.")
   private @Nullable String gpuResource;
 
   @Option(
       names = "--runtime-class",
+      order = LAST,
       paramLabel = "NAME",
       description = "The pod's runtime class, such as nvidia.")
   private @Nullable String runtimeClass;
 
   @Option(
       names = "--kube-tolerate",
+      order = LAST,
       paramLabel = "KEY",
       description = "A taint to tolerate, besides the GPU's. Repeatable.")
   private List<String> tolerated = new ArrayList<>();

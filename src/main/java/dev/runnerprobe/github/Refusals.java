@@ -41,6 +41,11 @@ final class Refusals {
               "The workflow is disabled.",
               "Enable it on the repository's Actions page, or with \"gh workflow enable\"."),
           new Known(
+              "issue does not exist",
+              "issue-not-found",
+              "The repository has no issue or pull request of that number.",
+              "Check the number after --comment."),
+          new Known(
               "is locked",
               "issue-locked",
               "The issue or pull request is locked.",
@@ -135,7 +140,9 @@ final class Refusals {
           byStatus(
               "repository-not-found",
               "%s has no repository %s that the token can see.".formatted(host(), repository),
-              "Check --repo and --api-url, and that " + token + " has access to it.");
+              repository.server().lacksApiPath()
+                  ? "End --api-url with /api/v1 for Gitea, or with /api/v3 for Enterprise Server."
+                  : "Check --repo and --api-url, and that " + token + " has access to it.");
       case COMMENT ->
           byStatus(
               "issue-not-found",

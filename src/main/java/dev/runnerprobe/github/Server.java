@@ -65,6 +65,11 @@ public final class Server {
     return api.encodedPath().endsWith("/api/v1");
   }
 
+  /** Whether this looks like the address of a site, and not of its API. */
+  boolean lacksApiPath() {
+    return api.encodedPath().equals("/") && !api.host().startsWith("api.");
+  }
+
   public boolean isLoopback() {
     return isLoopback(api);
   }

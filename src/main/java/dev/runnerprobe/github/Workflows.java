@@ -23,7 +23,16 @@ public final class Workflows {
   }
 
   public String defaultBranch() throws InterruptedException {
-    String branch = client.get(Purpose.REPOSITORY, repository.url()).field("default_branch");
+    Reply reply = client.get(Purpose.REPOSITORY, repository.url());
+    // Gitea answers a dispatch to such a repository with a bare 500.
+    if (reply.json().path("empty").asBoolean()) {
+      throw new ForgeException(
+          "workflow-not-found",
+          "Nothing has been pushed to " + repository + " yet.",
+          null,
+          "Run \"runnerprobe init\", then commit and push.");
+    }
+    String branch = reply.field("default_branch");
     if (branch == null) {
       throw client.unreadable(Purpose.REPOSITORY);
     }

@@ -78,7 +78,8 @@ public final class DashboardTable {
                       code(node.target()),
                       status,
                       profile(node.recommended()),
-                      markdown(String.join(" · ", Summary.machine(node))),
+                      markdown(String.join(" · ", Summary.machine(node)))
+                          .replace(" · driver ", "<br>driver "),
                       findings)
                   : remembered(node.target(), status, known, findings)));
     }

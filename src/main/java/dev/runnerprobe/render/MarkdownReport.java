@@ -64,18 +64,19 @@ final class MarkdownReport {
     blocks.add(
         Stream.of(machine(node), run).filter(part -> !part.isEmpty()).collect(joining(" · ")));
     List<Node.ProfileFit> profiles = Summary.shown(node);
-    if (!profiles.isEmpty()) {
-      blocks.add(
-          "| Profile | Fit | Why |\n|---|---|---|\n"
-              + profiles.stream()
-                  .map(
-                      profile ->
-                          row(
-                              code(profile.name()),
-                              fit(profile.fit()),
-                              markdown(Summary.reason(profile))))
-                  .collect(joining("\n")));
-    }
+    // Not a table, whose narrow cells would break a profile's name at its hyphen.
+    blocks.add(
+        profiles.stream()
+            .map(
+                profile ->
+                    "- %s %s **%s**: %s"
+                        .formatted(
+                            sign(profile.fit()),
+                            code(profile.name()),
+                            markdown(profile.fit()),
+                            markdown(Summary.reason(profile))))
+            .collect(joining("\n")));
+    blocks.add(profiles.isEmpty() || node.findings().isEmpty() ? "" : "Findings:");
     if (node.checks() != null && node.reached()) {
       blocks.addAll(CheckList.markdownBlocks(node.checks()));
     }
@@ -121,12 +122,12 @@ final class MarkdownReport {
     };
   }
 
-  private static String fit(String word) {
-    return switch (word) {
-      case "native", "forward-compat" -> "✅ " + word;
-      case "minor-compat" -> "⚠️ " + word;
-      case "incompatible" -> "❌ " + word;
-      default -> "❔ " + markdown(word);
+  private static String sign(String fit) {
+    return switch (fit) {
+      case "native", "forward-compat" -> "✅";
+      case "minor-compat" -> "⚠️";
+      case "incompatible" -> "❌";
+      default -> "❔";
     };
   }
 

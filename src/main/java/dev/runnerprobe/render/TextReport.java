@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 
 /** A report on machines, for a terminal, a log or a plain file. */
 final class TextReport {
+  /** More machines than this do not fit on one screen. */
+  private static final int FEW = 2;
+
   private final Page page;
 
   TextReport(Screen screen) {
@@ -21,6 +24,9 @@ final class TextReport {
   }
 
   String render(Report report) {
+    if (report.nodes().size() > FEW) {
+      overview(report.nodes());
+    }
     report.nodes().forEach(this::node);
     drift(requireNonNullElse(report.drift(), List.of()));
     Summary.source(report)
@@ -30,6 +36,18 @@ final class TextReport {
               page.line(source, Style.DIM);
             });
     return page.toString();
+  }
+
+  private void overview(List<Node> nodes) {
+    Function<Node, String> target = Page.column(nodes, Node::target);
+    Function<Node, String> status = Page.column(nodes, Node::status);
+    for (Node node : nodes) {
+      page.line(
+          target.apply(node) + status.apply(node),
+          Style.BOLD,
+          Summary.answer(node, name -> name),
+          Style.PLAIN);
+    }
   }
 
   private void drift(List<Drift> drift) {

@@ -54,6 +54,8 @@ class CausesTest {
       machine § cuda-error-803 § RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 803: system has unsupported display driver / cuda driver combination
       machine § cuda-error-804 § cuda/__init__.py:182: UserWarning: CUDA initialization: Error 804: forward compatibility was attempted on non supported HW¶  return count() > 0¶E   assert False¶E    +  where False = <function is_available at 0x7f>()¶FAILED t.py::test_gpu - assert False
       machine § cuda-error-804 § cuda/__init__.py:182: UserWarning: CUDA initialization: Error 804: forward compatibility was attempted on non supported HW¶  return count() > 0
+      unknown § unsupported-architecture § nvcc fatal   : Unsupported gpu architecture 'compute_70'
+      unknown § missing-file § ImportError: libz.so.1: cannot open shared object file: No such file or directory
       machine § gpu-lost § Unable to determine the device handle for GPU0000:3B:00.0: Unknown Error
       machine § xid-fatal § [812.4] NVRM: Xid (PCI:0000:3b:00): 48, pid=77, An uncorrectable double bit error
       machine § no-devices § No devices were found

@@ -1,0 +1,6 @@
+id: TC-2
+name: A dependant
+suite: runtime
+dependencies: [TC-1]
+steps:
+  - {name: Do nothing, command: "true"}
