@@ -140,9 +140,12 @@ final class Refusals {
           byStatus(
               "repository-not-found",
               "%s has no repository %s that the token can see.".formatted(host(), repository),
-              repository.server().lacksApiPath()
-                  ? "End --api-url with /api/v1 for Gitea, or with /api/v3 for Enterprise Server."
-                  : "Check --repo and --api-url, and that " + token + " has access to it.");
+              (repository.server().lacksApiPath()
+                      ? "End --api-url with /api/v1 for Gitea, or with /api/v3 for Enterprise Server. "
+                      : "")
+                  + "Check --repo and --api-url, and that "
+                  + token
+                  + " has access to it.");
       case COMMENT ->
           byStatus(
               "issue-not-found",

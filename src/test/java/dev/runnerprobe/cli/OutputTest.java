@@ -90,7 +90,7 @@ class OutputTest {
       textBlock =
           """
       ''                                              | Usage: runnerprobe
-      dispach                                         | Did you mean
+      dispach                                         | did you mean
       dispatch                                        | name a target
       dispatch --local --timeout soon                 | like 90s, 10m or 1h
       dispatch --local --comment 0                    | not the number of an issue
