@@ -84,13 +84,14 @@ public final class Check {
             timeout,
             cases),
         targets.namesNoTarget()
-            ? List.of(new LocalTransport(root, surroundings.environment()))
+            ? List.of(new LocalTransport(root, surroundings.environment(), surroundings.progress()))
             : targets.transports(root, surroundings),
         new Errand(
             CheckWorkflow.script(cases, false),
             count + (count == 1 ? " test case" : " test cases"),
             targets.queueTimeout(),
-            timeout));
+            timeout,
+            CheckScript.milestones(cases)));
   }
 
   private Node node(Capture capture) {

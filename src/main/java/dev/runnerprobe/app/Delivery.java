@@ -92,7 +92,7 @@ final class Delivery {
   String commentKey(Report report, String command) {
     String targets =
         report.nodes().stream()
-            .map(node -> node.target().toLowerCase(Locale.ROOT))
+            .map(node -> node.place().toLowerCase(Locale.ROOT))
             .distinct()
             .sorted()
             .collect(joining(" "));

@@ -32,8 +32,7 @@ final class Forge {
     this.serverGiven = serverGiven;
     this.surroundings = surroundings;
     this.timing = new Timing(surroundings.clock(), sleeper);
-    this.progress =
-        new Progress(surroundings.err(), surroundings.errIsTerminal(), surroundings.clock());
+    this.progress = surroundings.progress();
   }
 
   /** Throws {@link InputException} for a bad option or no repository. No token is needed yet. */

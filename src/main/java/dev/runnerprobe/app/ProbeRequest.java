@@ -54,22 +54,20 @@ public record ProbeRequest(
    * @param folder where a script starts on this machine
    */
   List<Transport> transports(Path folder, Surroundings surroundings) {
+    Progress progress = surroundings.progress();
     List<Transport> transports = new ArrayList<>();
     if (local) {
-      transports.add(new LocalTransport(folder, surroundings.environment()));
+      transports.add(new LocalTransport(folder, surroundings.environment(), progress));
     }
     if (!hosts.isEmpty()) {
       transports.add(
-          new SshTransport(hosts, surroundings.workingFolder(), surroundings.environment()));
+          new SshTransport(
+              hosts, surroundings.workingFolder(), surroundings.environment(), progress));
     }
     if (kube != null) {
       transports.add(
           new KubeTransport(
-              kube,
-              surroundings.environment(),
-              surroundings.workingFolder(),
-              new Progress(
-                  surroundings.err(), surroundings.errIsTerminal(), surroundings.clock())));
+              kube, surroundings.environment(), surroundings.workingFolder(), progress));
     }
     return transports;
   }
@@ -79,7 +77,8 @@ public record ProbeRequest(
         ProbeScript.text(canary),
         "the probe, " + (canary ? "with" : "without") + " the canary",
         queueTimeout,
-        requireNonNullElse(timeout, USUAL_TIMEOUT));
+        requireNonNullElse(timeout, USUAL_TIMEOUT),
+        Map.of());
   }
 
   RunnerRequest runnerRequest(Settings settings, int samples) {

@@ -2,6 +2,7 @@ package dev.runnerprobe.app;
 
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Progress;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -45,6 +46,10 @@ public record Surroundings(
   public @Nullable String variable(String name) {
     String value = environment.get(name);
     return value == null || value.isEmpty() ? null : value;
+  }
+
+  Progress progress() {
+    return new Progress(err, errIsTerminal, clock);
   }
 
   /** Whether standard output may have colour. */

@@ -66,6 +66,7 @@ final class Survey {
 
   /** Each target's captures. One kind of target goes at a time, since two may name one machine. */
   List<List<Capture>> gather(Mission mission) throws InterruptedException {
+    mission.transports().forEach(each -> each.verify(mission.errand()));
     List<List<Capture>> captures = new ArrayList<>();
     if (!mission.runners().targets().isEmpty()) {
       captures.addAll(
@@ -84,6 +85,11 @@ final class Survey {
         new ArrayList<>(targets.transports(surroundings.workingFolder(), surroundings));
     String workflow = targets.workflow();
     if (workflow != null) {
+      if (!targets.hosts().isEmpty() || targets.kube() != null) {
+        surroundings
+            .err()
+            .println("Note: --workflow does not apply to ssh hosts or Kubernetes nodes.");
+      }
       transports.replaceAll(
           each ->
               each instanceof LocalTransport

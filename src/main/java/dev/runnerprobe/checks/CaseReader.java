@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a test case of any of the format's generations. */
@@ -31,6 +33,8 @@ final class CaseReader {
   private static final List<String> STEP_KEYS =
       List.of(
           "name command timeout expectPatterns rejectPatterns reconnectLogs capture".split(" "));
+
+  private static final Pattern PATTERN_KEY = Pattern.compile("(?i)(expect|reject)");
 
   private final List<String> warnings = new ArrayList<>();
 
@@ -103,15 +107,30 @@ final class CaseReader {
     return paths;
   }
 
-  /** The format ignores unknown keys, but a misspelt expectPatterns would pass unseen. */
+  /**
+   * The format ignores unknown keys, but a misspelt or misplaced expectPatterns would pass unseen.
+   */
   private void noteMisspellings(YamlNode mapping, String what, List<String> known) {
     for (YamlNode.Entry entry : mapping.asEntries(what)) {
-      String hint = known.contains(entry.key()) ? "." : Spelling.hint(entry.key(), known);
-      if (!hint.equals(".")) {
+      String hint = known.contains(entry.key()) ? null : hint(entry.key(), known);
+      if (hint != null) {
         warnings.add(
             "%s: the key \"%s\" is ignored%s".formatted(entry.position(), entry.key(), hint));
       }
     }
+  }
+
+  /** Null for a key that resembles none of the format's. */
+  private static @Nullable String hint(String key, List<String> known) {
+    if (STEP_KEYS.contains(key)) {
+      return "; it belongs in a step.";
+    }
+    if (CASE_KEYS.contains(key)) {
+      return "; it belongs beside \"steps\".";
+    }
+    Matcher patterns = PATTERN_KEY.matcher(key);
+    String hint = Spelling.hint(patterns.lookingAt() ? patterns.group(1) + "Patterns" : key, known);
+    return hint.equals(".") ? null : hint;
   }
 
   private static YamlNode required(YamlNode mapping, String key, String what) {

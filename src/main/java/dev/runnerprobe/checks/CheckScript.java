@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Digest;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -54,6 +56,17 @@ public final class CheckScript {
   /** The value for {@link #SELECTION} that runs just these cases. */
   public static String keys(Cases cases) {
     return cases.inOrder().stream().map(CheckScript::key).collect(joining(" "));
+  }
+
+  /** The line that the script prints as each case starts, and that case in words. */
+  public static Map<String, String> milestones(Cases cases) {
+    Map<String, String> words = new HashMap<>();
+    for (TestCase each : cases.inOrder()) {
+      words.put(
+          "== case " + key(each),
+          "%s (%s of %s)".formatted(each.id(), words.size() + 1, cases.inOrder().size()));
+    }
+    return words;
   }
 
   /** The ids of the cases that a workflow lacks, or holds in another form. */

@@ -15,6 +15,7 @@ public final class CheckTranscript {
   private static final String STAMP = "\\uFEFF?(?:\\d{4}-\\d\\d-\\d\\dT\\S+ )?";
   private static final Pattern START =
       Pattern.compile("(?md)^" + STAMP + "(== section checks)\\r?$");
+  private static final Pattern STEP_END = Pattern.compile("(?m)^" + STAMP + "== exit ");
   private static final Pattern PREFIX = Pattern.compile(STAMP);
 
   /** What is known of one case. */
@@ -40,8 +41,11 @@ public final class CheckTranscript {
     for (Matcher marker = START.matcher(log); marker.find(); ) {
       start = marker.start(1);
     }
-    machine = start < 0 ? log : log.substring(0, start) + "runnerprobe-end\n";
-    if (start >= 0) {
+    if (start < 0) {
+      // A kubelet gives only the end of a long log, which may start amid a step's output.
+      machine = STEP_END.matcher(log).find() ? "" : log;
+    } else {
+      machine = log.substring(0, start) + "runnerprobe-end\n";
       log.substring(start).lines().forEach(this::take);
     }
   }

@@ -16,6 +16,10 @@ final class KubeFlags {
   private static final String NAME = "[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?";
   private static final String KEY = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
 
+  /** One of a label selector's requirements, which commas join. */
+  private static final String REQUIREMENT =
+      "\\s*(!\\s*)?[\\w./-]+(\\s*(==?|!=|[<>])\\s*[\\w.-]*|\\s+(not)?in\\s*\\([\\w.,\\s-]*\\))?\\s*";
+
   @Option(
       names = "--kube-node",
       paramLabel = "NAME",
@@ -94,7 +98,12 @@ final class KubeFlags {
     }
     nodes.forEach(node -> check("--kube-node", node, NAME, "a node's name, such as gpu-01"));
     selectors.forEach(
-        selector -> check("--kube-selector", selector, ".*\\w.*", "a selector, such as pool=gpu"));
+        selector ->
+            check(
+                "--kube-selector",
+                selector,
+                REQUIREMENT + "(," + REQUIREMENT + ")*",
+                "a selector, such as pool=gpu"));
     tolerated.forEach(
         key ->
             check(

@@ -1,6 +1,7 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.ProbeRequest;
+import dev.runnerprobe.text.InputException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,24 @@ final class ProbeFlags {
   }
 
   ProbeRequest targets() {
-    return targetFlags.targets(workflow, inputs, artifact, !noCanary);
+    ProbeRequest targets = targetFlags.targets(workflow, inputs, artifact, !noCanary);
+    boolean runsWorkflow =
+        targets.namesNoTarget()
+            || !targets.labels().isEmpty()
+            || (targets.local() && workflow != null);
+    if (!runsWorkflow) {
+      refuse("--workflow", workflow != null);
+      refuse("--input", !inputs.isEmpty());
+      refuse("--artifact", artifact != null);
+    }
+    return targets;
+  }
+
+  private static void refuse(String flag, boolean given) {
+    if (given) {
+      throw new InputException(
+          flag
+              + " applies only to --runner, and to --local with --workflow; other targets get runnerprobe's own probe");
+    }
   }
 }

@@ -69,7 +69,9 @@ public final class MachineReader {
     public List<String> cues() {
       return Stream.concat(
               Parsers.cues(),
-              Stream.concat(UnknownPrefix.OPENINGS.stream(), Stream.of(TranscriptLines.SECTION)))
+              Stream.concat(
+                  UnknownPrefix.OPENINGS.stream(),
+                  Stream.of(TranscriptLines.SECTION, StepLines.CUE)))
           .toList();
     }
 

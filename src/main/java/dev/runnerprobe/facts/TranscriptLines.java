@@ -17,6 +17,7 @@ final class TranscriptLines {
 
   private static final String END = "runnerprobe-end";
   static final String SECTION = "== section ";
+
   private static final String STATUS = "== status ";
 
   /** The probe prints at most 2,000 lines a section, and a whole transcript has some 10 KB. */
@@ -27,6 +28,7 @@ final class TranscriptLines {
 
   private final Consumer<Transcript> found;
   private final Consumer<Line> others;
+  private final StepLines steps = new StepLines();
 
   /** Scraps of wrapped lines if the transcript goes on, and other output if it does not. */
   private final List<Line> strangers = new ArrayList<>();
@@ -47,6 +49,11 @@ final class TranscriptLines {
   }
 
   void read(Line raw) {
+    if (steps.take(raw.text())) {
+      close(started);
+      strangers.clear();
+      return;
+    }
     if (!inside && !raw.text().contains("runnerprobe-t") && !raw.text().startsWith(SECTION)) {
       others.accept(raw);
       return;
@@ -98,10 +105,11 @@ final class TranscriptLines {
   }
 
   boolean isInside() {
-    return inside;
+    return inside || steps.isOpen();
   }
 
   void finish() {
+    steps.close();
     close(false);
     strangers.forEach(others);
     strangers.clear();
@@ -115,7 +123,6 @@ final class TranscriptLines {
     sections.clear();
     inside = false;
     started = false;
-
     size = 0;
   }
 

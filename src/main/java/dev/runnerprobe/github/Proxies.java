@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
+import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
 
 /** The proxies of {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}, read as gh does. */
@@ -83,6 +84,13 @@ public final class Proxies extends ProxySelector {
     return proxy == null || proxy.username().isEmpty()
         ? null
         : Credentials.basic(proxy.username(), proxy.password(), UTF_8);
+  }
+
+  /** The request with these credentials; null where there are none, or they have been tried. */
+  public static @Nullable Request signed(Request request, @Nullable String credentials) {
+    return credentials == null || request.header("Proxy-Authorization") != null
+        ? null
+        : request.newBuilder().header("Proxy-Authorization", credentials).build();
   }
 
   private boolean isExempt(HttpUrl url) {

@@ -1,7 +1,9 @@
 package dev.runnerprobe.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -56,9 +58,9 @@ public record RunJob(
   /** Gitea writes 1970 for a time that has not come. */
   private static @Nullable Instant time(JsonNode value) {
     try {
-      Instant time = java.time.OffsetDateTime.parse(value.asText("")).toInstant();
+      Instant time = OffsetDateTime.parse(value.asText("")).toInstant();
       return time.getEpochSecond() > 0 ? time : null;
-    } catch (java.time.DateTimeException none) {
+    } catch (DateTimeException none) {
       return null;
     }
   }

@@ -49,12 +49,8 @@ final class Wire {
             .build();
   }
 
-  /** Null where there is no password to add, or it has been tried. */
   private @Nullable Request signedForProxy(Request request) {
-    String credentials = proxies.credentials(request.url());
-    return credentials == null || request.header("Proxy-Authorization") != null
-        ? null
-        : request.newBuilder().header("Proxy-Authorization", credentials).build();
+    return Proxies.signed(request, proxies.credentials(request.url()));
   }
 
   Reply exchange(Request request, Duration limit) throws IOException, InterruptedException {

@@ -43,7 +43,7 @@ final class Api implements AutoCloseable {
   /** A page-joined list, and the version to watch from. */
   record Listing(List<JsonNode> items, String version) {}
 
-  Api(Connection connection, String namespace) throws Trouble {
+  Api(Connection connection, String namespace) throws Trouble, InterruptedException {
     this.connection = connection;
     this.http = connection.open();
     this.namespace = namespace;

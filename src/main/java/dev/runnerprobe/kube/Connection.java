@@ -1,33 +1,43 @@
 package dev.runnerprobe.kube;
 
 import dev.runnerprobe.github.Proxies;
-import dev.runnerprobe.text.InputException;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
-import java.net.URI;
+import java.io.IOException;
+import java.net.Proxy;
+import java.security.GeneralSecurityException;
 import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.KeyManager;
 import okhttp3.Dns;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
 
 /** Builds fabric8's HTTP client, with the environment's proxies and {@code tls-server-name}. */
 final class Connection extends OkHttpClientFactory {
   /** Waits of 0.1 s, doubling. Each request can be sent twice: a Job's name is fixed beforehand. */
   private static final int RETRIES = 4;
 
+  private final Kubeconfig kubeconfig;
+  private final Map<String, String> environment;
   private final Config config;
-  private final Proxies proxies;
   private final HttpUrl server;
+  private final @Nullable Proxy proxy;
+  private final @Nullable String proxyCredentials;
 
-  Connection(Config config, Map<String, String> environment) {
-    this.config = config;
-    this.proxies = new Proxies(environment);
-    HttpUrl parsed = HttpUrl.parse(config.getMasterUrl());
-    if (parsed == null) {
-      throw new InputException("the kubeconfig's server is no http or https address");
-    }
-    this.server = parsed;
+  /** It sends nothing, but refuses a proxy that cannot be used. */
+  Connection(Kubeconfig kubeconfig, Map<String, String> environment) {
+    this.kubeconfig = kubeconfig;
+    this.environment = environment;
+    this.config = kubeconfig.config();
+    this.server = Kubeconfig.address(config.getMasterUrl());
+    // A proxy that the kubeconfig names outranks the environment's, and fabric8 sets it.
+    Proxies proxies = new Proxies(config.getHttpsProxy() == null ? environment : Map.of());
+    this.proxy = config.getHttpsProxy() == null ? proxies.select(server.uri()).get(0) : null;
+    this.proxyCredentials = proxies.credentials(server);
   }
 
   /** The server as the user knows it. */
@@ -42,13 +52,24 @@ final class Connection extends OkHttpClientFactory {
         : server;
   }
 
-  HttpClient open() throws Trouble {
+  /** It runs the user's exec plugin, if there is one. */
+  HttpClient open() throws Trouble, InterruptedException {
+    Credentials.signIn(kubeconfig, environment);
     config.setRequestRetryBackoffLimit(RETRIES);
     config.setUserAgent("runnerprobe");
     try {
       HttpClient.Factory factory = this;
-      return factory.newBuilder(config).build();
-    } catch (RuntimeException e) {
+      Optional<KeyManager[]> keys = Pkcs8Key.managers(config);
+      if (keys.isEmpty()) {
+        return factory.newBuilder(config).build();
+      }
+      config.setClientKeyData(null);
+      config.setClientKeyFile(null);
+      return factory
+          .newBuilder(config)
+          .sslContext(keys.get(), SSLUtils.trustManagers(config))
+          .build();
+    } catch (IOException | GeneralSecurityException | RuntimeException e) {
       throw new Trouble(
           "kube-unreachable",
           "The kubeconfig's certificates or proxy cannot be used.",
@@ -61,20 +82,11 @@ final class Connection extends OkHttpClientFactory {
   protected void additionalConfig(OkHttpClient.Builder builder) {
     String alias = address().host();
     builder.dns(host -> Dns.SYSTEM.lookup(host.equals(alias) ? server.host() : host));
-    if (config.getHttpsProxy() == null) {
-      URI uri = server.uri();
-      String credentials = proxies.credentials(server);
+    if (proxy != null) {
       builder
-          .proxy(proxies.select(uri).get(0))
+          .proxy(proxy)
           .proxyAuthenticator(
-              (route, challenge) ->
-                  credentials == null || challenge.request().header("Proxy-Authorization") != null
-                      ? null
-                      : challenge
-                          .request()
-                          .newBuilder()
-                          .header("Proxy-Authorization", credentials)
-                          .build());
+              (route, challenge) -> Proxies.signed(challenge.request(), proxyCredentials));
     }
   }
 }

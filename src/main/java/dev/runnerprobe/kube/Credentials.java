@@ -40,7 +40,7 @@ final class Credentials {
   }
 
   /** Completes the configuration. It runs the user's exec plugin, if there is one. */
-  static Config signIn(Kubeconfig found, Map<String, String> environment)
+  static void signIn(Kubeconfig found, Map<String, String> environment)
       throws Trouble, InterruptedException {
     Config config = found.config();
     AuthInfo user = found.user();
@@ -51,12 +51,11 @@ final class Credentials {
     }
     if (user.getAuthProvider() != null) {
       config.setOauthTokenProvider(null);
-      return config;
+      return;
     }
     Credentials credentials = new Credentials(found, environment);
     credentials.renew();
     config.setOauthTokenProvider(credentials::token);
-    return config;
   }
 
   private synchronized String token() {

@@ -110,7 +110,9 @@ record JobFile(
           name
               + " must hold one Job and nothing else, but holds "
               + (kinds.isEmpty() ? "nothing" : String.join(", ", kinds))
-              + (kinds.contains("Job") ? "; apply the rest with kubectl first" : ""));
+              + (kinds.contains("Job")
+                  ? "; give the Job a file of its own, and apply the rest with kubectl"
+                  : ""));
     }
     return (ObjectNode) objects.get(0);
   }

@@ -36,10 +36,10 @@ record JobWork(ObjectNode template) implements Work {
       long seen = tries(visit);
       inTime =
           visit.await(() -> !verdict(visit).isMissingNode() || (inPlace && tries(visit) > seen));
-      logs.read();
+      logs.read(inTime);
     } while (inTime && verdict(visit).isMissingNode());
     JsonNode verdict = verdict(visit);
-    if (verdict.path("type").asText().matches("Complete|SuccessCriteriaMet")) {
+    if (isSuccess(verdict)) {
       return logs.capture(null);
     }
     if (!inTime) {
@@ -96,6 +96,16 @@ record JobWork(ObjectNode template) implements Work {
         .sum();
   }
 
+  private static boolean isRetrying(Pod pod, String container) {
+    return pod.containers().stream()
+        .anyMatch(each -> each.path("name").asText().equals(container) && pod.isRetrying(each));
+  }
+
+  private static boolean isSuccess(JsonNode condition) {
+    return Json.isTrue(condition)
+        && condition.path("type").asText().matches("Complete|SuccessCriteriaMet");
+  }
+
   /** The end of the log of the pod that decided. */
   private final class Logs {
     private final Visit visit;
@@ -106,14 +116,14 @@ record JobWork(ObjectNode template) implements Work {
       this.visit = visit;
     }
 
-    void read() throws InterruptedException {
+    /** A try that is under way says less than the one that failed, unless time has run out. */
+    void read(boolean inTime) throws InterruptedException {
       List<Pod> started = visit.pods().stream().filter(Pod::hasStarted).toList();
       if (started.isEmpty()) {
         return;
       }
       boolean passed =
-          visit.job().at("/status/conditions").findValuesAsText("type").stream()
-              .anyMatch(type -> type.matches("Complete|SuccessCriteriaMet"));
+          visit.job().at("/status/conditions").valueStream().anyMatch(JobWork::isSuccess);
       Pod pod =
           started.stream()
               .filter(each -> (each.failure() == null) == passed)
@@ -125,6 +135,9 @@ record JobWork(ObjectNode template) implements Work {
         for (String name : names) {
           Map<String, String> query = new HashMap<>(TAIL);
           query.put("container", name);
+          if (inTime && !passed && isRetrying(pod, name)) {
+            query.put("previous", "true");
+          }
           all.append(names.size() > 1 ? "[" + name + "]\n" : "")
               .append(visit.log(pod, query).stripTrailing())
               .append('\n');

@@ -46,6 +46,12 @@ public final class KubeTransport implements Transport {
   }
 
   @Override
+  public void verify(Errand errand) {
+    work(errand);
+    connection();
+  }
+
+  @Override
   public List<Capture> run(Errand errand) throws InterruptedException {
     Work work = work(errand);
     try (Api api = connect()) {
@@ -128,11 +134,14 @@ public final class KubeTransport implements Transport {
     return kubeconfig == null ? "default" : kubeconfig.namespace();
   }
 
-  private Api connect() throws Trouble, InterruptedException {
+  private Connection connection() {
     if (kubeconfig == null) {
       throw Kubeconfig.missing(environment, folder);
     }
-    return new Api(
-        new Connection(Credentials.signIn(kubeconfig, environment), environment), namespace());
+    return new Connection(kubeconfig, environment);
+  }
+
+  private Api connect() throws Trouble, InterruptedException {
+    return new Api(connection(), namespace());
   }
 }

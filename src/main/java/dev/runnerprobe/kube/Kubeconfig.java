@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Kubeconfig(Config config, AuthInfo user, Path folder) {
   private static final Path ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
+  private static final int LIMIT_MIB = 16;
 
   /** Empty where there is neither a file nor a pod's account. */
   static Optional<Kubeconfig> find(
@@ -44,7 +46,7 @@ record Kubeconfig(Config config, AuthInfo user, Path folder) {
       Map<String, String> environment, Path folder, @Nullable String context, Path account) {
     List<io.fabric8.kubernetes.api.model.Config> files =
         paths(environment, folder).stream()
-            .filter(path -> path.toFile().length() > 0)
+            .filter(Kubeconfig::hasSettings)
             .map(Kubeconfig::parse)
             .toList();
     if (!files.isEmpty()) {
@@ -70,10 +72,15 @@ record Kubeconfig(Config config, AuthInfo user, Path folder) {
             .toList();
   }
 
+  /** kubectl passes over a file that is missing, or holds only comments. */
+  private static boolean hasSettings(Path file) {
+    return Files.exists(file)
+        && !Decoding.read(file, file.toString(), LIMIT_MIB)
+            .lines()
+            .allMatch(line -> line.matches("\\s*(#.*|---)?"));
+  }
+
   private static io.fabric8.kubernetes.api.model.Config parse(Path file) {
-    if (!Files.isReadable(file)) {
-      throw new InputException("cannot read " + file + ": permission denied");
-    }
     try {
       return KubeConfigUtils.parseConfig(file.toFile());
     } catch (RuntimeException e) {
@@ -99,6 +106,8 @@ record Kubeconfig(Config config, AuthInfo user, Path folder) {
     if (!cluster.getServer().contains("://")) {
       cluster.setServer("https://" + cluster.getServer());
     }
+    // fabric8 would take another scheme for the host's name.
+    address(cluster.getServer());
     AuthInfo user =
         all(files, file -> file.getUsers())
             .filter(each -> Objects.equals(each.getName(), context.getUser()))
@@ -169,6 +178,14 @@ record Kubeconfig(Config config, AuthInfo user, Path folder) {
     AuthInfo user = new AuthInfo();
     user.setTokenFile("token");
     return Optional.of(new Kubeconfig(config, user, account));
+  }
+
+  static HttpUrl address(String server) {
+    HttpUrl parsed = HttpUrl.parse(server);
+    if (parsed == null) {
+      throw new InputException("the kubeconfig's server is no http or https address");
+    }
+    return parsed;
   }
 
   String namespace() {

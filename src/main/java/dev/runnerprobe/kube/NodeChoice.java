@@ -1,7 +1,6 @@
 package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,19 +49,11 @@ record NodeChoice(List<String> names, List<String> hosts, List<String> selectors
   private List<JsonNode> list(Api api, String target) throws Trouble, InterruptedException {
     boolean named = names.contains(target);
     String labels = hosts.contains(target) ? ClusterNode.HOSTNAME + "=" + target : target;
-    List<JsonNode> found;
-    try {
-      found =
-          named
-              ? api.list("nodes", "fieldSelector", "metadata.name=" + target).items()
-              : api.list("nodes", "labelSelector", labels).items();
-    } catch (Trouble e) {
-      if (e.httpStatus() == 400) {
-        throw new InputException(
-            "the cluster cannot read the selector '" + labels + "': " + e.remark().evidence());
-      }
-      throw e;
-    }
+    List<JsonNode> found =
+        named
+            ? api.list("nodes", "fieldSelector", "metadata.name=" + target).items()
+            : api.list("nodes", "labelSelector", labels).items();
+
     if (found.isEmpty()) {
       throw new Trouble(
           "no-such-node",

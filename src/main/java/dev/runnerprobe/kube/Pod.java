@@ -24,9 +24,11 @@ record Pod(JsonNode object) {
 
   /** The init containers first. */
   List<JsonNode> containers() {
-    return Stream.of("initContainerStatuses", "containerStatuses")
-        .flatMap(key -> object.path("status").path(key).valueStream())
-        .toList();
+    return statuses("initContainerStatuses", "containerStatuses");
+  }
+
+  private List<JsonNode> statuses(String... keys) {
+    return Stream.of(keys).flatMap(key -> object.path("status").path(key).valueStream()).toList();
   }
 
   /** How the container last ended, or the missing node. */
@@ -114,17 +116,27 @@ record Pod(JsonNode object) {
         return notStarted(Json.said(ending(container)));
       }
     }
-    boolean removed =
-        object.path("gone").asBoolean() || object.at("/metadata/deletionTimestamp").isTextual();
-    return removed
+    return isRemoved()
         ? new Trouble("pod-deleted", "Something else deleted the pod.", null, "Try again.")
         : null;
   }
 
-  /** How the first container that failed came to. */
+  /** Whether the container has failed, and its next try runs or was cut short with the pod. */
+  boolean isRetrying(JsonNode container) {
+    return container.at("/lastState/terminated").isObject()
+        && (container.at("/state/running").isObject()
+            || (isRemoved() && container.at("/state/terminated/exitCode").asInt() != 0));
+  }
+
+  private boolean isRemoved() {
+    return object.path("gone").asBoolean() || object.at("/metadata/deletionTimestamp").isTextual();
+  }
+
+  /** How a container failed. Init containers come last: a sidecar is killed when the rest end. */
   @Nullable Trouble failure() {
-    for (JsonNode container : containers()) {
-      JsonNode ending = ending(container);
+    for (JsonNode container : statuses("containerStatuses", "initContainerStatuses")) {
+      JsonNode ending =
+          isRetrying(container) ? container.at("/lastState/terminated") : ending(container);
       String name = "The container " + container.path("name").asText();
       if (ending.path("reason").asText().equals("OOMKilled")) {
         return new Trouble(

@@ -42,6 +42,12 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
    * @throws IOException if the program cannot be started
    */
   public Result run(String input, Duration timeout) throws IOException, InterruptedException {
+    return run(input, timeout, OutputStream.nullOutputStream());
+  }
+
+  /** As above, and another thread writes standard output to {@code copy} as it comes. */
+  public Result run(String input, Duration timeout, OutputStream copy)
+      throws IOException, InterruptedException {
     List<String> line = new ArrayList<>(command);
     line.set(
         0,
@@ -51,8 +57,9 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     background(() -> feed(process, input));
-    Thread outReader = background(() -> drain(process.getInputStream(), out));
-    Thread errReader = background(() -> drain(process.getErrorStream(), err));
+    Thread outReader = background(() -> drain(process.getInputStream(), out, copy));
+    Thread errReader =
+        background(() -> drain(process.getErrorStream(), err, OutputStream.nullOutputStream()));
     boolean ended = false;
     try {
       ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
@@ -120,11 +127,12 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
     }
   }
 
-  private static void drain(InputStream pipe, ByteArrayOutputStream kept) {
+  private static void drain(InputStream pipe, ByteArrayOutputStream kept, OutputStream copy) {
     byte[] buffer = new byte[8192];
     try (pipe) {
       for (int count = pipe.read(buffer); count >= 0; count = pipe.read(buffer)) {
         kept.write(buffer, 0, Math.min(count, OUTPUT_LIMIT - kept.size()));
+        copy.write(buffer, 0, count);
       }
     } catch (IOException closed) {
       // The tree was ended; what came before is kept.

@@ -66,7 +66,7 @@ public record Annotation(Level level, String title, String message, @Nullable Po
     }
     for (Drift drift : requireNonNullElse(report.drift(), List.<Drift>of())) {
       String change = DriftText.change(drift, UnaryOperator.identity());
-      all.add(new Annotation(Level.NOTICE, "drift", drift.target() + ": " + change, null));
+      all.add(new Annotation(Level.NOTICE, "drift", drift.place() + ": " + change, null));
     }
     return all;
   }

@@ -94,7 +94,7 @@ public final class StepOutputs {
 
   private static String status(Report report) {
     List<String> seen = new ArrayList<>();
-    report.nodes().forEach(node -> seen.add(node.status()));
+    report.nodes().forEach(node -> seen.add(node.standing()));
     report.fileNotes().forEach(note -> seen.add(note.severity()));
     RunInfo run = report.run();
     if (run != null) {

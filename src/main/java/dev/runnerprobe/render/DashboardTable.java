@@ -58,30 +58,25 @@ public final class DashboardTable {
   private static List<Row> rows(Report report, FleetState state) {
     List<Row> rows = new ArrayList<>();
     Set<String> probed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (Node node : report.nodes().stream().sorted(Comparator.comparing(Node::target)).toList()) {
-      probed.add(node.target());
-      String findings =
-          node.findings().stream()
-              .filter(note -> note.isError() || note.isWarning())
-              .map(note -> code(note.id()))
-              .distinct()
-              .collect(joining(" "));
+    for (Node node : report.nodes().stream().sorted(Comparator.comparing(Node::place)).toList()) {
+      probed.add(node.place());
+      String findings = findings(node);
       String status =
-          MarkdownReport.link(MarkdownReport.status(node.status()), node.runUrl())
-              .orElse(MarkdownReport.status(node.status()));
-      Snapshot known = state.targets().get(node.target());
+          MarkdownReport.link(MarkdownReport.status(node.standing()), node.runUrl())
+              .orElse(MarkdownReport.status(node.standing()));
+      Snapshot known = state.targets().get(node.place());
       rows.add(
           new Row(
-              node.status(),
+              node.standing(),
               node.reached() || known == null
                   ? MarkdownReport.row(
-                      code(node.target()),
+                      code(node.place()),
                       status,
                       profile(node.recommended()),
                       markdown(String.join(" · ", Summary.machine(node)))
                           .replace(" · driver ", "<br>driver "),
                       findings)
-                  : remembered(node.target(), status, known, findings)));
+                  : remembered(node.place(), status, known, findings)));
     }
     state
         .targets()
@@ -93,6 +88,16 @@ public final class DashboardTable {
             });
     rows.sort(Comparator.comparing(row -> WORST_FIRST.indexOf(row.status)));
     return rows;
+  }
+
+  private static String findings(Node node) {
+    String ids =
+        node.findings().stream()
+            .filter(note -> note.isError() || note.isWarning())
+            .map(note -> code(note.id()))
+            .distinct()
+            .collect(joining(" "));
+    return node.hasFailedCheck() ? ("its Job failed " + ids).strip() : ids;
   }
 
   private static String remembered(String target, String status, Snapshot known, String findings) {

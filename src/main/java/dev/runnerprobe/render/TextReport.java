@@ -59,7 +59,7 @@ final class TextReport {
               page.line(
                   "  ! ",
                   Style.DOUBTFUL,
-                  change.target() + ": " + DriftText.change(change, value -> value),
+                  change.place() + ": " + DriftText.change(change, value -> value),
                   Style.PLAIN));
     }
   }

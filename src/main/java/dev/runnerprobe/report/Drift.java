@@ -1,9 +1,8 @@
 package dev.runnerprobe.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,38 +12,49 @@ import org.jspecify.annotations.Nullable;
  *     error}
  * @param before null for an error that came, or where there was no recommendation
  * @param after null for an error that went, or where there is no recommendation
+ * @param transport null for a runner label
  */
-public record Drift(String target, String what, @Nullable String before, @Nullable String after) {
+public record Drift(
+    String target,
+    String what,
+    @Nullable String before,
+    @Nullable String after,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String transport) {
   public static final String ERROR = "error";
 
-  static List<Drift> between(String target, Snapshot before, Snapshot after) {
-    List<Drift> drift =
-        Stream.of(
-                new Drift(target, "driver", before.driver(), after.driver()),
-                new Drift(target, "gpu_model", before.gpuModel(), after.gpuModel()),
-                new Drift(target, "gpu_count", before.gpuCount(), after.gpuCount()),
-                new Drift(target, "recommended", before.recommended(), after.recommended()))
-            // To learn a fact for the first time is no change.
-            .filter(
-                change ->
-                    change.before != null
-                        && change.after != null
-                        && !change.before.equals(change.after))
-            .map(
-                change ->
-                    new Drift(
-                        target, change.what, unlessNone(change.before), unlessNone(change.after)))
-            .collect(Collectors.toCollection(ArrayList::new));
+  /** As {@link Node#place}. */
+  public String place() {
+    return Node.place(target, transport);
+  }
+
+  static List<Drift> between(Node node, Snapshot before, Snapshot after) {
+    List<Drift> drift = new ArrayList<>();
+    drift.addAll(changed(node, "driver", before.driver(), after.driver()));
+    drift.addAll(changed(node, "gpu_model", before.gpuModel(), after.gpuModel()));
+    drift.addAll(changed(node, "gpu_count", before.gpuCount(), after.gpuCount()));
+    drift.addAll(changed(node, "recommended", before.recommended(), after.recommended()));
     after.errors().stream()
         .filter(id -> !before.errors().contains(id))
-        .forEach(id -> drift.add(new Drift(target, ERROR, null, id)));
+        .forEach(id -> drift.add(of(node, ERROR, null, id)));
     before.errors().stream()
         .filter(id -> !after.errors().contains(id))
-        .forEach(id -> drift.add(new Drift(target, ERROR, id, null)));
+        .forEach(id -> drift.add(of(node, ERROR, id, null)));
     return drift;
   }
 
-  private static @Nullable String unlessNone(@Nullable String value) {
+  /** To learn a fact for the first time is no change. */
+  private static List<Drift> changed(
+      Node node, String what, @Nullable String before, @Nullable String after) {
+    return before == null || after == null || before.equals(after)
+        ? List.of()
+        : List.of(of(node, what, unlessNone(before), unlessNone(after)));
+  }
+
+  private static Drift of(Node node, String what, @Nullable String before, @Nullable String after) {
+    return new Drift(node.target(), what, before, after, node.ownWay());
+  }
+
+  private static @Nullable String unlessNone(String value) {
     return Snapshot.NONE.equals(value) ? null : value;
   }
 }

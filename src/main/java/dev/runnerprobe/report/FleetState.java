@@ -22,7 +22,7 @@ public final class FleetState {
   /** A label that is no longer probed leaves the state after this long. */
   private static final Duration MEMORY = Duration.ofDays(90);
 
-  /** As on GitHub, the case of a label does not count. */
+  /** By {@link Node#place}. As on GitHub, the case of a label does not count. */
   private final Map<String, Snapshot> targets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   public FleetState(Map<String, Snapshot> targets) {
@@ -34,7 +34,7 @@ public final class FleetState {
     Map<String, Snapshot> carried = new HashMap<>();
     for (Node node : report.nodes()) {
       if (node.lastKnown() != null) {
-        carried.put(node.target(), node.lastKnown());
+        carried.put(node.place(), node.lastKnown());
       }
     }
     return new FleetState(carried).with(report);
@@ -48,7 +48,7 @@ public final class FleetState {
   public FleetState after(Report report) {
     FleetState next = with(report);
     String oldest = Report.timeStamp(Instant.parse(report.generatedAt()).minus(MEMORY));
-    Map<String, List<Node>> probed = byTarget(report);
+    Map<String, List<Node>> probed = byPlace(report);
     next.targets
         .entrySet()
         .removeIf(
@@ -63,35 +63,36 @@ public final class FleetState {
     FleetState next = with(report);
     FleetState alone = EMPTY.with(report);
     List<Drift> drift = new ArrayList<>();
-    for (String target : byTarget(report).keySet()) {
-      Snapshot before = targets.get(target);
+    for (List<Node> nodes : byPlace(report).values()) {
+      Node first = nodes.get(0);
+      Snapshot before = targets.get(first.place());
       if (before != null) {
-        drift.addAll(Drift.between(target, before, requireNonNull(next.targets.get(target))));
+        drift.addAll(Drift.between(first, before, requireNonNull(next.targets.get(first.place()))));
       }
     }
     List<Node> nodes = new ArrayList<>();
     for (Node node : report.nodes()) {
-      Snapshot known = next.targets.get(node.target());
+      Snapshot known = next.targets.get(node.place());
       nodes.add(
-          Objects.equals(known, alone.targets.get(node.target())) ? node : node.knowing(known));
+          Objects.equals(known, alone.targets.get(node.place())) ? node : node.knowing(known));
     }
     return report.with(nodes, drift);
   }
 
   private FleetState with(Report report) {
     FleetState next = new FleetState(targets);
-    byTarget(report)
+    byPlace(report)
         .forEach(
             (target, nodes) ->
                 next.targets.compute(target, (any, before) -> Snapshot.after(before, nodes)));
     return next;
   }
 
-  private static Map<String, List<Node>> byTarget(Report report) {
+  private static Map<String, List<Node>> byPlace(Report report) {
     return report.nodes().stream()
         .collect(
             groupingBy(
-                Node::target,
+                Node::place,
                 () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER),
                 Collectors.toList()));
   }

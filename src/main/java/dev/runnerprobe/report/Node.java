@@ -158,6 +158,23 @@ public record Node(
         results);
   }
 
+  /** Its target, told apart from a label, a host or a node of the same name. */
+  public String place() {
+    return place(target, ownWay());
+  }
+
+  static String place(String target, @Nullable String transport) {
+    if (transport == null) {
+      return target;
+    }
+    return target + " (" + (transport.equals("local") ? "this machine" : transport) + ")";
+  }
+
+  /** Its transport; null for a label, whose machines a saved log can show too. */
+  @Nullable String ownWay() {
+    return "actions".equals(transport) || "file".equals(transport) ? null : transport;
+  }
+
   /** Whether the machine answered. */
   public boolean reached() {
     return !status.equals(BUSY) && !status.equals(UNREACHABLE);
@@ -170,6 +187,11 @@ public record Node(
 
   public boolean hasFailedCheck() {
     return Lists.clean(checks).stream().anyMatch(CheckResult::failed);
+  }
+
+  /** Its status, where a failed check counts as an error. */
+  public String standing() {
+    return reached() && hasFailedCheck() ? ERROR : status;
   }
 
   /** Whether the transcript ended before the last of its checks. */

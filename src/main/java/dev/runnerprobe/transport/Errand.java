@@ -1,6 +1,7 @@
 package dev.runnerprobe.transport;
 
 import java.time.Duration;
+import java.util.Map;
 
 /**
  * A script to run on machines.
@@ -9,5 +10,11 @@ import java.time.Duration;
  * @param what the script in words, such as "the probe, with the canary"
  * @param queueTimeout how long a machine may take to start it
  * @param timeout how long it may take in all
+ * @param milestones what to say when the script prints one of these lines, where it is heard live
  */
-public record Errand(String script, String what, Duration queueTimeout, Duration timeout) {}
+public record Errand(
+    String script,
+    String what,
+    Duration queueTimeout,
+    Duration timeout,
+    Map<String, String> milestones) {}

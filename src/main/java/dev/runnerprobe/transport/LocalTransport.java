@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs a script on this machine. */
-public record LocalTransport(Path folder, Map<String, String> environment) implements Transport {
+public record LocalTransport(Path folder, Map<String, String> environment, Progress progress)
+    implements Transport {
   public static final String NAME = "local";
 
   @Override
@@ -16,7 +17,7 @@ public record LocalTransport(Path folder, Map<String, String> environment) imple
     try {
       Subprocess.Result result =
           new Subprocess(List.of("bash", "-s"), folder, environment)
-              .run(errand.script(), errand.timeout());
+              .run(errand.script(), errand.timeout(), new Milestones(NAME, errand, progress));
       return List.of(reception.of(result, errand));
     } catch (IOException e) {
       return List.of(reception.noBash(e.getMessage()));

@@ -41,17 +41,25 @@ public final class Progress {
     lastLine = clock.instant();
   }
 
+  /** A line that stays, with the time so far. Several threads may call it at once. */
+  synchronized void event(String label, String words) {
+    note(elapsed() + label + ": " + words);
+  }
+
+  private String elapsed() {
+    return "[" + Durations.format(Duration.between(start, clock.instant())) + "] ";
+  }
+
   public void state(String label, String state) {
     boolean changed = !state.equals(states.put(label, state));
-    Instant now = clock.instant();
-    String elapsed = "[" + Durations.format(Duration.between(start, now)) + "] ";
+
     if (terminal) {
       draw(
           states.entrySet().stream()
               .map(entry -> entry.getKey() + ": " + entry.getValue())
-              .collect(joining(", ", elapsed, "")));
-    } else if (changed || now.isAfter(lastLine.plus(REMINDER))) {
-      note(elapsed + label + ": " + state);
+              .collect(joining(", ", elapsed(), "")));
+    } else if (changed || clock.instant().isAfter(lastLine.plus(REMINDER))) {
+      event(label, state);
     }
   }
 

@@ -21,7 +21,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** Runs a script through the system's own ssh, so that all of the user's settings apply. */
-public record SshTransport(List<String> hosts, Path folder, Map<String, String> environment)
+public record SshTransport(
+    List<String> hosts, Path folder, Map<String, String> environment, Progress progress)
     implements Transport {
   private static final String NAME = "ssh";
 
@@ -85,7 +86,7 @@ public record SshTransport(List<String> hosts, Path folder, Map<String, String> 
     try {
       result =
           new Subprocess(command(host, errand), folder, withoutPrompts())
-              .run(errand.script(), errand.timeout());
+              .run(errand.script(), errand.timeout(), new Milestones(host, errand, progress));
     } catch (IOException e) {
       return reception.capture("", SshFailure.noClient(e));
     }

@@ -10,6 +10,12 @@ public interface Transport {
    */
   List<Capture> run(Errand errand) throws InterruptedException;
 
+  /**
+   * Throws {@link dev.runnerprobe.text.InputException} for what would stop {@link #run}. It is
+   * called before any target is reached, so that no result is lost.
+   */
+  default void verify(Errand errand) {}
+
   /** What {@link #run} would do, as lines that are safe for a terminal. It changes nothing. */
   String describe(Errand errand);
 }

@@ -204,4 +204,27 @@ class CheckTest {
     assertThat(check.at("/criteria/status").asText()).isEqualTo("not judged");
     assertThat(check.at("/warnings/0").asText()).contains("TC-RUNTIME-001");
   }
+
+  @Test
+  void patternsUnderAWrongKeyOrAtAWrongDepthAreNotIgnoredInSilence() throws IOException {
+    cases.write(
+        "a.yml",
+        yaml("A", "rejectPatterns: [x]") + step("echo x", "reject: [x]\ndependencies: [B]"));
+
+    assertThat(cases.check().out())
+        .contains(
+            "\"rejectPatterns\" is ignored; it belongs in a step",
+            "\"reject\" is ignored; did you mean \"rejectPatterns\"",
+            "\"dependencies\" is ignored; it belongs beside");
+  }
+
+  @Test
+  void eachCaseIsAnnouncedAsItStarts() throws IOException {
+    cases.write("a.yml", yaml("A", "", "true"));
+    cases.write("b.yml", yaml("B", "", "true"));
+
+    assertThat(cases.check().err().lines())
+        .containsExactly(
+            "Running 2 test cases", "[0s] local: A (1 of 2)", "[0s] local: B (2 of 2)");
+  }
 }

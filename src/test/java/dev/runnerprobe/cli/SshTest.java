@@ -138,7 +138,10 @@ class SshTest {
             "a.yml",
             yaml("A", "", "test -n \"$SSH_CONNECTION\" -a ! -e cases", "cat; nvidia-smi -L"));
     sshd.configure("Host down\n  Port 1");
-    JsonNode nodes = run("check cases --ssh box --ssh down").json().get("nodes");
+    Run run = run("check cases --ssh box --ssh down");
+    JsonNode nodes = run.json().get("nodes");
+
+    assertThat(run.err()).contains("box: A (1 of 1)").doesNotContain("down: A");
     assertThat(statuses(nodes.get(0))).containsExactly("A passed");
     assertThat(statuses(nodes.get(1))).containsExactly("A skipped");
   }
@@ -161,5 +164,18 @@ class SshTest {
     while (CaseFolder.isRunning(pid)) {
       Thread.sleep(50);
     }
+  }
+
+  @Test
+  void aHostSharesNoStateWithAnotherTargetOfItsName() throws IOException {
+    run("fleet --local --save fleet.json");
+    String both = "fleet --local --ssh local --baseline fleet.json --save fleet.json";
+    assertThat(run(both).json().get("drift")).isEmpty();
+
+    FakeMachine.h100().with("driver", "580.200.01").install(sshd.tools());
+
+    JsonNode drift = run(both).json().get("drift");
+    assertThat(drift.findValuesAsText("transport")).containsExactly("ssh");
+    assertThat(drift.at("/0/target").asText()).isEqualTo("local");
   }
 }

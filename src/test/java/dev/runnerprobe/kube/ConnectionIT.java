@@ -40,7 +40,8 @@ class ConnectionIT extends ClusterFixture {
     for (String user :
         List.of(
             "{tokenFile: token}",
-            plane.certificateUser(),
+            plane.certificateUser("sec1.key"),
+            plane.certificateUser("pkcs8.key"),
             "{exec: {apiVersion: client.authentication.k8s.io/v1, command: ./sign in, args: [$a b], env: [{name: SECRET, value: "
                 + plane.token()
                 + "}]}}")) {
@@ -65,10 +66,7 @@ class ConnectionIT extends ClusterFixture {
     Kubeconfig found = Kubeconfig.find(environment, folder, null, folder).orElseThrow();
 
     assertThat(found.namespace()).isEqualTo("runnerprobe");
-    try (Api api =
-        new Api(
-            new Connection(Credentials.signIn(found, environment), environment),
-            found.namespace())) {
+    try (Api api = new Api(new Connection(found, environment), found.namespace())) {
       assertThat(api.list("nodes", "fieldSelector", "metadata.name=inside").items()).hasSize(1);
     }
   }

@@ -186,10 +186,9 @@ class NoAnswerIT extends ClusterFixture {
   }
 
   @Test
-  void aSelectorThatTheServerCannotReadIsBadUsage() {
-    Run run = run("dispatch --kube-selector a=b=c");
-
-    assertThat(run.err()).contains("cannot read the selector 'a=b=c'");
-    assertThat(run.exitCode()).isEqualTo(2);
+  void aSelectorThatOnlyTheServerRefusesCostsNoOtherAnswer() throws Exception {
+    h200("beside", 1, any -> {});
+    assertThat(outcomes(run("dispatch --kube-selector a/b/c=d --kube-node beside")))
+        .containsExactly("beside ok", "a/b/c=d unreachable kube-refused");
   }
 }

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.yaml.snakeyaml.Yaml;
 
 /** Flags, files and manifests, which need no cluster. */
@@ -69,6 +70,11 @@ class NoClusterTest {
           --kube-node a | no Kubernetes cluster to use
           --kube-node a,metadata.name=b | --kube-node takes a node's name
           --kube-selector= | --kube-selector takes a selector
+          --kube-selector a=b=c | --kube-selector takes a selector
+          --kube-node a --workflow probe.yml | --workflow applies only to
+          --ssh a --workflow probe.yml | --workflow applies only to
+          --ssh a --input a=b | --input applies only to
+          --local --artifact report | --artifact applies only to
           --kube-node a --gpu-resource cpu | --gpu-resource takes a resource
           --kube-node a --kube-tolerate a=b:NoSchedule | takes a taint's key
           --local --image ours | need --kube-node
@@ -228,5 +234,70 @@ class NoClusterTest {
 
     assertThat(run.err()).contains("runs that Job alone");
     assertThat(run.exitCode()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "gpu",
+        "!gpu",
+        "a==b, c != d",
+        "nvidia.com/gpu.count>4",
+        "a=",
+        "pool in (a, b),zone notin(c)"
+      })
+  void everyFormOfSelectorIsTaken(String selector) {
+    assertThat(Run.in(folder, "dispatch", "--dry-run", "--kube-selector", selector).exitCode())
+        .isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', no Kubernetes cluster to use",
+    "127.0.0.1://127.0.0.1, no http or https address"
+  })
+  void aKubeconfigThatCannotServeStopsTheCommandBeforeAnyTargetRuns(String server, String message)
+      throws IOException {
+    if (!server.isEmpty()) {
+      ControlPlane.kubeconfig(folder.resolve("config"), "{}", "{server: '" + server + "'}");
+    }
+    Files.writeString(
+        folder.resolve("case.yml"),
+        "{id: A, name: a, suite: a, steps: [{name: a, command: touch ran}]}");
+    Map<String, String> environment = Map.of("KUBECONFIG", "config", "PATH", "/usr/bin:/bin");
+    Run run =
+        Run.in(folder, environment, "", false, "check case.yml --local --kube-node a".split(" "));
+    assertThat(run.err()).contains(message);
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(folder.resolve("ran")).doesNotExist();
+  }
+
+  @Test
+  void aKubeconfigOfCommentsIsPassedOver() throws IOException {
+    Files.writeString(folder.resolve("first"), "# Nothing yet.\n\n");
+    ControlPlane.kubeconfig(folder.resolve("config"), "{}", "{server: 'https://127.0.0.1:1'}");
+    assertThat(manifest("--kube-node a").at("/metadata/namespace").asText())
+        .isEqualTo("runnerprobe");
+  }
+
+  @Test
+  void aContainerThatTheClusterStoppedIsNotBlamed() {
+    String sidecar =
+        """
+        status:
+          initContainerStatuses: [{name: proxy, state: {terminated: {exitCode: 143}}}]
+          containerStatuses: [{name: main, state: {terminated: {exitCode: 7}}}]
+        """;
+    String retry =
+        """
+        metadata: {deletionTimestamp: now}
+        status:
+          containerStatuses:
+            - {name: main, state: {terminated: {exitCode: 137}}, lastState: {terminated: {exitCode: 7}}}
+        """;
+    for (String pod : List.of(sidecar, retry)) {
+      assertThat(new Pod(Json.of(new Yaml().load(pod))).failure())
+          .hasMessage("The container main exited with 7.");
+    }
   }
 }

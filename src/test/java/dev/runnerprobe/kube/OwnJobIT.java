@@ -139,4 +139,30 @@ class OwnJobIT extends ClusterFixture {
         .contains("unknown field \"spec.backofLimit\"");
     assertThat(run.exitCode()).isEqualTo(3);
   }
+
+  @Test
+  void aJobThatRestartsInPlaceIsJudgedByItsLastWholeTry() throws Exception {
+    job("backoffLimit: 2", "", "echo x >>tries; try $(wc -l <tries)");
+    Path file = folder.resolve("job.yaml");
+    Files.writeString(file, Files.readString(file).replace("Never", "OnFailure"));
+    node("recovering", 1);
+    node("failing", 1);
+    FakeMachine.tool(
+        plane.kubelet().tools("recovering"), "try", "#!/bin/sh\necho try $1; [ $1 = 2 ]\n");
+    FakeMachine.tool(
+        plane.kubelet().tools("failing"),
+        "try",
+        "#!/bin/sh\necho try $1; [ $1 -le 2 ] && exit 7; sleep 600\n");
+
+    Run run = run("check --kube-job job.yaml --kube-node recovering --kube-node failing");
+
+    JsonNode recovered = run.json().at("/nodes/0/checks/0");
+    JsonNode failed = run.json().at("/nodes/1/checks/0");
+    assertThat(recovered.get("status").asText() + " " + recovered.get("log"))
+        .isEqualTo("passed [\"try 2\"]");
+    assertThat(failed.get("status").asText() + " " + failed.get("log"))
+        .isEqualTo("failed [\"try 2\"]");
+    assertThat(failed.get("reason").asText()).contains("exited with 7", "BackoffLimitExceeded");
+    assertThat(run.exitCode()).isEqualTo(1);
+  }
 }

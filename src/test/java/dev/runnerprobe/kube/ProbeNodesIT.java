@@ -57,7 +57,9 @@ class ProbeNodesIT extends ClusterFixture {
 
     List<Capture> captures =
         new KubeTransport(options, environment(), folder, quiet)
-            .run(new Errand(script, "a test", Duration.ofMinutes(1), Duration.ofMinutes(1)));
+            .run(
+                new Errand(
+                    script, "a test", Duration.ofMinutes(1), Duration.ofMinutes(1), Map.of()));
 
     assertThat(script.length()).isGreaterThan(300_000);
     assertThat(captures.get(0).remarks()).isEmpty();

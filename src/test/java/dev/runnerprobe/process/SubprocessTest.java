@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Processes;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -96,5 +98,15 @@ class SubprocessTest {
     Subprocess.Result result = shell("sleep 300 & echo $!; sleep 0.2").run("", AMPLE);
     ProcessHandle.of(Long.parseLong(result.out().strip())).orElseThrow().destroy();
     assertThat(result.succeeded()).isTrue();
+  }
+
+  @Test
+  void outputIsCopiedWhileTheProgramRuns() throws Exception {
+    String script = "echo early; until [ -s copy ]; do sleep 0.05; done";
+    try (OutputStream copy = Files.newOutputStream(folder.resolve("copy"))) {
+      Subprocess program = new Subprocess(List.of("sh", "-c", script), folder, System.getenv());
+      assertThat(program.run("", AMPLE, copy))
+          .isEqualTo(new Subprocess.Result(0, false, "early\n", ""));
+    }
   }
 }

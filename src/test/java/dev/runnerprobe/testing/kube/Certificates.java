@@ -26,10 +26,13 @@ record Certificates(Path folder) {
     return made;
   }
 
-  /** Writes client.crt, and client.key in the form that k3s uses. */
+  /**
+   * Writes client.crt, and its key as k3s writes it (sec1.key) and as OpenSSL 3 does (pkcs8.key).
+   */
   void client(String user) throws IOException, InterruptedException {
-    openssl("ecparam -name prime256v1 -genkey -noout -out client.key");
-    openssl("req -new -key client.key -out client.csr -subj /CN=" + user);
+    openssl("ecparam -name prime256v1 -genkey -noout -out sec1.key");
+    openssl("pkcs8 -topk8 -nocrypt -in sec1.key -out pkcs8.key");
+    openssl("req -new -key sec1.key -out client.csr -subj /CN=" + user);
     openssl(
         "x509 -req -in client.csr -CA server.crt -CAkey server.key -set_serial 2 -days 2 -out client.crt");
   }

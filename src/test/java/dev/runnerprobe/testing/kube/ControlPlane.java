@@ -163,11 +163,13 @@ public final class ControlPlane implements AutoCloseable {
     return folder.resolve("server.crt");
   }
 
-  /** The kubeconfig's user for a certificate in the service account's name. */
-  public String certificateUser() throws Exception {
-    certificates.client(USER);
+  /** The kubeconfig's user for a certificate in the service account's name, with this key file. */
+  public String certificateUser(String key) throws Exception {
+    if (!Files.exists(folder.resolve(key))) {
+      certificates.client(USER);
+    }
     return "{client-certificate: %s, client-key: %s}"
-        .formatted(folder.resolve("client.crt"), folder.resolve("client.key"));
+        .formatted(folder.resolve("client.crt"), folder.resolve(key));
   }
 
   public Path kubeconfig(Path file, String user) throws IOException {

@@ -15,6 +15,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -103,11 +104,20 @@ public final class Kubelet implements AutoCloseable {
     if (gone || pod.at("/metadata/deletionTimestamp").isTextual()) {
       Optional.ofNullable(running.get(name)).ifPresent(task -> task.cancel(true));
       if (!gone && pod.at("/metadata/deletionGracePeriodSeconds").asInt() > 0) {
-        threads.submit(() -> plane.send("DELETE", path(pod), "{\"gracePeriodSeconds\":0}"));
+        threads.submit(() -> remove(pod));
       }
     } else {
       running.computeIfAbsent(name, any -> threads.submit(() -> run(pod)));
     }
+  }
+
+  /** A container takes a moment to stop, in which its log can still be read. */
+  private Void remove(JsonNode pod) throws Exception {
+    if (pod.at("/spec/restartPolicy").asText().equals("OnFailure")) {
+      Thread.sleep(2000);
+    }
+    plane.send("DELETE", path(pod), "{\"gracePeriodSeconds\":0}");
+    return null;
   }
 
   private Void run(JsonNode pod) throws Exception {
@@ -120,23 +130,42 @@ public final class Kubelet implements AutoCloseable {
       report(pod, play.status());
       return null;
     }
-    JsonNode container = pod.at("/spec/containers/0");
-    String name = container.get("name").asText();
-    Process process =
-        command(container, node).redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    try {
-      process.getOutputStream().close();
-      report(pod, status("Running", name, "{'running':{}}").replace('\'', '"'));
-      int code = process.waitFor();
-      String state =
+    boolean inPlace = pod.at("/spec/restartPolicy").asText().equals("OnFailure");
+    String last = "{}";
+    for (int restarts = 0; ; restarts++) {
+      String history = "'restartCount':" + restarts + ",'lastState':" + last;
+      int code = runOnce(pod, log, history);
+      last =
           "{'terminated':{'exitCode':%d,'reason':'%s'}}"
               .formatted(code, code == 0 ? "Completed" : "Error");
-      report(pod, status(code == 0 ? "Succeeded" : "Failed", name, state).replace('\'', '"'));
+      if (code == 0 || !inPlace) {
+        report(pod, code == 0 ? "Succeeded" : "Failed", last, history);
+        return null;
+      }
+      report(pod, "Running", last, history);
+      Files.copy(log, Path.of(log + ".previous"), StandardCopyOption.REPLACE_EXISTING);
+    }
+  }
+
+  private int runOnce(JsonNode pod, Path log, String history) throws Exception {
+    Process process =
+        command(pod.at("/spec/containers/0"), pod.at("/spec/nodeName").asText())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      process.getOutputStream().close();
+      report(pod, "Running", "{'running':{}}", history);
+      return process.waitFor();
     } finally {
       process.descendants().forEach(ProcessHandle::destroyForcibly);
       process.destroyForcibly();
     }
-    return null;
+  }
+
+  private void report(JsonNode pod, String phase, String state, String history) throws Exception {
+    String status = status(phase, pod.at("/spec/containers/0/name").asText(), state);
+    report(pod, status.replace("'restartCount':0", history).replace('\'', '"'));
   }
 
   private ProcessBuilder command(JsonNode container, String node) throws IOException {
@@ -188,12 +217,12 @@ public final class Kubelet implements AutoCloseable {
 
   private void serveLog(HttpExchange exchange) throws IOException {
     try (exchange) {
+      String query = String.valueOf(exchange.getRequestURI().getQuery());
+      String pod = exchange.getRequestURI().getPath().split("/")[3];
       byte[] log =
           Files.readAllBytes(
-              folder.resolve(exchange.getRequestURI().getPath().split("/")[3] + ".log"));
-      Matcher limit =
-          Pattern.compile("limitBytes=(\\d+)")
-              .matcher(String.valueOf(exchange.getRequestURI().getQuery()));
+              folder.resolve(pod + (query.contains("previous=true") ? ".log.previous" : ".log")));
+      Matcher limit = Pattern.compile("limitBytes=(\\d+)").matcher(query);
       int length =
           limit.find() ? Math.min(log.length, Integer.parseInt(limit.group(1))) : log.length;
       exchange.sendResponseHeaders(200, length == 0 ? -1 : length);

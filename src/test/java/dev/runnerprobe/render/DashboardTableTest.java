@@ -1,0 +1,64 @@
+package dev.runnerprobe.render;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.runnerprobe.publish.StepOutputs;
+import dev.runnerprobe.report.CheckResult;
+import dev.runnerprobe.report.FleetState;
+import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.Origin;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Snapshot;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class DashboardTableTest {
+  private static final Instant NOW = Instant.parse("2026-12-25T10:00:00Z");
+
+  private static Node node(String transport, String status) {
+    return Node.unjudged(new Origin("gpu-01", transport, null, null, null, NOW), status, List.of());
+  }
+
+  @Test
+  void aLabelAHostAndANodeOfOneNameHaveARowEach() {
+    Report report =
+        Report.of(
+            NOW, "built-in", List.of(node("ssh", Node.UNREACHABLE), node("kubernetes", Node.BUSY)));
+    FleetState label =
+        new FleetState(Map.of("gpu-01", new Snapshot("580.1", null, null, null, List.of(), null)));
+
+    assertThat(
+            DashboardTable.render(report, label, 10_000)
+                .lines()
+                .filter(row -> row.contains("gpu-01")))
+        .satisfiesExactly(
+            row -> assertThat(row).contains("`gpu-01 (ssh)`").doesNotContain("580.1"),
+            row -> assertThat(row).contains("`gpu-01 (kubernetes)`").doesNotContain("580.1"),
+            row -> assertThat(row).contains("`gpu-01`", "not probed", "580.1"));
+  }
+
+  @Test
+  void aFailedCheckIsNeverShownAsOk() {
+    CheckResult failed =
+        new CheckResult(
+            "burn-in",
+            CheckResult.FAILED,
+            null,
+            null,
+            null,
+            "It failed.",
+            null,
+            null,
+            List.of(),
+            List.of(),
+            List.of());
+    Report report =
+        Report.of(NOW, "built-in", List.of(node("kubernetes", Node.OK).checked(List.of(failed))));
+
+    assertThat(DashboardTable.render(report, FleetState.EMPTY, 10_000))
+        .contains("**1 error**", "its Job failed");
+    assertThat(StepOutputs.of(report, name -> null)).containsEntry("status", "error");
+  }
+}
