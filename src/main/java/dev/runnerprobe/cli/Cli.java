@@ -2,16 +2,11 @@ package dev.runnerprobe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.FailOn;
-import dev.runnerprobe.app.NoAnswerException;
 import dev.runnerprobe.app.Rehearsal;
 import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.render.Format;
 import dev.runnerprobe.report.Report;
-import dev.runnerprobe.text.Escape;
-import dev.runnerprobe.text.InputException;
-import dev.runnerprobe.text.Spelling;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -19,17 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The command line as a whole: its commands, and how failures become messages and exit codes. */
+/** The command line as a whole: its commands and their common settings. */
 @Command(
     name = "runnerprobe",
     description = "Probe GPU machines and say which backend profile fits each.",
@@ -113,60 +104,7 @@ final class Cli {
         .registerConverter(Duration.class, Converters::duration)
         .registerConverter(Format.class, Converters.choice(Format.class))
         .registerConverter(FailOn.class, Converters.choice(FailOn.class))
-        .setParameterExceptionHandler((e, any) -> badUsage(e, surroundings))
-        .setExecutionExceptionHandler((e, command, parsed) -> failed(e, surroundings));
-  }
-
-  private static int badUsage(ParameterException e, Surroundings surroundings) {
-    CommandLine command = e.getCommandLine();
-    if (command.getParent() == null
-        && !(e instanceof UnmatchedArgumentException)
-        && command.getParseResult().originalArgs().isEmpty()) {
-      command.usage(command.getErr(), Ansi.OFF);
-      return ExitCode.BAD_INPUT;
-    }
-    surroundings.complain(
-        e instanceof UnmatchedArgumentException unmatched ? unknown(unmatched) : e);
-    command.getErr().println("See " + command.getCommandSpec().qualifiedName() + " --help.");
-    return ExitCode.BAD_INPUT;
-  }
-
-  private static InputException unknown(UnmatchedArgumentException e) {
-    String typed = e.getUnmatched().get(0);
-    CommandSpec command = e.getCommandLine().getCommandSpec();
-    if (typed.startsWith("-")) {
-      String flag = typed.replaceFirst("=.*", "");
-      return new InputException(
-          "unknown flag " + flag + Spelling.hint(flag, command.optionsMap().keySet()));
-    }
-    return new InputException(
-        command.subcommands().isEmpty()
-            ? "unexpected argument '" + typed + "'; does a flag belong before it?"
-            : "unknown command '"
-                + typed
-                + "'"
-                + Spelling.hint(typed, command.subcommands().keySet()));
-  }
-
-  private static int failed(Exception e, Surroundings surroundings) {
-    if (e instanceof InterruptedException || Thread.currentThread().isInterrupted()) {
-      surroundings.err().println("runnerprobe: interrupted");
-      return ExitCode.INTERRUPTED;
-    }
-    if (e instanceof InputException || e instanceof java.nio.file.InvalidPathException) {
-      surroundings.complain(e);
-      return ExitCode.BAD_INPUT;
-    }
-    if (e instanceof NoAnswerException) {
-      surroundings.complain(e);
-    } else {
-      // Not exit code 1, which would blame the machine.
-      surroundings
-          .err()
-          .println("runnerprobe: a fault of our own; please report it with these lines");
-      surroundings.err().println(Escape.terminal(e.toString()));
-      Stream.of(e.getStackTrace()).forEach(frame -> surroundings.err().println("  at " + frame));
-    }
-    return ExitCode.NO_ANSWER;
+        .setParameterExceptionHandler((e, any) -> Failures.badUsage(e, surroundings))
+        .setExecutionExceptionHandler((e, command, parsed) -> Failures.failed(e, surroundings));
   }
 }

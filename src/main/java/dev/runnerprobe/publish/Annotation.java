@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.render.DriftText;
 import dev.runnerprobe.render.RunReport;
+import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.JobEntry;
@@ -36,10 +37,20 @@ public record Annotation(Level level, String title, String message, @Nullable Po
     return new Annotation(level, "runnerprobe", message, null);
   }
 
-  /** The report's errors, warnings and failed jobs, and its drift as notices. */
+  /** The report's errors, warnings, failed checks and jobs, and its drift as notices. */
   public static List<Annotation> of(Report report) {
     List<Annotation> all = new ArrayList<>();
     for (Node node : report.nodes()) {
+      for (CheckResult check : requireNonNullElse(node.checks(), List.<CheckResult>of())) {
+        if (check.failed()) {
+          all.add(
+              new Annotation(
+                  Level.ERROR,
+                  check.id(),
+                  node.target() + ": " + requireNonNullElse(check.reason(), "It failed."),
+                  null));
+        }
+      }
       node.findings().stream()
           .filter(note -> note.isError() || note.isWarning())
           .map(

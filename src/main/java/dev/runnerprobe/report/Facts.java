@@ -5,11 +5,13 @@ import dev.runnerprobe.advice.GpuModels;
 import dev.runnerprobe.advice.Health;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Host;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.text.Version;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +25,15 @@ public record Facts(
     @Nullable String driverCuda,
     @Nullable List<Device> gpus,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean gpusComplete,
+    @Nullable String os,
+    @Nullable String l4t,
     @Nullable String cpuArch,
+    @Nullable Long hostMemoryMib,
     @Nullable String glibc,
     @Nullable Boolean container,
     @Nullable String python,
     @Nullable String nvcc,
+    @Nullable List<String> cudaFolders,
     @Nullable String sdk,
     @Nullable String kernelDriver,
     @Nullable String libcuda,
@@ -72,6 +78,7 @@ public record Facts(
 
   static Facts of(Machine machine) {
     Software software = machine.software();
+    Host.Os os = machine.host().os();
     CanaryRun canary = machine.canary();
     return new Facts(
         machine.vendor(),
@@ -81,11 +88,15 @@ public record Facts(
             ? null
             : machine.gpus().stream().map(gpu -> Device.of(gpu, machine)).toList(),
         machine.gpusComplete() ? null : Boolean.FALSE,
+        os == null ? null : os.name().toLowerCase(Locale.ROOT),
+        text(machine.host().l4t()),
         machine.host().arch(),
+        machine.host().memoryMib(),
         text(machine.host().glibc()),
         machine.host().container(),
         text(software.python()),
         text(software.nvcc()),
+        software.cudaFolders().isEmpty() ? null : software.cudaFolders(),
         software.sdk(),
         text(software.kernelModule()),
         software.libcuda(),

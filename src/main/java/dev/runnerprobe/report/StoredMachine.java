@@ -33,13 +33,13 @@ public final class StoredMachine {
                 .toList(),
         !Boolean.FALSE.equals(facts.gpusComplete()),
         new Host(
-            null,
+            os(facts.os()),
             facts.cpuArch(),
             Version.parse(facts.glibc()),
             facts.container(),
             null,
             null,
-            null),
+            Version.parse(facts.l4t())),
         new Software(
             null,
             Version.parse(facts.nvcc()),
@@ -51,6 +51,13 @@ public final class StoredMachine {
         inspection(facts.canary()),
         node.target(),
         facts.pod());
+  }
+
+  private static Host.@Nullable Os os(@Nullable String name) {
+    return Stream.of(Host.Os.values())
+        .filter(os -> os.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElse(null);
   }
 
   /** A kernel that ran outranks the tables on whether the loaded libcuda works. */

@@ -212,6 +212,18 @@ class ActionTest {
     assertThat(step.outputs()).doesNotContainKey("free-gpus");
   }
 
+  @Test
+  void aFailedCheckIsAnErrorWithAnAnnotation() throws IOException {
+    probeLocally(FakeMachine.h100());
+    step.environment.remove("INPUT_NO-CANARY");
+    new CaseFolder(step.workspace).write("a.yml", CaseFolder.yaml("A", "", "exit 4"));
+    Run run = step.with("command", "check").with("paths", "cases").run();
+    assertThat(run.exitCode()).as(run.err()).isEqualTo(1);
+    assertThat(run.out()).contains("::error title=A::local: a step: exit code 4");
+    assertThat(step.outputs()).containsEntry("status", "error");
+    assertThat(step.summary()).contains("1 of 1 check failed");
+  }
+
   private void probeLocally(FakeMachine machine) throws IOException {
     Programs.require("bash");
     step.with("local", "true").with("no-canary", "true");

@@ -1,0 +1,73 @@
+package dev.runnerprobe.cli;
+
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.NoAnswerException;
+import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Spelling;
+import java.nio.file.InvalidPathException;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns failures into messages and exit codes. */
+final class Failures {
+  private Failures() {}
+
+  static int badUsage(ParameterException e, Surroundings surroundings) {
+    CommandLine command = e.getCommandLine();
+    if (command.getParent() == null
+        && !(e instanceof UnmatchedArgumentException)
+        && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(command.getErr(), Ansi.OFF);
+      return ExitCode.BAD_INPUT;
+    }
+    surroundings.complain(
+        e instanceof UnmatchedArgumentException unmatched ? unknown(unmatched) : e);
+    command.getErr().println("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    return ExitCode.BAD_INPUT;
+  }
+
+  private static InputException unknown(UnmatchedArgumentException e) {
+    String typed = e.getUnmatched().get(0);
+    CommandSpec command = e.getCommandLine().getCommandSpec();
+    if (typed.startsWith("-")) {
+      String flag = typed.replaceFirst("=.*", "");
+      return new InputException(
+          "unknown flag " + flag + Spelling.hint(flag, command.optionsMap().keySet()));
+    }
+    return new InputException(
+        command.subcommands().isEmpty()
+            ? "unexpected argument '" + typed + "'; does a flag belong before it?"
+            : "unknown command '"
+                + typed
+                + "'"
+                + Spelling.hint(typed, command.subcommands().keySet()));
+  }
+
+  static int failed(Exception e, Surroundings surroundings) {
+    if (e instanceof InterruptedException || Thread.currentThread().isInterrupted()) {
+      surroundings.err().println("runnerprobe: interrupted");
+      return ExitCode.INTERRUPTED;
+    }
+    if (e instanceof InputException || e instanceof InvalidPathException) {
+      surroundings.complain(e);
+      return ExitCode.BAD_INPUT;
+    }
+    if (e instanceof NoAnswerException) {
+      surroundings.complain(e);
+    } else {
+      // Not exit code 1, which would blame the machine.
+      surroundings
+          .err()
+          .println("runnerprobe: a fault of our own; please report it with these lines");
+      surroundings.err().println(Escape.terminal(e.toString()));
+      Stream.of(e.getStackTrace()).forEach(frame -> surroundings.err().println("  at " + frame));
+    }
+    return ExitCode.NO_ANSWER;
+  }
+}
