@@ -158,6 +158,17 @@ class DispatchTest extends ForgeFixture {
   }
 
   @Test
+  void aLabelIsNotFoundInsideALongerWord() throws Exception {
+    start(Kind.GITHUB);
+    actions.workflow(PLAIN, PLAIN_TEXT.replace("runs-on: ", "runs-on: ci-"));
+    workflow = PLAIN;
+    actions.runner("gpu-03", "ci-a100");
+    actions.runner("gpu-04", "ci-a10");
+    actions.jobsAskFor(sent -> List.of("ci-a100", "ci-a10"));
+    assertAnsweredBy("gpu-04", probe("a10"));
+  }
+
+  @Test
   void logsOfTwoMachinesAreNotReadAsOne() throws Exception {
     start(Kind.GITHUB);
     actions.workflow(PLAIN, PLAIN_TEXT.replace("runs-on: ", "runs-on: ci-"));

@@ -1,5 +1,7 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.probe.Target;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -192,6 +194,29 @@ class MatrixTest extends ForgeFixture {
     h100.prints("== section target\n| label: b200\n== status 0\nrunnerprobe-end\n");
     actions.jobsAskFor(sent -> List.of("a100", "h100"));
     assertThat(probeAll("h100", "t4")).allSatisfy(each -> assertUnreachable("wrong-label", each));
+  }
+
+  @Test
+  void aJobWithMoreLabelsIsAnotherLegs() throws Exception {
+    actions.runner("gpu-03", "big", "h100");
+    targets.put("big,h100", new Target("big,h100", List.of("big", "h100"), null, null, null));
+
+    List<Capture> captures = probeAll("big,h100", "h100");
+
+    assertAnsweredBy("gpu-03", captures.get(0));
+    assertAnsweredBy("gpu-01", captures.get(1));
+    assertThat(actions.runs()).hasSize(1);
+  }
+
+  @Test
+  void samplesOfOneLabelTakeTheirOwnRunnersLogsFromTheZip() throws Exception {
+    samples = 21;
+    for (int i = 0; i < samples; i++) {
+      actions.runner("pool-" + i + ".", "pool").takes(seconds(0), seconds(10));
+    }
+
+    assertThat(probeAll("pool")).hasSize(21).allSatisfy(each -> assertAnsweredBy(each.runnerName(), each));
+    assertThat(server.exchanges(ZIP)).hasSize(1);
   }
 
   @Test

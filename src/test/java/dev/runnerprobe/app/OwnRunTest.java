@@ -77,6 +77,29 @@ class OwnRunTest extends ForgeFixture {
         .containsExactly(capture.runUrl());
   }
 
+  @ParameterizedTest
+  @CsvSource({"OLD_ENTERPRISE, plain.yaml, elsewhere", "GITEA, second.yaml, " + FakeForge.DEFAULT_BRANCH})
+  void ourOwnUsersRunOfAnotherRefOrWorkflowIsNoRival(Kind kind, String file, String branch) throws Exception {
+    start(kind);
+    workflow = PLAIN;
+    actions.workflow(file, PLAIN_TEXT);
+    server.before(DISPATCH, () -> actions.dispatchBy(server.login(), file, branch, Map.of("runner", "h100")));
+
+    Capture capture = probe("h100");
+
+    assertThat(capture.runUrl()).isEqualTo(actions.runs().get(actions.runs().size() - 1).url());
+  }
+
+  @Test
+  void ourOwnUsersRunFromJustBeforeIsNoRival() throws Exception {
+    start(Kind.OLD_ENTERPRISE);
+    workflow = PLAIN;
+    actions.dispatchBy(server.login(), PLAIN, Map.of("runner", "h100"));
+    time.sleep(seconds(10));
+
+    assertThat(probe("h100").runUrl()).isEqualTo(actions.runs().get(1).url());
+  }
+
   @Test
   void lookingForARunWithoutAnIdKeepsThePace() throws Exception {
     start(Kind.OLD_ENTERPRISE);

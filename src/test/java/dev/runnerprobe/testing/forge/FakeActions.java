@@ -113,7 +113,11 @@ public final class FakeActions {
 
   /** Someone else's dispatch, on the default branch. */
   public FakeRun dispatchBy(String actor, String file, Map<String, String> inputs) {
-    return start(new FakeRun.Dispatch(file, FakeForge.DEFAULT_BRANCH, actor, inputs));
+    return dispatchBy(actor, file, FakeForge.DEFAULT_BRANCH, inputs);
+  }
+
+  public FakeRun dispatchBy(String actor, String file, String ref, Map<String, String> inputs) {
+    return start(new FakeRun.Dispatch(file, ref, actor, inputs));
   }
 
   public static byte[] zip(Map<String, String> files) {
