@@ -2,6 +2,7 @@ package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.process.Daemons;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.Progress;
@@ -64,7 +65,7 @@ final class Tour {
   /** One capture for each node, in their order. */
   List<Capture> run(List<ClusterNode> nodes) throws InterruptedException {
     total = nodes.size();
-    ExecutorService pool = Executors.newFixedThreadPool(JOBS_AT_ONCE, Tour::daemon);
+    ExecutorService pool = Executors.newFixedThreadPool(JOBS_AT_ONCE, Daemons.named("kube-job"));
     try {
       watch("pods", Visit::sawPod);
       if (work.needsJobStatus()) {
@@ -190,11 +191,5 @@ final class Tour {
   private synchronized void finished(Visit visit) {
     done++;
     progress.done(visit.node().name());
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "kube-job");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -2,6 +2,7 @@ package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.process.Daemons;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -38,8 +39,7 @@ final class Watch implements AutoCloseable {
     // The labels are new, so any version will do. Asked for the newest, a server on an older etcd
     // waits three seconds and ends the watch.
     BufferedReader first = api.watch(resource, labels, "0");
-    thread = new Thread(() -> follow(first), "kube-watch");
-    thread.setDaemon(true);
+    thread = Daemons.named("kube-watch").newThread(() -> follow(first));
     thread.start();
   }
 

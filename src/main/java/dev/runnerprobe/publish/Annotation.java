@@ -58,7 +58,7 @@ public record Annotation(Level level, String title, String message, @Nullable Po
                   new Annotation(
                       note.isError() ? Level.ERROR : Level.WARNING,
                       note.id(),
-                      node.target() + ": " + note.message() + " " + note.fix(),
+                      report.nameOf(node) + ": " + note.message() + " " + note.fix(),
                       null))
           .forEach(all::add);
     }

@@ -43,14 +43,14 @@ public final class StepOutputs {
     Map<String, List<Node>> byTarget = new LinkedHashMap<>();
     for (Node node : report.nodes()) {
       byTarget
-          .computeIfAbsent(node.target().toLowerCase(Locale.ROOT), any -> new ArrayList<>())
+          .computeIfAbsent(report.nameOf(node).toLowerCase(Locale.ROOT), any -> new ArrayList<>())
           .add(node);
     }
     ObjectNode profiles = JsonNodeFactory.instance.objectNode();
     ObjectNode matrix = JsonNodeFactory.instance.objectNode();
     ArrayNode legs = matrix.putArray("include");
     for (List<Node> nodes : byTarget.values()) {
-      String target = nodes.get(0).target();
+      String target = report.nameOf(nodes.get(0));
       String profile = agreed(nodes);
       profiles.put(target, profile);
       if (profile != null && nodes.stream().anyMatch(StepOutputs::isLabel)) {

@@ -54,7 +54,7 @@ final class JunitReport {
 
   private static List<Suite> suites(Report report) {
     List<Suite> suites = new ArrayList<>();
-    report.nodes().forEach(node -> suites.add(new Suite(node.target(), cases(node))));
+    report.nodes().forEach(node -> suites.add(new Suite(report.nameOf(node), cases(node))));
     if (report.jobs() != null) {
       suites.add(new Suite("jobs", report.jobs().stream().map(JunitReport::of).toList()));
     }

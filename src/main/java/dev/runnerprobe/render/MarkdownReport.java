@@ -28,9 +28,9 @@ final class MarkdownReport {
     }
     // First, so that a comment that is cut to size still has every answer.
     if (report.nodes().size() > 1) {
-      blocks.add(overview(report.nodes()));
+      blocks.add(overview(report));
     }
-    report.nodes().forEach(node -> blocks.addAll(node(node)));
+    report.nodes().forEach(node -> blocks.addAll(node(report.nameOf(node), node)));
     String source = Summary.source(report).map(text -> text + " ").orElse("");
     blocks.add(
         "<sub>"
@@ -44,22 +44,22 @@ final class MarkdownReport {
     return String.join("\n\n", blocks) + "\n";
   }
 
-  private static String overview(List<Node> nodes) {
+  private static String overview(Report report) {
     return "| Target | Status | Answer | Machine |\n|---|---|---|---|\n"
-        + nodes.stream()
+        + report.nodes().stream()
             .map(
                 node ->
                     row(
-                        code(node.target()),
+                        code(report.nameOf(node)),
                         node.hasFailedCheck() ? "❌ failed" : status(node.status()),
                         Summary.answer(node, Escape::code),
                         machine(node)))
             .collect(joining("\n"));
   }
 
-  private static List<String> node(Node node) {
+  private static List<String> node(String target, Node node) {
     List<String> blocks = new ArrayList<>();
-    blocks.add("### " + code(node.target()) + ": " + Summary.answer(node, Escape::code));
+    blocks.add("### " + code(target) + ": " + Summary.answer(node, Escape::code));
     String run = link("run", node.runUrl()).orElse("");
     blocks.add(
         Stream.of(machine(node), run).filter(part -> !part.isEmpty()).collect(joining(" · ")));

@@ -25,9 +25,9 @@ final class TextReport {
 
   String render(Report report) {
     if (report.nodes().size() > FEW) {
-      overview(report.nodes());
+      overview(report);
     }
-    report.nodes().forEach(this::node);
+    report.nodes().forEach(node -> node(report.nameOf(node), node));
     drift(requireNonNullElse(report.drift(), List.of()));
     Summary.source(report)
         .ifPresent(
@@ -38,9 +38,10 @@ final class TextReport {
     return page.toString();
   }
 
-  private void overview(List<Node> nodes) {
-    Function<Node, String> target = Page.column(nodes, Node::target);
-    Function<Node, String> status = Page.column(nodes, Node::status);
+  private void overview(Report report) {
+    List<Node> nodes = report.nodes();
+    Function<Node, String> target = Page.column(nodes, report::nameOf);
+    Function<Node, String> status = Page.column(nodes, Node::standing);
     for (Node node : nodes) {
       page.line(
           target.apply(node) + status.apply(node),
@@ -64,11 +65,10 @@ final class TextReport {
     }
   }
 
-  private void node(Node node) {
+  private void node(String target, Node node) {
     page.gap();
     page.line(
-        Stream.concat(Stream.of(node.target()), Summary.machine(node).stream())
-            .collect(joining(" · ")),
+        Stream.concat(Stream.of(target), Summary.machine(node).stream()).collect(joining(" · ")),
         Style.BOLD);
     page.gap();
     page.line("  ", Style.PLAIN, Summary.answer(node, name -> name), Style.BOLD);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,5 +125,16 @@ public record Report(
 
   static String timeStamp(Instant time) {
     return time.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  /** The node's target, with its transport where another kind of target has that name too. */
+  public String nameOf(Node node) {
+    boolean shared =
+        nodes.stream()
+            .anyMatch(
+                other ->
+                    other.target().equalsIgnoreCase(node.target())
+                        && !Objects.equals(other.ownWay(), node.ownWay()));
+    return shared ? node.place() : node.target();
   }
 }

@@ -187,6 +187,13 @@ rp_prepare() {
   return 1
 }
 
+# Ctrl-C comes twice, from the terminal and from runnerprobe, so this may be cut short and run again.
+rp_clean() {
+  trap '' INT TERM HUP PIPE
+  rm -rf "$rp_work"
+  rp_end_step
+}
+
 # rp_main KEYS
 rp_main() {
   local rp_key rp_keys rp_transcript
@@ -198,8 +205,8 @@ rp_main() {
   echo "${rp_transcript%$'\n'runnerprobe-end}"
   echo '== section checks'
   if rp_prepare; then
-    trap 'rp_end_step; rm -rf "$rp_work"' EXIT
-    trap 'exit 130' INT TERM HUP PIPE
+    trap rp_clean EXIT
+    trap 'rp_clean; exit 130' INT TERM HUP PIPE
     read -r -a rp_keys <<<"$1"
     for rp_key in "${rp_keys[@]}"; do
       declare -F "rp_case_$rp_key" >/dev/null || continue

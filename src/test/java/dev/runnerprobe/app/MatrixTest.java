@@ -1,10 +1,9 @@
 package dev.runnerprobe.app;
 
-import dev.runnerprobe.probe.Target;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.testing.forge.Exchange;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
@@ -215,7 +214,9 @@ class MatrixTest extends ForgeFixture {
       actions.runner("pool-" + i + ".", "pool").takes(seconds(0), seconds(10));
     }
 
-    assertThat(probeAll("pool")).hasSize(21).allSatisfy(each -> assertAnsweredBy(each.runnerName(), each));
+    assertThat(probeAll("pool"))
+        .hasSize(21)
+        .allSatisfy(each -> assertAnsweredBy(each.runnerName(), each));
     assertThat(server.exchanges(ZIP)).hasSize(1);
   }
 

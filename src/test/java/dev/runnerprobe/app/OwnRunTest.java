@@ -78,12 +78,17 @@ class OwnRunTest extends ForgeFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"OLD_ENTERPRISE, plain.yaml, elsewhere", "GITEA, second.yaml, " + FakeForge.DEFAULT_BRANCH})
-  void ourOwnUsersRunOfAnotherRefOrWorkflowIsNoRival(Kind kind, String file, String branch) throws Exception {
+  @CsvSource({
+    "OLD_ENTERPRISE, plain.yaml, elsewhere",
+    "GITEA, second.yaml, " + FakeForge.DEFAULT_BRANCH
+  })
+  void ourOwnUsersRunOfAnotherRefOrWorkflowIsNoRival(Kind kind, String file, String branch)
+      throws Exception {
     start(kind);
     workflow = PLAIN;
     actions.workflow(file, PLAIN_TEXT);
-    server.before(DISPATCH, () -> actions.dispatchBy(server.login(), file, branch, Map.of("runner", "h100")));
+    server.before(
+        DISPATCH, () -> actions.dispatchBy(server.login(), file, branch, Map.of("runner", "h100")));
 
     Capture capture = probe("h100");
 

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -70,6 +71,24 @@ class CheckStepsTest {
     for (String pid : Files.readAllLines(root.resolve("pids"))) {
       assertThat(CaseFolder.isRunning(pid)).as(pid).isFalse();
     }
+  }
+
+  @Test
+  @Timeout(60)
+  void aSecondSignalDoesNotCutTheCleanUpShort() throws Exception {
+    // The step outlives the first TERM, which tells it that the clean-up has begun.
+    String step =
+        """
+        script=$(cut -d' ' -f4 /proc/$PPID/stat)
+        echo $$ >pid; echo "${RUNNERPROBE_STEP%/*}" >folder
+        trap 'kill $script' TERM
+        sleep 0.5; kill $script
+        for i in $(seq 300); do sleep 0.1; done
+        """;
+    cases.only(step(step, ""));
+
+    assertThat(CaseFolder.isRunning(Files.readString(root.resolve("pid")))).isFalse();
+    assertThat(Path.of(Files.readString(root.resolve("folder")).strip())).doesNotExist();
   }
 
   @Test

@@ -14,7 +14,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class DashboardTableTest {
+/** Reports that hold labels, hosts and nodes. */
+class MixedTargetsTest {
   private static final Instant NOW = Instant.parse("2026-12-25T10:00:00Z");
 
   private static Node node(String transport, String status) {
@@ -37,6 +38,19 @@ class DashboardTableTest {
             row -> assertThat(row).contains("`gpu-01 (ssh)`").doesNotContain("580.1"),
             row -> assertThat(row).contains("`gpu-01 (kubernetes)`").doesNotContain("580.1"),
             row -> assertThat(row).contains("`gpu-01`", "not probed", "580.1"));
+  }
+
+  @Test
+  void aReportNamesATransportOnlyWhereTargetsShareAName() {
+    Node host = node("ssh", Node.OK);
+    Report both = Report.of(NOW, "built-in", List.of(node("actions", Node.OK), host));
+
+    for (Format format : List.of(Format.TEXT, Format.MARKDOWN, Format.JUNIT)) {
+      assertThat(format.render(both)).contains("gpu-01 (ssh)");
+      assertThat(format.render(Report.of(NOW, "built-in", List.of(host)))).doesNotContain("(ssh)");
+    }
+    assertThat(StepOutputs.of(both, name -> null))
+        .containsEntry("profiles", "{\"gpu-01\":null,\"gpu-01 (ssh)\":null}");
   }
 
   @Test
