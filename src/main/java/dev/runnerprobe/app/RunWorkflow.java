@@ -59,6 +59,15 @@ public final class RunWorkflow {
     if (!plan.errors().isEmpty()) {
       return ExitCode.BAD_INPUT;
     }
+    if (program.missesPayload()) {
+      surroundings
+          .err()
+          .println(
+              Escape.terminal(
+                  "runnerprobe: warning: what the workflow reads of its "
+                      + program.event()
+                      + " event is empty; give a payload with --event-file"));
+    }
     try (Engine engine =
         new Engine(
             program,

@@ -47,7 +47,7 @@ final class Secrets {
 
   /** The form of a {@code .env} file: comments, {@code export}, and quotes that may span lines. */
   private static void read(String file, String content, Map<String, String> secrets) {
-    String text = content.replace("\r\n", "\n");
+    String text = content.replaceAll("\r\n?", "\n");
     Matcher start = START.matcher(text);
     Matcher nothing = NOTHING.matcher(text);
     for (int at = 0; at < text.length(); at = nothing.end()) {

@@ -127,11 +127,7 @@ final class Scheduler {
         JobResult.Heading heading = heading(turn, Strategy.unexpanded(job, contexts));
         results.put(place, JobResult.unstarted(heading, conclusion));
         if (!cancelled) {
-          run.live()
-              .say(
-                  heading.name(),
-                  "■ skipped: "
-                      + (clean ? "its \"if\" is false" : "an earlier job did not succeed"));
+          run.live().say(heading.name(), "■ skipped: " + whySkipped(job, clean));
         }
         ending = CompletableFuture.completedFuture(Ending.of(conclusion));
       }
@@ -147,6 +143,10 @@ final class Scheduler {
                 end,
                 clean && end.result() == Conclusion.SUCCESS,
                 tainted || end.result() == Conclusion.FAILURE));
+  }
+
+  private static String whySkipped(Workflow.Job job, boolean clean) {
+    return clean || job.asksStatus() ? "its \"if\" is false" : "an earlier job did not succeed";
   }
 
   private JobResult.Heading heading(Turn turn, Strategy.Row leg) {

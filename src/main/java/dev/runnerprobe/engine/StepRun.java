@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -116,6 +118,9 @@ final class StepRun {
               int exitCode;
               try {
                 exitCode = job.processes().run(new Subprocess(command, folder, environment), lines);
+              } catch (IOException e) {
+                checkRoom(e, environment);
+                throw e;
               } finally {
                 lines.finish();
               }
@@ -140,6 +145,21 @@ final class StepRun {
           "no program can be given the variable \""
               + variable
               + "\": its name holds = or NUL, or its value NUL");
+    }
+  }
+
+  /** The system's limit depends on its page size, so only its refusal tells. */
+  private static void checkRoom(IOException notStarted, Map<String, String> environment) {
+    if (String.valueOf(notStarted.getMessage()).contains("Argument list too long")) {
+      Map.Entry<String, String> largest =
+          Collections.max(
+              environment.entrySet(), Comparator.comparingInt(each -> each.getValue().length()));
+      throw new StepFault(
+          "the step's environment is too large for a program to start: "
+              + largest.getKey()
+              + " has "
+              + largest.getValue().length()
+              + " characters; pass so much in a file");
     }
   }
 

@@ -187,7 +187,10 @@ public final class RunReport implements View {
             .distinct()
             .toList();
     long tolerated = jobs.stream().filter(JobEntry::isTolerated).count();
-    return (tolerated == 0 ? "" : ", but for " + tolerated + " with continue-on-error")
+    String allowed =
+        (failed.isEmpty() ? ", but for " + tolerated : "; " + tolerated + " more")
+            + " with continue-on-error";
+    return (tolerated == 0 ? "" : allowed)
         + (skipped.isEmpty() ? "" : "; skipped: " + String.join(", ", skipped));
   }
 

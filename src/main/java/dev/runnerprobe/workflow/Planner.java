@@ -206,7 +206,7 @@ final class Planner {
         Stream.of(
             Optional.ofNullable(caller.slot.runs()),
             Optional.ofNullable(Scope.holds(job.condition(), contexts)));
-    return all(Scope.asksStatus(job.condition()) ? own : Stream.concat(own, cleanness(needed)));
+    return all(job.asksStatus() ? own : Stream.concat(own, cleanness(needed)));
   }
 
   private static Stream<Optional<Boolean>> cleanness(List<Outcome> outcomes) {

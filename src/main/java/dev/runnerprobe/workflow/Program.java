@@ -11,11 +11,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A workflow that is about to run, with its plan and the local workflows that it calls. */
 public final class Program {
+  /** Events that a run can describe well enough from the checkout alone. */
+  private static final Set<String> SELF_CONTAINED =
+      Set.of("push", "schedule", Workflow.DISPATCH, Workflow.CALL);
+
+  private static final Pattern READS_PAYLOAD =
+      Pattern.compile(
+          "github\\.(?:event\\b|(?:base|head)_ref)|GITHUB_(?:EVENT_PATH|BASE_REF|HEAD_REF)");
+
   private final Workflow workflow;
   private final Planner planner;
   private final Start start;
@@ -78,6 +87,13 @@ public final class Program {
   /** Null where the user gave none. */
   public @Nullable Payload payload() {
     return payload;
+  }
+
+  /** Whether the workflow reads an event's details, and was given none. */
+  public boolean missesPayload() {
+    return payload == null
+        && !SELF_CONTAINED.contains(event())
+        && READS_PAYLOAD.matcher(workflow.source().text()).find();
   }
 
   /** For a plan without errors. */

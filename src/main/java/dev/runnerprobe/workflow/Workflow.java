@@ -58,7 +58,13 @@ public record Workflow(
       Defaults defaults,
       List<Step> steps,
       @Nullable Named uses,
-      @Nullable Template with) {}
+      @Nullable Template with) {
+
+    /** Whether its condition asks how earlier jobs ended. If not, they must all succeed. */
+    public boolean asksStatus() {
+      return Scope.asksStatus(condition);
+    }
+  }
 
   /** What a workflow that can be called takes and gives, besides its inputs. */
   public record Callable(Map<String, Boolean> secretsRequired, Map<String, Template> outputs) {}

@@ -238,13 +238,15 @@ class RunJobsTest {
   void aRunOfSkippedJobsSaysThatNoneRanAndWhy() throws IOException {
     Run run =
         repo.jobs(
-            "a:\n  if: false\n  steps: [run: 'true']\nb:\n  needs: a\n  steps: [run: 'true']",
+            "a:\n  if: false\n  steps: [run: 'true']\nb:\n  needs: a\n  steps: [run: 'true']\nc:\n  needs: b\n  if: failure()\n  steps: [run: 'true']",
             "--format",
             "text");
     assertThat(run.out()).startsWith("No job ran");
     assertThat(run.err().lines())
         .containsExactly(
-            "[a] ■ skipped: its \"if\" is false", "[b] ■ skipped: an earlier job did not succeed");
+            "[a] ■ skipped: its \"if\" is false",
+            "[b] ■ skipped: an earlier job did not succeed",
+            "[c] ■ skipped: its \"if\" is false");
   }
 
   @Test
@@ -259,5 +261,16 @@ class RunJobsTest {
     assertThat(run.json().get("jobs"))
         .extracting(job -> job.at("/local/annotations").toString().contains("would not start"))
         .containsExactly(true, true, false);
+  }
+
+  @Test
+  void theHeadlineCountsAllowedFailuresApart() throws IOException {
+    Run run =
+        repo.jobs(
+            "a:\n  steps: [run: exit 1]\nb:\n  continue-on-error: true\n  steps: [run: exit 1]",
+            "--format",
+            "text");
+    assertThat(run.out())
+        .startsWith("1 of 2 jobs failed: cause unknown; 1 more with continue-on-error");
   }
 }

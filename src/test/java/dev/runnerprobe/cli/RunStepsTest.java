@@ -381,4 +381,31 @@ class RunStepsTest {
         .contains("GIT_AUTHOR_NAME=kept")
         .noneMatch(line -> line.contains(repo.tree.toString()));
   }
+
+  @Test
+  void aWorkflowThatReadsAPayloadIsWarnedOfItsLack() throws IOException {
+    String workflow =
+        "on: [push, pull_request]\njobs: {j: {runs-on: x, steps: [run: 'echo ${{ github.base_ref }}']}}";
+    assertThat(repo.workflow(workflow, "--event", "pull_request").err()).contains("--event-file");
+    assertThat(repo.workflow(workflow).err()).doesNotContain("--event-file");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void aSecretFileMayHaveAnyLineEnd(String end) throws IOException {
+    repo.file("secrets", String.join(end, "# keys", "A=one-1", "B=two-2"));
+    Run run =
+        repo.steps(
+            "- run: test ${{ secrets.A }}${{ secrets.B }}. = one-1two-2.",
+            "--secret-file",
+            "secrets");
+    assertThat(run.exitCode()).isZero();
+  }
+
+  @Test
+  void aVariableTooLargeForAProgramIsNamed() throws IOException {
+    Run run = repo.steps("- run: printf 'BIG=%08000000d' 0 >> $GITHUB_ENV\n- run: 'true'");
+    assertThat(run.json().at("/jobs/0/failure/lines/0").asText())
+        .contains("BIG has 8000000 characters");
+  }
 }
