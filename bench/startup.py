@@ -78,6 +78,7 @@ def main(runs):
         peer, archive = build_peer(Path(folder))
         trials = {
             "launcher": ([LAUNCHER, *analyze], recommended),
+            "with an archive": ([*JAVA, f"-XX:SharedArchiveFile={JAR.with_suffix('.jsa')}", "-jar", JAR, *analyze], recommended),
             "peer, with an archive": ([*JAVA, f"-XX:SharedArchiveFile={archive}", "-jar", peer, LOG], "lines"),
             "java -jar": ([*JAVA, "-jar", JAR, *analyze], recommended),
             "peer": ([*JAVA, "-jar", peer, LOG], "lines"),
@@ -89,10 +90,11 @@ def main(runs):
     for name in trials:
         print(f"{name:22} {millis[name]:5.0f} ms {peak[name]:4.0f} MB")
     missed = False
-    for ours, theirs in (("launcher", "peer, with an archive"), ("java -jar", "peer")):
+    for ours, theirs in (("java -jar", "peer"), ("with an archive", "peer, with an archive")):
         ratio = millis[ours] / millis[theirs]
         print(f"{ours} / {theirs}: {ratio:.2f}")
         missed |= ratio > MOST_RATIO or peak[ours] >= MOST_MB
+    print(f"launcher / peer, with an archive and no launcher: {millis['launcher'] / millis['peer, with an archive']:.2f}")
     print(f"load average {os.getloadavg()[0]:.1f}")
     return missed
 

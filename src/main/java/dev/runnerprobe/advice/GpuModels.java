@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a GPU's name tells. Names match by whole words, so A10 is not A100 and H20 is not H200. */
 public final class GpuModels {
-  private static final Pattern BRANDS =
-      Pattern.compile("\\b(NVIDIA|GEFORCE|TESLA|GRID|JETSON|AMD|INSTINCT|RADEON)\\b");
+  private static final Set<String> BRANDS =
+      Set.of("NVIDIA", "GEFORCE", "TESLA", "GRID", "JETSON", "AMD", "INSTINCT", "RADEON");
   private static final Pattern SEPARATORS = Pattern.compile("[^A-Z0-9]+");
   private static final Pattern CONSUMER = Pattern.compile("(?i)geforce|titan");
   private static final Pattern GRACE = Pattern.compile("(GH200|GB\\d+) .*");
@@ -75,8 +76,13 @@ public final class GpuModels {
 
   /** Upper-case words without brands, each followed by a space. */
   static String words(String name) {
-    String plain = BRANDS.matcher(name.toUpperCase(Locale.ROOT)).replaceAll(" ");
-    return SEPARATORS.matcher(plain + " ").replaceAll(" ").stripLeading();
+    StringBuilder words = new StringBuilder();
+    for (String word : SEPARATORS.split(name.toUpperCase(Locale.ROOT))) {
+      if (!word.isEmpty() && !BRANDS.contains(word)) {
+        words.append(word).append(' ');
+      }
+    }
+    return words.toString();
   }
 
   /** The cell on which all models that the name could stand for agree. */

@@ -5,10 +5,14 @@ import dev.runnerprobe.text.Version;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** Reads the compatibility tables that ship beside this class: cells between bars, "-" for none. */
 final class Table {
+  private static final Map<String, Version> VERSIONS = new ConcurrentHashMap<>();
+
   private Table() {}
 
   /** One line's cells. */
@@ -32,7 +36,12 @@ final class Table {
     }
 
     List<Version> versions(int column) {
-      return words(column).stream().map(Version::of).toList();
+      // The tables repeat a few versions many hundred times, and every start reads them.
+      List<Version> versions = new ArrayList<>();
+      for (String word : words(column)) {
+        versions.add(VERSIONS.computeIfAbsent(word, Version::of));
+      }
+      return List.copyOf(versions);
     }
   }
 

@@ -21,12 +21,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
- * Judges a made-up machine while a command has to wait anyway: for the forge, or for its flags to
- * be read. A new JVM takes longer to load that code than either takes.
+ * Spends the first wait for the forge on judging a made-up machine. A new JVM takes longer to load
+ * that code than a poll takes, and would otherwise do so after the job has ended.
  */
 public final class Rehearsal implements Sleeper {
   private final Timing timing;
@@ -47,19 +46,6 @@ public final class Rehearsal implements Sleeper {
     timing.sleepUntil(end);
   }
 
-  /**
-   * Rehearses on another core, if there is one. The result waits for its end, which must come
-   * before any judging: two threads that start the same classes could wait for each other.
-   */
-  public static Runnable start(Clock clock) {
-    if (Runtime.getRuntime().availableProcessors() == 1) {
-      return () -> {};
-    }
-    return CompletableFuture.runAsync(
-            () -> report(clock), work -> new Thread(work, "rehearsal").start())
-        ::join;
-  }
-
   /** The made-up machine's transcript. */
   public static String log() {
     return Decoding.resource(Rehearsal.class, "rehearsal.txt");
@@ -70,12 +56,12 @@ public final class Rehearsal implements Sleeper {
     Question question =
         new Question(
             Candidates.BUILT_IN,
-            "a100",
+            "h100",
             Expectation.NONE,
             null,
             RuleLevels.DEFAULT,
             YearMonth.now(clock));
-    Origin origin = new Origin("a100", "actions", "runner", null, null, clock.instant());
+    Origin origin = new Origin("h100", "actions", "runner", null, null, clock.instant());
     Node node = Node.judged(origin, machine, Assessment.of(machine, question), List.of());
     return Report.of(clock.instant(), Candidates.BUILT_IN.source(), List.of(node));
   }

@@ -23,7 +23,8 @@ import picocli.CommandLine.Parameters;
       "",
       "Examples:",
       "  runnerprobe audit",
-      "  runnerprobe fleet --save fleet.json; runnerprobe audit --inventory fleet.json"
+      "  runnerprobe fleet --save fleet.json",
+      "  runnerprobe audit --inventory fleet.json"
     })
 final class AuditCommand implements Callable<Integer> {
   private final Surroundings surroundings;

@@ -3,7 +3,6 @@ package dev.runnerprobe.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.runnerprobe.app.FailOn;
-import dev.runnerprobe.app.Rehearsal;
 import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.render.Format;
 import dev.runnerprobe.report.Report;
@@ -12,7 +11,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -55,17 +53,7 @@ final class Cli {
       // picocli reads every command that it is given, which takes longer than most commands do.
       commands.keySet().retainAll(List.of(arguments[0]));
     }
-    Runnable rehearsed =
-        commands.keySet().equals(Set.of("analyze"))
-            ? Rehearsal.start(surroundings.clock())
-            : () -> {};
-    return line(commands, surroundings)
-        .setExecutionStrategy(
-            parsed -> {
-              rehearsed.run();
-              return new CommandLine.RunLast().execute(parsed);
-            })
-        .execute(arguments);
+    return line(commands, surroundings).execute(arguments);
   }
 
   static CommandLine commands(Surroundings surroundings) {

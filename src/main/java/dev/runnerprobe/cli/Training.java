@@ -25,13 +25,13 @@ final class Training {
   private static final List<String> COMMANDS =
       List.of(
           "init",
-          "analyze - --format text",
-          "analyze - --format markdown",
+          "analyze - --format text --label h100",
+          "analyze - --format markdown --profile cu128 --profile nvidia/cuda:13.0.0-base-ubuntu24.04",
           "analyze - --format junit",
           "analyze - --format json --save report.json",
           "audit --inventory report.json --format json",
           "audit",
-          "workflow plan .github/workflows/runnerprobe.yml --input runner=a100",
+          "workflow plan .github/workflows/runnerprobe.yml --input runner=h100",
           "dispatch --local --dry-run",
           "fleet --local --dry-run",
           "--help");
@@ -46,6 +46,7 @@ final class Training {
     } finally {
       PathUtils.deleteDirectory(folder);
     }
+    Main.main(new String[] {"--version"});
   }
 
   /** Returns the commands' exit codes. */

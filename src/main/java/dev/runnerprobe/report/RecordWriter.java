@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes records as indented JSON, with keys in snake case. Jackson's mapper would give the same
- * text, but starting it takes a sixth of a short command's time.
+ * text, but starting it takes much of a short command's time.
  */
 final class RecordWriter {
   private final Map<Class<?>, List<Key>> keys = new HashMap<>();
