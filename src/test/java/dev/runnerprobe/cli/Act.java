@@ -3,6 +3,7 @@ package dev.runnerprobe.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.testing.Linger;
 import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.testing.forge.FakeForge;
 import java.io.IOException;
@@ -57,12 +58,7 @@ final class Act {
     List<String> command = command(workflow, event);
     command.addAll(List.of("-e", "../event.json"));
     command.addAll(List.of("--local-repository", PLACEHOLDER + "=" + standIn()));
-    // act drops what it has not yet read when a step fails, so each step's shell lingers.
-    Path linger =
-        Files.writeString(
-            folder.resolve("linger.sh"),
-            "unset BASH_ENV\ntrap 'read -r -t 0.5 <> <(:) || true' EXIT\n");
-    command.addAll(List.of("--env", "BASH_ENV=" + linger));
+    command.addAll(Linger.flags(folder));
     variables.forEach((name, value) -> command.addAll(List.of("--env", name + "=" + value)));
     Map<String, String> environment =
         Map.of("PATH", path, "HOME", folder.toString(), "ACT_DISABLE_VERSION_CHECK", "1");

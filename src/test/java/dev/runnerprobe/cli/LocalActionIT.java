@@ -46,7 +46,7 @@ class LocalActionIT {
     tools = FakeMachine.h100().with("count", "2").install(folder.resolve("tools"));
     Programs.lend(
         tools,
-        "bash cat df find getconf grep head ln ls mkdir readlink rm sh sleep sort uname uniq"
+        "bash cat df find getconf grep head ln ls mkdir mv readlink rm sh sleep sort touch uname uniq"
             .split(" "));
     act.path = tools.toString();
     act.variables.put("RUNNERPROBE_ROOT", folder.toString());
