@@ -2,17 +2,13 @@ package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.PlanWorkflow;
 import dev.runnerprobe.app.Surroundings;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "plan",
@@ -30,26 +26,13 @@ import picocli.CommandLine.Parameters;
 final class PlanCommand implements Callable<Integer> {
   private final Surroundings surroundings;
 
-  @Parameters(paramLabel = "FILE", description = "The workflow.")
-  private Path file = Path.of("");
+  @Mixin private WorkflowFlags workflow = new WorkflowFlags();
 
   @Option(
       names = "--event",
       paramLabel = "NAME",
       description = "What starts it. Default: its only event, or any.")
   private @Nullable String event;
-
-  @Option(
-      names = "--input",
-      paramLabel = "K=V",
-      description = "An input that it declares. Repeatable.")
-  private Map<String, String> inputs = new LinkedHashMap<>();
-
-  @Option(
-      names = "--job",
-      paramLabel = "ID",
-      description = "Only this job and those that it needs. Repeatable.")
-  private List<String> jobs = new ArrayList<>();
 
   @Option(
       names = "--skip-action",
@@ -65,6 +48,13 @@ final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return PlanWorkflow.run(file, event, inputs, jobs, flags.output(), flags.forge(), surroundings);
+    return PlanWorkflow.run(
+        workflow.file,
+        event,
+        workflow.inputs,
+        workflow.jobs,
+        flags.output(),
+        flags.forge(),
+        surroundings);
   }
 }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "run",
@@ -34,8 +33,7 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer> {
   private final Surroundings surroundings;
 
-  @Parameters(paramLabel = "FILE", description = "The workflow.")
-  private Path file = Path.of("");
+  @Mixin private WorkflowFlags workflow = new WorkflowFlags();
 
   @Option(
       names = "--event",
@@ -48,18 +46,6 @@ final class RunCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "The event's payload, as JSON.")
   private @Nullable Path eventFile;
-
-  @Option(
-      names = "--input",
-      paramLabel = "K=V",
-      description = "An input that it declares. Repeatable.")
-  private Map<String, String> inputs = new LinkedHashMap<>();
-
-  @Option(
-      names = "--job",
-      paramLabel = "ID",
-      description = "Only this job and those that it needs. Repeatable.")
-  private List<String> jobs = new ArrayList<>();
 
   @Option(
       names = "--skip-action",
@@ -103,8 +89,16 @@ final class RunCommand implements Callable<Integer> {
     return new RunWorkflow(
             settings.profiles(List.of()), flags.output(), flags.forge(), surroundings)
         .run(
-            file,
+            workflow.file,
             new RunOptions(
-                event, eventFile, inputs, jobs, skipped, secrets, secretFiles, vars, parallel));
+                event,
+                eventFile,
+                workflow.inputs,
+                workflow.jobs,
+                skipped,
+                secrets,
+                secretFiles,
+                vars,
+                parallel));
   }
 }

@@ -73,6 +73,9 @@ final class DefaultContexts {
     repository.put("name", Value.of(git.name()));
     repository.put("full_name", Value.of(git.repository()));
     repository.put("owner", Value.texts(Map.of("login", git.repository().split("/")[0])));
+    if (git.defaultBranch() != null) {
+      repository.put("default_branch", Value.of(git.defaultBranch()));
+    }
     Map<String, Value> payload =
         new LinkedHashMap<>(Map.of("repository", Value.object(repository)));
     if (program.event().matches("push|workflow_dispatch")) {

@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
  * What git says of the working tree.
  *
  * @param commit null where it has none
+ * @param defaultBranch null where the clone does not know that of {@code origin}
  */
-record GitCheckout(@Nullable String commit, String ref, String repository) {
+record GitCheckout(
+    @Nullable String commit, String ref, String repository, @Nullable String defaultBranch) {
+  private static final String ORIGIN = "refs/remotes/origin/";
   private static final Pattern REMOTE =
       Pattern.compile("[^/].*[:/]([\\w.-]+/[\\w.-]+?)(?:\\.git)?/?");
   private static final Pattern REPOSITORY = Pattern.compile("[\\w.-]+/(?!\\.\\.?$)[\\w.-]+");
@@ -50,8 +53,16 @@ record GitCheckout(@Nullable String commit, String ref, String repository) {
     // A detached commit must not pass for a real branch, which a checkout may ask for.
     String otherwise = head.isEmpty() ? "refs/heads/main" : "refs/heads/detached-head";
     boolean onBranch = head.size() == 2 && head.get(1).startsWith("refs/");
+    String defaultBranch =
+        git(tree, environment, "symbolic-ref", ORIGIN + "HEAD").stream()
+            .map(name -> name.replace(ORIGIN, ""))
+            .findFirst()
+            .orElse(null);
     return new GitCheckout(
-        head.isEmpty() ? null : head.get(0), onBranch ? head.get(1) : otherwise, repository);
+        head.isEmpty() ? null : head.get(0),
+        onBranch ? head.get(1) : otherwise,
+        repository,
+        defaultBranch);
   }
 
   private static List<String> git(Path tree, Map<String, String> environment, String... arguments)

@@ -59,7 +59,7 @@ final class CheckList {
     for (CheckResult check : checks) {
       for (Passage passage : passages(check)) {
         String lead = code(check.id()) + ": " + markdown(passage.sentence);
-        String lines = passage.lines.isEmpty() ? "" : "\n\n" + Escape.block(passage.lines);
+        String lines = passage.lines.isEmpty() ? "" : "\n\n" + Escape.block("text", passage.lines);
         // Within a summary, Markdown is not read, so the words there are our own.
         blocks.add(
             passage.folded

@@ -12,7 +12,6 @@ import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A run on this machine: its jobs and causes as for any run, then what each job left. */
@@ -92,16 +91,7 @@ final class LocalRunReport implements View {
    * HTML.
    */
   private static String fenced(String summary) {
-    String text = summary.lines().map(Escape::terminal).collect(joining("\n"));
-    int longest =
-        Pattern.compile("`+")
-            .matcher(text)
-            .results()
-            .mapToInt(run -> run.group().length())
-            .max()
-            .orElse(0);
-    String fence = "`".repeat(Math.max(3, longest + 1));
-    return fence + "markdown\n" + text + "\n" + fence + "\n";
+    return Escape.block("markdown", summary.lines().toList()) + "\n";
   }
 
   /** What a JUnit case adds about a job; empty for one of a real run. */

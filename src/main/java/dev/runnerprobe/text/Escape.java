@@ -14,6 +14,7 @@ public final class Escape {
       Pattern.compile("[\\\\`*\\[\\]|~$]|(?<![\\p{Alnum}])_|_(?![\\p{Alnum}])");
   private static final Pattern REFERENCE =
       Pattern.compile("[@#]|:(?=//|[\\w+-]+:)|(?<=(?i:www))\\.|(?<=(?i:gh))-(?=\\d)");
+  private static final Pattern BACKTICKS = Pattern.compile("`+");
   private static final String ZERO_WIDTH_SPACE = "\u200b";
 
   private Escape() {}
@@ -33,10 +34,12 @@ public final class Escape {
   }
 
   /** A Markdown code block that none of its lines can end. */
-  public static String block(List<String> lines) {
-    return lines.stream()
-        .map(line -> terminal(line).replace("``", "`" + ZERO_WIDTH_SPACE + "`" + ZERO_WIDTH_SPACE))
-        .collect(joining("\n", "```text\n", "\n```"));
+  public static String block(String language, List<String> lines) {
+    String text = lines.stream().map(Escape::terminal).collect(joining("\n"));
+    int longest =
+        BACKTICKS.matcher(text).results().mapToInt(run -> run.group().length()).max().orElse(0);
+    String fence = "`".repeat(Math.max(3, longest + 1));
+    return fence + language + "\n" + text + "\n" + fence;
   }
 
   /** A Markdown code span, safe in a table cell too. Text that could end one is set as prose. */

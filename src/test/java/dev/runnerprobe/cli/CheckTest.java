@@ -159,7 +159,7 @@ class CheckTest {
     assertThat(cases.check().out().lines()).noneMatch(line -> line.strip().startsWith("::"));
     assertThat(
             cases.check("--format=markdown").out().lines().filter(line -> line.startsWith("```")))
-        .containsExactly("```text", "```");
+        .containsExactly("````text", "```", "````");
     assertThat(cases.check("--format=json").findings()).noneMatch(each -> each.startsWith("error"));
   }
 

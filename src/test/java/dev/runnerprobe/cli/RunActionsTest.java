@@ -104,6 +104,17 @@ class RunActionsTest {
   }
 
   @Test
+  void thePayloadNamesTheDefaultBranchOnlyWhereTheCloneKnowsIt() throws Exception {
+    String step = "- run: echo '<${{ github.event.repository.default_branch }}>'";
+    assertThat(printed(repo.steps(step))).contains("<>");
+    String setUp =
+        "git init -q && git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/trunk";
+    new Subprocess(List.of("sh", "-c", setUp), repo.tree, repo.environment)
+        .run("", Duration.ofMinutes(1));
+    assertThat(printed(repo.steps(step))).contains("<trunk>");
+  }
+
+  @Test
   void aLocalActionNeedsItsCheckout() throws IOException {
     repo.action("a", "", "- {shell: sh, run: 'true'}");
     Run run = repo.steps("- uses: ./a");
