@@ -12,9 +12,13 @@ public final class Digest {
 
   /** In lower-case hex. */
   public static String sha256(String text) {
+    return HexFormat.of().formatHex(start().digest(text.getBytes(UTF_8)));
+  }
+
+  /** A new SHA-256 digest. */
+  public static MessageDigest start() {
     try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException impossible) {
       throw new IllegalStateException(impossible);
     }

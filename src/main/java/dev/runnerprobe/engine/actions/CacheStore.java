@@ -1,5 +1,6 @@
 package dev.runnerprobe.engine.actions;
 
+import dev.runnerprobe.text.Digest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -74,7 +75,7 @@ record CacheStore(Path folder, String repository, long limit) {
    * @return false where the key is taken: an entry never changes
    */
   boolean save(String version, String key, Map<Path, Path> paths) throws IOException {
-    Path place = folder.resolve(prefix(version) + Sha256.ofText(key));
+    Path place = folder.resolve(prefix(version) + Digest.sha256(key));
     if (read(place).isPresent()) {
       return false;
     }
@@ -171,7 +172,7 @@ record CacheStore(Path folder, String repository, long limit) {
   }
 
   private String prefix(String version) {
-    return Sha256.ofText(repository + "\n" + version).substring(0, 32) + "-";
+    return Digest.sha256(repository + "\n" + version).substring(0, 32) + "-";
   }
 
   private List<Path> named(String prefix) throws IOException {

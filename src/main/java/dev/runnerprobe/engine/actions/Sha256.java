@@ -1,7 +1,6 @@
 package dev.runnerprobe.engine.actions;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.runnerprobe.text.Digest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -9,37 +8,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 
-/** SHA-256 digests. */
+/** SHA-256 digests of files. */
 final class Sha256 {
   private Sha256() {}
 
-  static String ofText(String text) {
-    return HexFormat.of().formatHex(start().digest(text.getBytes(UTF_8)));
-  }
-
   /** The digest of the files' digests, each as its 32 bytes. */
   static String ofFiles(List<Path> files) throws IOException {
-    MessageDigest all = start();
+    MessageDigest all = Digest.start();
     for (Path file : files) {
       Trees.stopIfInterrupted();
-      MessageDigest one = start();
+      MessageDigest one = Digest.start();
       try (InputStream bytes = new DigestInputStream(Files.newInputStream(file), one)) {
         bytes.transferTo(OutputStream.nullOutputStream());
       }
       all.update(one.digest());
     }
     return HexFormat.of().formatHex(all.digest());
-  }
-
-  private static MessageDigest start() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException inEveryJdk) {
-      throw new IllegalStateException(inEveryJdk);
-    }
   }
 }
