@@ -2,11 +2,15 @@ package dev.runnerprobe.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.advice.Finding;
+import dev.runnerprobe.advice.Severity;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.MachineReader;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Capture.Remark;
+import dev.runnerprobe.transport.RefusalReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -70,25 +74,32 @@ public final class Analyze {
 
   private Node node(String file, @Nullable String givenLabel) {
     String name = file.equals(STANDARD_INPUT) ? "stdin" : file;
+    RefusalReader jobs = new RefusalReader();
     Machine machine =
-        file.equals(STANDARD_INPUT) ? MachineReader.read(name, surroundings.in()) : read(file);
-    if (machine == null) {
+        file.equals(STANDARD_INPUT)
+            ? MachineReader.read(name, surroundings.in(), jobs)
+            : read(file, jobs);
+    // Where another job's script ran, the machine may be that job's.
+    Remark refusal = machine != null && jobs.anyScriptRan() ? null : jobs.refusal();
+    if (machine == null && refusal == null) {
       throw new InputException(name + " shows no machine. " + MachineReader.READABLE);
     }
-    String label = givenLabel != null ? givenLabel : machine.label();
-    return judge.node(
-        new Origin(requireNonNullElse(label, name), "file", null, null, name, null),
-        machine,
-        label);
+    String label = givenLabel != null || machine == null ? givenLabel : machine.label();
+    Origin origin = new Origin(requireNonNullElse(label, name), "file", null, null, name, null);
+    List<Finding> remarks =
+        refusal == null ? List.of() : List.of(Sample.finding(refusal, Severity.ERROR));
+    return machine == null
+        ? Node.unjudged(origin, Node.UNREACHABLE, remarks)
+        : judge.node(origin, machine, label, remarks);
   }
 
-  private @Nullable Machine read(String file) {
+  private @Nullable Machine read(String file, RefusalReader jobs) {
     Path path = surroundings.workingFolder().resolve(file);
     if (Files.isDirectory(path)) {
       throw new InputException("cannot read " + file + ": it is a folder; name the files in it");
     }
     try (InputStream in = Files.newInputStream(path)) {
-      return MachineReader.read(file, in);
+      return MachineReader.read(file, in, jobs);
     } catch (IOException e) {
       throw InputException.cannot("read", file, e);
     }

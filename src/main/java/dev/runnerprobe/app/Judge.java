@@ -104,8 +104,8 @@ final class Judge {
             .toList());
   }
 
-  Node node(Origin origin, Machine machine, @Nullable String label) {
-    return Node.judged(origin, machine, Assessment.of(machine, question(label)), List.of());
+  Node node(Origin origin, Machine machine, @Nullable String label, List<Finding> remarks) {
+    return Node.judged(origin, machine, Assessment.of(machine, question(label)), remarks);
   }
 
   private Question question(@Nullable String label) {

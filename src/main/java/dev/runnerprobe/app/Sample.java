@@ -13,6 +13,7 @@ import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.JobRefusal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,32 @@ record Sample(
   private static final int LOG_LINES = 50;
 
   static Sample of(Capture capture, Instant now) {
-    boolean answered = capture.outcome() == Capture.Outcome.ANSWERED;
+    boolean hasOutput = capture.outcome() == Capture.Outcome.ANSWERED && capture.job() == null;
+    Machine machine = null;
+    String why = "The output shows no machine.";
+    try {
+      machine = hasOutput ? MachineReader.read(capture.text()) : null;
+    } catch (InputException e) {
+      why = "The output cannot be read: " + e.getMessage();
+    }
+    if (machine != null && capture.pod() != null) {
+      machine = capture.pod().view(machine);
+    }
+    boolean refused = machine == null && has(capture, JobRefusal.ID);
+    Capture.Outcome outcome = refused ? Capture.Outcome.UNREACHABLE : capture.outcome();
+    Severity severity =
+        switch (outcome) {
+          case ANSWERED -> Severity.WARNING;
+          case BUSY -> Severity.INFO;
+          case UNREACHABLE -> Severity.ERROR;
+        };
+    List<Finding> remarks = new ArrayList<>();
+    for (Capture.Remark remark : capture.remarks()) {
+      remarks.add(finding(remark, remark.id().equals(JobRefusal.ID) ? Severity.ERROR : severity));
+    }
+    if (hasOutput && machine == null && !refused) {
+      remarks.add(new Finding("no-machine-output", severity, why, null, noMachineFix(capture)));
+    }
     Origin origin =
         new Origin(
             capture.target(),
@@ -37,43 +63,25 @@ record Sample(
             capture.runnerName(),
             capture.runUrl(),
             null,
-            answered ? now : null);
-    Severity severity =
-        switch (capture.outcome()) {
-          case ANSWERED -> Severity.WARNING;
-          case BUSY -> Severity.INFO;
-          case UNREACHABLE -> Severity.ERROR;
-        };
-    List<Finding> remarks = new ArrayList<>();
-    capture
-        .remarks()
-        .forEach(
-            remark ->
-                remarks.add(
-                    new Finding(
-                        remark.id(), severity, remark.message(), remark.evidence(), remark.fix())));
-    Machine machine = null;
-    String why = "The output shows no machine.";
-    try {
-      machine = answered && capture.job() == null ? MachineReader.read(capture.text()) : null;
-    } catch (InputException e) {
-      why = "The output cannot be read: " + e.getMessage();
+            outcome == Capture.Outcome.ANSWERED ? now : null);
+    return new Sample(origin, outcome, machine, remarks);
+  }
+
+  static Finding finding(Capture.Remark remark, Severity severity) {
+    return new Finding(remark.id(), severity, remark.message(), remark.evidence(), remark.fix());
+  }
+
+  private static String noMachineFix(Capture capture) {
+    if (capture.pod() != null) {
+      return "Check that the image's bash works, and that nothing else writes to the pod's log.";
     }
-    if (machine != null && capture.pod() != null) {
-      machine = capture.pod().view(machine);
-    }
-    if (answered && machine == null && capture.job() == null) {
-      remarks.add(
-          new Finding(
-              "no-machine-output",
-              severity,
-              why,
-              null,
-              capture.pod() != null
-                  ? "Check that the image's bash works, and that nothing else writes to the pod's log."
-                  : "Use our probe (runnerprobe init), or have the workflow print nvidia-smi to its log."));
-    }
-    return new Sample(origin, capture.outcome(), machine, remarks);
+    return has(capture, "job-failed")
+        ? "Fix what made the job fail, and probe again."
+        : "Use our probe (runnerprobe init), or have the workflow print nvidia-smi to its log.";
+  }
+
+  private static boolean has(Capture capture, String remark) {
+    return capture.remarks().stream().anyMatch(each -> each.id().equals(remark));
   }
 
   Node unjudged() {

@@ -2,6 +2,7 @@ package dev.runnerprobe.facts;
 
 import dev.runnerprobe.text.Line;
 import dev.runnerprobe.text.Logs;
+import dev.runnerprobe.text.TeeSink;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,6 +31,13 @@ public final class MachineReader {
   public static @Nullable Machine read(String name, InputStream in) {
     Sightings sightings = new Sightings();
     Logs.read(name, in, new Router(sightings::add));
+    return sightings.machine();
+  }
+
+  /** As above, and gives the same lines to another sink. */
+  public static @Nullable Machine read(String name, InputStream in, Logs.Sink other) {
+    Sightings sightings = new Sightings();
+    Logs.read(name, in, new TeeSink(new Router(sightings::add), other));
     return sightings.machine();
   }
 

@@ -94,7 +94,9 @@ final class LineSplitter {
     char[] shown = raw.text().toCharArray();
     String text = prefix.strip(new String(shown, 0, Controls.strip(shown)));
     if (!text.isBlank()) {
-      echo.line(raw.with(text), ScriptEcho.hasScriptColour(raw.text()));
+      Line line = raw.with(text);
+      sink.unfilteredLine(line);
+      echo.line(line, ScriptEcho.hasScriptColour(raw.text()));
     }
   }
 }

@@ -29,6 +29,9 @@ public final class Logs {
   public interface Sink {
     void line(Line line);
 
+    /** Gets each line first, and also the runner's markers and its echo of a script. */
+    default void unfilteredLine(Line line) {}
+
     /** Follows the last line of each text; a zip holds several. */
     void end();
 

@@ -123,6 +123,11 @@ final class LegLogs {
     String evidence = "the log is empty";
     try {
       Downloads.Text log = fetched != null ? fetched : downloads.log(wanted.job.id());
+      Remark refusal = OutputReader.refusal(wanted.job, log.content(), true);
+      if (refusal != null) {
+        refuse(wanted, refusal);
+        return;
+      }
       if (log.cut() || OutputReader.hasEnd(log.content())) {
         accept(wanted, log);
         return;

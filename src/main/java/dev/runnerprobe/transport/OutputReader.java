@@ -40,18 +40,32 @@ final class OutputReader {
 
   /**
    * The jobs' logs, then the artifact. Doubts are added to {@code remarks}. Throws {@link
-   * ForgeException} only where nothing could be read.
+   * ForgeException} only where nothing could be read, or the runner refused a job of our workflow.
    */
   String read(Order order, Run run, List<Job> jobs, List<Remark> remarks)
       throws InterruptedException {
     List<String> parts = new ArrayList<>();
     List<ForgeException> failures = new ArrayList<>();
+    Remark refusal = null;
     for (Job job : jobs) {
       try {
-        parts.add(whole(log(order, job), "log", remarks));
+        String log = whole(log(order, job), "log", remarks);
+        parts.add(log);
+        refusal = refusal != null ? refusal : refusal(job, log, isOurs(order));
       } catch (ForgeException e) {
         failures.add(e);
       }
+    }
+    if (refusal == null) {
+      jobs.stream()
+          .filter(job -> !job.conclusion().equals("success"))
+          .findFirst()
+          .ifPresent(job -> remarks.add(Remarks.brokeOff(job.conclusion())));
+    } else if (isOurs(order)) {
+      throw new ForgeException(refusal.id(), refusal.message(), refusal.evidence(), refusal.fix());
+    } else {
+      // A step of another workflow may run even so, and show the machine.
+      remarks.add(refusal);
     }
     if (artifact != null) {
       try {
@@ -82,7 +96,7 @@ final class OutputReader {
       String evidence = "the log is empty";
       try {
         Downloads.Text log = downloads.log(job.id());
-        if (log.cut() || isComplete(order, log.content())) {
+        if (log.cut() || isComplete(order, job, log.content())) {
           return log;
         }
         partial = log.content().isBlank() ? partial : log;
@@ -102,9 +116,18 @@ final class OutputReader {
     }
   }
 
-  private static boolean isComplete(Order order, String log) {
-    boolean transcript = ProbeWorkflow.isOurs(order.workflow()) || log.contains(START);
-    return transcript ? hasEnd(log) : !log.isBlank();
+  private static boolean isComplete(Order order, Job job, String log) {
+    boolean transcript = isOurs(order) || log.contains(START);
+    return transcript ? hasEnd(log) || refusal(job, log, isOurs(order)) != null : !log.isBlank();
+  }
+
+  private static boolean isOurs(Order order) {
+    return ProbeWorkflow.isOurs(order.workflow());
+  }
+
+  /** Null unless the runner failed the job before its script started. */
+  static @Nullable Remark refusal(Job job, String log, boolean ourWorkflow) {
+    return job.conclusion().equals("success") ? null : RefusalReader.read(log, ourWorkflow);
   }
 
   static boolean hasEnd(String log) {

@@ -102,11 +102,6 @@ final class SingleFlight extends Flight {
               runner,
               "Give each machine a label of its own."));
     }
-    jobs.stream()
-        .map(Job::conclusion)
-        .filter(conclusion -> !conclusion.equals("success"))
-        .findFirst()
-        .ifPresent(conclusion -> remarks.add(Remarks.brokeOff(conclusion)));
     try {
       String text = parts.output().read(order, ended, jobs, remarks);
       return capture(order.target(), Outcome.ANSWERED, text, runner, remarks);

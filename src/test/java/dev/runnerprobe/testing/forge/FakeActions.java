@@ -297,6 +297,9 @@ public final class FakeActions {
 
   private static String logOf(FakeRun.Job job) {
     FakeRunner runner = job.runner;
+    if (runner.log != null) {
+      return runner.log;
+    }
     String target =
         job.ask.echo() == null
             ? ""

@@ -9,6 +9,7 @@ public final class FakeRunner {
   final List<String> labels;
   String group;
   String output;
+  String log;
   Duration pickup = Duration.ofSeconds(1);
   Duration work = Duration.ofSeconds(1);
   String conclusion = "success";
@@ -25,6 +26,12 @@ public final class FakeRunner {
   /** What its jobs print, such as a transcript. */
   public FakeRunner prints(String text) {
     output = text;
+    return this;
+  }
+
+  /** The whole log of its jobs, in place of one that is made around what they print. */
+  public FakeRunner logs(String text) {
+    log = text;
     return this;
   }
 
