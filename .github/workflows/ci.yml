@@ -21,5 +21,7 @@ jobs:
         run: |
           "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/mamba" --override-channels --channel conda-forge micromamba
           sudo ln -s "$RUNNER_TEMP/mamba/bin/micromamba" /usr/local/bin/micromamba
+      - name: Allow the namespaces in which GitHub's runner is tested
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Check and test
         run: .ci/run

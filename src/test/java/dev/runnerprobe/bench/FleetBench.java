@@ -2,6 +2,7 @@ package dev.runnerprobe.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.testing.SocketRelay;
 import dev.runnerprobe.testing.forge.Exchange;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;

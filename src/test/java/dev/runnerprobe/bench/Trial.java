@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.testing.SocketRelay;
 import dev.runnerprobe.testing.forge.Exchange;
 import dev.runnerprobe.testing.forge.FakeActions;
 import dev.runnerprobe.testing.forge.FakeForge;

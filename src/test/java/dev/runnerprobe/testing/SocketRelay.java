@@ -1,4 +1,4 @@
-package dev.runnerprobe.bench;
+package dev.runnerprobe.testing;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -12,11 +12,11 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 
-/** Joins a Unix socket, which gh can be confined to, to a port on loopback. */
-final class SocketRelay implements AutoCloseable {
+/** Forwards connections from a Unix socket to a port on loopback. */
+public final class SocketRelay implements AutoCloseable {
   private final ServerSocketChannel listener;
 
-  SocketRelay(Path socket, int port) throws IOException {
+  public SocketRelay(Path socket, int port) throws IOException {
     listener =
         ServerSocketChannel.open(StandardProtocolFamily.UNIX)
             .bind(UnixDomainSocketAddress.of(socket));
