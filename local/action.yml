@@ -43,6 +43,8 @@ runs:
         INPUT_TIMEOUT: ${{ inputs.timeout }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_SAVE: ${{ inputs.save }}
+        # The runner downloads the action for each job, so an archive for a quicker start would never pay off.
+        RUNNERPROBE_CLASS_ARCHIVE: "false"
       run: |
         launcher=$GITHUB_ACTION_PATH/../bin/runnerprobe
         # The launcher's last line says what it lacks.
