@@ -23,6 +23,8 @@ public record Candidates(String source, List<ProfileDefinition> profiles) {
                   "nvidia-cuda121",
                   "nvidia-cuda118",
                   "nvidia-cuda114",
+                  "amd-rocm102",
+                  "amd-rocm101",
                   "amd-rocm72",
                   Profile.CPU)
               .map(ProfileDefinition::named)

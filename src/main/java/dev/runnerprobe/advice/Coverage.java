@@ -1,41 +1,85 @@
 package dev.runnerprobe.advice;
 
+import dev.runnerprobe.advice.CudaCode.Origin;
+import dev.runnerprobe.advice.CudaModule.Load;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.text.Version;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Whether an NVIDIA profile has code for every GPU of a machine. */
 final class Coverage {
-  private final Machine machine;
+  private final List<Gpu> gpus;
   private final Profile profile;
+  private final Platform platform;
+  private final @Nullable Version highestPtx;
+  private final CudaCode code;
+  private final CudaModule known;
 
-  private Coverage(Machine machine, Profile profile) {
-    this.machine = machine;
+  private Coverage(
+      Machine machine, Profile profile, Platform platform, @Nullable Version highestPtx) {
+    this.gpus = GpuModels.forCompute(machine.gpusSeen());
     this.profile = profile;
+    // On Windows an image runs in a Linux machine.
+    this.platform =
+        platform == Platform.WINDOWS && profile.image() != null ? Platform.X86_64 : platform;
+    this.highestPtx = highestPtx;
+    this.code = CudaCode.of(profile, this.platform);
+    this.known = new CudaModule(code.targets().known(), profile.version());
   }
 
-  static Verdict judge(Machine machine, Profile profile) {
+  /**
+   * Judges the GPUs alone, but for PTX, which the driver has to compile.
+   *
+   * @param highestPtx the newest PTX version that the driver compiles, where that may be older than
+   *     the profile's
+   */
+  static Verdict judge(Machine machine, Profile profile, @Nullable Version highestPtx) {
     if (machine.gpusSeen().isEmpty()) {
       return Verdict.unknown("no GPU is named; nvidia-smi -L lists them");
     }
-    Coverage coverage = new Coverage(machine, profile);
-    return Verdict.all(machine.gpusSeen().stream().map(coverage::judge).toList());
+    Coverage coverage = new Coverage(machine, profile, Platform.of(machine), highestPtx);
+    Verdict verdict = coverage.judge();
+    if (coverage.code.origin() != Origin.WHEEL || !Platform.isAssumed(machine)) {
+      return verdict;
+    }
+    Coverage arm = new Coverage(machine, profile, Platform.AARCH64, highestPtx);
+    Fit onArm = arm.judge().fit();
+    if (onArm == verdict.fit() || onArm == Fit.UNKNOWN) {
+      return verdict;
+    }
+    if (arm.code.origin() == Origin.NO_WHEEL) {
+      return verdict.fit().runs() ? verdict.note("the wheel exists for x86_64 only") : verdict;
+    }
+    return coverage.gpus.stream().allMatch(GpuModels::isSoldWithArm)
+        ? Verdict.unknown(
+            coverage.code.subject()
+                + " has code for this GPU on only one of x86_64 and aarch64, and no CPU"
+                + " architecture is shown; uname -m gives it")
+        : verdict.note("no CPU architecture is shown, so x86_64 is assumed");
   }
 
-  /** The profile's targets whose code this machine would run. */
-  static List<Version> targetsUsed(Machine machine, Profile profile) {
-    List<Version> targets = new Coverage(machine, profile).targets();
-    return machine.gpusSeen().stream()
-        .flatMap(gpu -> Stream.ofNullable(GpuModels.capability(gpu)))
-        .flatMap(capability -> Targets.best(targets, capability, profile.version()).stream())
+  /** The profile's binaries that this machine would run. */
+  static List<CudaTarget> binariesUsed(Machine machine, Profile profile) {
+    Coverage coverage = new Coverage(machine, profile, Platform.of(machine), null);
+    return coverage
+        .capabilities()
+        .map(capability -> coverage.known.load(capability, null))
+        .flatMap(load -> load instanceof Load.Loaded one ? Stream.of(one.target()) : Stream.empty())
+        .filter(target -> target.kind() == CudaTarget.Kind.BINARY)
         .distinct()
         .toList();
+  }
+
+  private Verdict judge() {
+    if (code.origin() == Origin.NO_WHEEL) {
+      return Verdict.incompatible(code.subject() + " has no wheel for " + platform).note(wayOut());
+    }
+    return Verdict.all(gpus.stream().map(this::judge).toList());
   }
 
   private Verdict judge(Gpu gpu) {
@@ -46,116 +90,52 @@ final class Coverage {
               + gpu.title()
               + " is not known; nvidia-smi --query-gpu=compute_cap --format=csv gives it");
     }
-    List<Version> targets = targets();
-    Optional<Version> best = Targets.best(targets, capability, profile.version());
-    if (best.isPresent()) {
-      return Verdict.MET.note(howItRuns(best.get(), capability)).note(doubts());
+    Load load = known.load(capability, highestPtx);
+    if (load instanceof Load.Loaded loaded) {
+      return Verdict.MET.note(howItRuns(loaded.target(), capability));
     }
-    String uncovered = " has no code for " + gpu.title() + " (" + Targets.sm(capability) + ")";
-    if (!targets.isEmpty()) {
-      return Verdict.incompatible(subject() + uncovered).note(wayOut()).note(doubts());
+    if (new CudaModule(code.targets().possible(), profile.version()).covers(capability)) {
+      return Verdict.unknownBuild(code.doubt());
     }
-    // A wheel cannot hold code that its toolkit cannot write.
-    Optional<Toolkit> toolkit = toolkit();
-    if (toolkit.isPresent()
-        && Targets.best(toolkit.get().targets(), capability, profile.version()).isEmpty()) {
-      return Verdict.incompatible("CUDA " + profile.version() + uncovered).note(wayOut());
+    String title = gpu.title() + " (" + CudaTarget.binary(capability) + ")";
+    if (load instanceof Load.PtxTooNew ptx) {
+      return Verdict.incompatible(
+              "%s has only %s PTX for %s, and the driver does not compile CUDA %s's PTX (error 222)"
+                  .formatted(code.subject(), ptx.target(), title, profile.version()))
+          .note("build a binary for that GPU, or use a driver for CUDA " + profile.version());
     }
-    return Verdict.unknown(
-        profile.pin() != null
-            ? "our tables lack the GPUs of "
-                + subject()
-                + " on "
-                + cpuArch()
-                + "; put its torch.cuda.get_arch_list() under archs:"
-            : "our tables lack the GPUs of "
-                + subject()
-                + "; put its nvcc --list-gpu-code under archs:");
+    return Verdict.incompatible(code.subject() + " has no code for " + title).note(wayOut());
   }
 
-  /** Empty where they are not known. */
-  private List<Version> targets() {
-    if (hasOwnTargets()) {
-      return profile.definition().archs().stream()
-          .flatMap(arch -> Stream.ofNullable(Targets.parse(arch)))
-          .toList();
+  private String howItRuns(CudaTarget target, Version capability) {
+    CudaTarget own = CudaTarget.binary(capability);
+    if (target.kind() == CudaTarget.Kind.PTX) {
+      return "the first start compiles its " + target + " PTX for " + own;
     }
-    if (profile.pin() != null) {
-      return wheel().map(wheel -> wheel.targets(cpuArch())).orElse(List.of());
+    if (code.origin() == Origin.THIRD_PARTY) {
+      return "such images usually have " + target + " code";
     }
-    return toolkit().map(Toolkit::targets).orElse(List.of());
-  }
-
-  private boolean hasOwnTargets() {
-    return !profile.definition().archs().isEmpty();
-  }
-
-  private Optional<Toolkit> toolkit() {
-    return Optional.ofNullable(profile.version()).flatMap(Toolkit::of);
-  }
-
-  private Optional<Wheel> wheel() {
-    return Optional.ofNullable(profile.pin()).flatMap(pin -> Wheel.of(pin.cuda(), pin.torch()));
-  }
-
-  private String subject() {
-    Profile.Pin pin = profile.pin();
-    if (hasOwnTargets()) {
-      return "its archs: list";
-    }
-    if (pin == null) {
-      return "CUDA " + profile.version();
-    }
-    return Wheel.title(
-        pin.cuda(),
-        pin.torch() != null ? pin.torch() : wheel().map(Wheel::newestTorch).orElse(null));
-  }
-
-  private String howItRuns(Version target, Version capability) {
-    if (target.equals(capability)) {
+    if (target.capability().equals(capability)) {
       return "";
     }
-    String runs = "runs on " + Targets.sm(capability);
-    return profile.pin() != null || hasOwnTargets()
-        ? "its " + Targets.sm(target) + " code " + runs
-        : "build for " + Targets.sm(target) + ", which " + runs;
-  }
-
-  private String doubts() {
-    if (profile.pin() == null || hasOwnTargets()) {
-      return "";
-    }
-    List<String> doubts = new ArrayList<>();
-    if (machine.host().arch() == null) {
-      doubts.add("no CPU architecture is shown, so " + cpuArch() + " is assumed");
-    }
-    if (wheel().filter(Wheel::carried).isPresent()) {
-      doubts.add("this wheel's GPU list is taken from a neighbouring release");
-    }
-    return String.join("; ", doubts);
-  }
-
-  private String cpuArch() {
-    String arch = machine.host().arch();
-    if (arch == null) {
-      return machine.gpusSeen().stream().anyMatch(GpuModels::impliesArm) ? "aarch64" : "x86_64";
-    }
-    return switch (arch.toLowerCase(Locale.ROOT)) {
-      case "amd64" -> "x86_64";
-      case "arm64" -> "aarch64";
-      default -> arch;
-    };
+    return code.origin() == Origin.TOOLKIT
+        ? "build for " + target + ", which runs on " + own
+        : "its " + target + " code runs on " + own;
   }
 
   /** The nearest wheel or toolkit that covers the whole machine. */
   private String wayOut() {
     Version cuda = profile.version();
-    if (hasOwnTargets() || cuda == null) {
+    if (code.origin() == Origin.ARCHS || cuda == null) {
       return "add that target to the build and to archs:";
     }
+    boolean torch = code.origin() == Origin.WHEEL || code.origin() == Origin.NO_WHEEL;
     Optional<String> wheel =
-        nearest(Wheel.ALL, Wheel::cuda, candidate -> candidate.targets(cpuArch()), cuda)
-            .filter(found -> profile.pin() != null)
+        nearest(
+                torch ? Wheel.ALL : List.of(),
+                Wheel::cuda,
+                one -> one.targets(platform).known(),
+                cuda)
             .map(found -> Wheel.title(found.cuda(), found.newestTorch()) + " does");
     Optional<String> toolkit =
         nearest(Toolkit.ALL, Toolkit::cuda, Toolkit::targets, cuda)
@@ -171,11 +151,11 @@ final class Coverage {
   private <T> Optional<T> nearest(
       List<T> builds,
       Function<T, Version> version,
-      Function<T, List<Version>> targets,
+      Function<T, List<CudaTarget>> targets,
       Version cuda) {
     List<T> covering =
         builds.stream()
-            .filter(build -> coversAll(targets.apply(build), version.apply(build)))
+            .filter(build -> coversAll(new CudaModule(targets.apply(build), version.apply(build))))
             .toList();
     return covering.stream()
         .filter(build -> cuda.atLeast(version.apply(build)))
@@ -183,9 +163,11 @@ final class Coverage {
         .or(() -> covering.stream().findFirst());
   }
 
-  private boolean coversAll(List<Version> targets, Version cuda) {
-    return machine.gpusSeen().stream()
-        .flatMap(gpu -> Stream.ofNullable(GpuModels.capability(gpu)))
-        .allMatch(capability -> Targets.best(targets, capability, cuda).isPresent());
+  private boolean coversAll(CudaModule module) {
+    return !module.targets().isEmpty() && capabilities().allMatch(module::covers);
+  }
+
+  private Stream<Version> capabilities() {
+    return gpus.stream().flatMap(gpu -> Stream.ofNullable(GpuModels.capability(gpu))).distinct();
   }
 }

@@ -9,6 +9,7 @@ import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.text.Version;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -22,6 +23,9 @@ final class CudaDriver {
       Pattern.compile("libcuda\\.so\\.(\\d{3}\\.[\\d.]+)$");
   private static final List<Table.Row> JETSON = Table.read("jetson.txt", Function.identity());
   private static final List<Table.Row> FLOORS = Table.read("floors.txt", Function.identity());
+
+  /** From JetPack 7 on, a Jetson's driver is numbered like the desktop branch with its CUDA. */
+  private static final int FIRST_JETSON_BRANCH = 580;
 
   private final Machine machine;
 
@@ -83,7 +87,8 @@ final class CudaDriver {
     if (displayed() != null) {
       return displayed();
     }
-    if (isJetson()) {
+    if (isJetson()
+        && (jetsonCuda() != null || version == null || version.major() < FIRST_JETSON_BRANCH)) {
       return jetsonCuda();
     }
     return version == null ? null : Branch.of(version).map(Branch::cuda).orElse(null);
@@ -155,6 +160,28 @@ final class CudaDriver {
   /** The newest CUDA that programs here can use in full. */
   @Nullable Version effectiveCuda() {
     return workingCompat() != null ? workingCompat() : ownCuda();
+  }
+
+  /** The newest PTX version that the driver compiles: as measured, else by its CUDA version. */
+  @Nullable Version highestPtx() {
+    CanaryRun canary = machine.canary();
+    if (refusedCanaryPtx()) {
+      return Version.of("0");
+    }
+    if (canary != null && canary.highestPtx() != null && canary.refusedPtx() != null) {
+      return canary.highestPtx();
+    }
+    Version cuda = effectiveCuda();
+    return cuda == null ? null : Toolkit.leastPtx(cuda).orElse(null);
+  }
+
+  /** Whether the canary's own kernel, which is older than any toolkit's PTX, met error 222. */
+  boolean refusedCanaryPtx() {
+    CanaryRun canary = machine.canary();
+    return canary != null
+        && canary.trials().stream()
+            .anyMatch(
+                trial -> trial.failure() != null && Objects.equals(trial.failure().code(), 222));
   }
 
   /**

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.runnerprobe.advice.GpuModels.Kind;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.text.Version;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +54,9 @@ final class DriverFit {
     Version release = image == null ? null : image.release();
     boolean starts =
         release != null && own.atLeast(release.majorMinor()) && cuda.isAbove(release.majorMinor());
-    return image != null && !starts ? imageOnOlderDriver(image, own) : minorCompat(own, compat);
+    return image != null && !starts
+        ? imageOnOlderDriver(image, own, compat)
+        : minorCompat(own, compat);
   }
 
   private Verdict withoutOwnCuda() {
@@ -90,12 +92,15 @@ final class DriverFit {
           .note(waysOut());
     }
     if (floor.isEmpty()) {
-      return Verdict.unknown(
+      return Verdict.unknownBuild(
           "our tables lack the oldest driver for CUDA "
               + cuda.major()
               + "; its release notes give it");
     }
-    String reason = binaries() + " run, " + cuda + " PTX does not";
+    Version highest = driver.highestPtx();
+    boolean samePtx =
+        highest != null && Toolkit.of(cuda).map(Toolkit::ptx).filter(highest::atLeast).isPresent();
+    String reason = binaries() + (samePtx ? " and PTX run" : " run, " + cuda + " PTX does not");
     if (own.atLeast(cuda)) {
       return new Verdict(
           Fit.MINOR_COMPAT,
@@ -106,46 +111,72 @@ final class DriverFit {
         .note(nativeDriver().map(name -> name + " makes it native").orElse(""));
   }
 
-  /** An image starts on an older driver only through the cuda-compat that it ships. */
-  private Verdict imageOnOlderDriver(Profile.Image image, Version own) {
-    String tooOld = "the image needs CUDA " + cuda + " and the driver stops at " + own;
-    String upgrade =
-        "use " + nativeDriver().orElse("a newer driver") + " or a CUDA " + own + " image";
-    Version version = driver.version();
+  /**
+   * The cuda-compat in an image may lift the driver. Where it does not, the ordinary rules hold if
+   * the container starts: NVIDIA's legacy hook checks NVIDIA_REQUIRE_CUDA first, and CDI does not.
+   */
+  private Verdict imageOnOlderDriver(Profile.Image image, Version own, @Nullable Version compat) {
     if (own.atLeast(cuda)) {
       return Verdict.unknown(
           "the driver should run this image, but the canary's "
               + cuda
               + " PTX met error 222; check which libcuda is loaded");
     }
-    if (image.official() && (driver.anyGpuIs(Kind.CONSUMER) || driver.isWindows())) {
-      String where = driver.isWindows() ? "Windows" : "GeForce";
-      return Verdict.incompatible(tooOld + ", and cuda-compat does not work on " + where)
-          .note(upgrade);
-    }
+    String tooOld = "the image needs CUDA " + cuda + " and the driver stops at " + own;
     Optional<CompatList> list =
-        image.official() && image.release() != null
+        image.official() && image.release() != null && !driver.isJetson()
             ? CompatList.of(image.release())
             : Optional.empty();
-    if (version != null && !driver.isJetson() && list.isPresent()) {
-      if (list.get().refuses(version)) {
-        return Verdict.incompatible(
-                tooOld + ", and its cuda-compat does not accept R" + version.major())
-            .note(upgrade);
-      }
-      if (list.get().accepts(version)) {
-        return driver.allGpusAre(Kind.DATACENTRE)
-            ? Verdict.of(
-                Fit.FORWARD_COMPAT,
-                "the image's cuda-compat " + cuda + " accepts R" + version.major())
-            : Verdict.unknown(
-                tooOld
-                    + "; its cuda-compat is sure to work only on data-centre GPUs, so start it once to see");
-      }
+    Optional<String> obstacle = compatObstacle(list);
+    if (obstacle.isEmpty()) {
+      return throughImageCompat(list, tooOld);
     }
-    return Verdict.unknown(
-        tooOld
-            + "; we do not know whether its cuda-compat accepts this driver: read its NVIDIA_REQUIRE_CUDA");
+    String reason = tooOld + ", and " + obstacle.get();
+    String upgrade =
+        "use " + nativeDriver().orElse("a newer driver") + " or a CUDA " + own + " image";
+    if (minorCompat(own, compat).fit() == Fit.INCOMPATIBLE
+        || machine.shows(Symptom.Kind.CUDA_ERROR_804)) {
+      return Verdict.incompatible(reason).note(upgrade);
+    }
+    return Verdict.unknownBuild(reason)
+        .note(
+            "it is minor-compat if it starts (as under CDI) and does not load that cuda-compat;"
+                + " NVIDIA's legacy hook may refuse it, so run it once to see")
+        .note("or " + upgrade);
+  }
+
+  /** Why no cuda-compat in the image can work here, if we know a reason. */
+  private Optional<String> compatObstacle(Optional<CompatList> list) {
+    Version version = driver.version();
+    if (driver.isWindows() || driver.anyGpuIs(Kind.CONSUMER)) {
+      return Optional.of(
+          "cuda-compat does not work on " + (driver.isWindows() ? "Windows" : "GeForce"));
+    }
+    return version != null && list.filter(known -> known.refuses(version)).isPresent()
+        ? Optional.of("its cuda-compat does not accept R" + version.major())
+        : Optional.empty();
+  }
+
+  private Verdict throughImageCompat(Optional<CompatList> list, String tooOld) {
+    Version version = driver.version();
+    if (version == null) {
+      return Verdict.unknown(
+          tooOld + "; the driver's version is not shown; the header of nvidia-smi gives it");
+    }
+    if (list.filter(known -> known.accepts(version)).isEmpty()) {
+      return Verdict.unknownBuild(
+          tooOld
+              + "; we do not know whether its cuda-compat accepts this driver: read its NVIDIA_REQUIRE_CUDA");
+    }
+    if (machine.gpusSeen().isEmpty()) {
+      return Verdict.unknown(tooOld + "; whether its cuda-compat works depends on the GPU");
+    }
+    return driver.allGpusAre(Kind.DATACENTRE)
+        ? Verdict.of(
+            Fit.FORWARD_COMPAT, "the image's cuda-compat " + cuda + " accepts R" + version.major())
+        : Verdict.unknownBuild(
+            tooOld
+                + "; its cuda-compat is sure to work only on data-centre GPUs, so start it once to see");
   }
 
   private String waysOut() {
@@ -176,7 +207,9 @@ final class DriverFit {
 
   private String binaries() {
     String targets =
-        Coverage.targetsUsed(machine, profile).stream().map(Targets::sm).collect(joining(" and "));
+        Coverage.binariesUsed(machine, profile).stream()
+            .map(CudaTarget::toString)
+            .collect(joining(" and "));
     return targets.isEmpty() ? "binaries" : targets + " binaries";
   }
 
@@ -196,11 +229,7 @@ final class DriverFit {
   private boolean ptxRefused() {
     CanaryRun canary = machine.canary();
     Version refused = canary == null ? null : canary.refusedPtx();
-    // The canary's own kernel is older than any toolkit's PTX.
-    if (canary != null
-        && canary.trials().stream()
-            .anyMatch(
-                trial -> trial.failure() != null && Objects.equals(trial.failure().code(), 222))) {
+    if (driver.refusedCanaryPtx()) {
       return true;
     }
     return refused != null

@@ -10,11 +10,6 @@ import java.util.List;
 
 /** Judges one profile on one machine: the vendor first, then its stack, glibc and memory. */
 final class Fits {
-  static final Verdict UNVERSIONED =
-      Verdict.of(
-          Fit.NATIVE,
-          "the vendor matches; the profile names no version, so no version was checked");
-
   private Fits() {}
 
   static Verdict judge(Machine machine, Profile profile) {
@@ -27,7 +22,8 @@ final class Fits {
       parts.add(vendor);
     } else {
       parts.addAll(stack(machine, profile));
-      machine.gpusSeen().forEach(gpu -> parts.add(memory(gpu, profile.definition())));
+      GpuModels.forCompute(machine.gpusSeen())
+          .forEach(gpu -> parts.add(memory(gpu, profile.definition())));
     }
 
     parts.add(glibc(machine, profile.definition()));
@@ -58,7 +54,7 @@ final class Fits {
 
   private static Verdict vendor(Machine machine, Profile profile) {
     if (profile.vendor() == null) {
-      return Verdict.unknown(
+      return Verdict.unknownBuild(
           "the profile names no vendor that we know; give it a vendor: key in the settings");
     }
     if (Condition.hasNoAccelerator(machine)) {
@@ -90,30 +86,26 @@ final class Fits {
         machine.shows(Kind.UNRECOGNISED_ACCELERATOR) && machine.gpusSeen().isEmpty();
     if (Condition.isBroken(machine) || undescribed) {
       parts.removeIf(part -> part.fit() != Fit.INCOMPATIBLE);
-      parts.add(Verdict.unknown("the driver does not answer; mend that, then probe again"));
+      parts.add(Verdict.unknown("the driver does not answer; fix that, then probe again"));
     }
     return parts;
   }
 
   private static List<Verdict> nvidia(Machine machine, Profile profile) {
     Version cuda = profile.version();
-    if (cuda != null) {
-      Verdict coverage = Coverage.judge(machine, profile);
-      // No driver helps a GPU that is not covered, and a newer one may drop it.
-      return coverage.fit() == Fit.INCOMPATIBLE
-          ? List.of(coverage)
-          : List.of(DriverFit.judge(machine, profile, cuda), coverage);
+    Verdict driver =
+        cuda != null
+            ? DriverFit.judge(machine, profile, cuda)
+            : Verdict.unknownBuild(
+                "neither its name, pins nor image show a CUDA version; give it a cuda: key in the settings");
+    if (cuda == null && profile.definition().archs().isEmpty()) {
+      return List.of(driver);
     }
-    if (profile.image() != null
-        || !profile.definition().pins().isEmpty()
-        || profile.name().matches("(?i).*cu(da)?[-_ .]?\\d.*")) {
-      return List.of(
-          Verdict.unknown(
-              "neither its name, pins nor image show a CUDA version; give it a cuda: key in the settings"));
-    }
-    return profile.definition().archs().isEmpty()
-        ? List.of(UNVERSIONED)
-        : List.of(UNVERSIONED, Coverage.judge(machine, profile));
+    Version highestPtx =
+        driver.fit() == Fit.MINOR_COMPAT ? new CudaDriver(machine).highestPtx() : null;
+    Verdict coverage = Coverage.judge(machine, profile, highestPtx);
+    // No driver helps a GPU that is not covered, and a newer one may drop it.
+    return coverage.fit() == Fit.INCOMPATIBLE ? List.of(coverage) : List.of(driver, coverage);
   }
 
   private static Verdict glibc(Machine machine, ProfileDefinition profile) {

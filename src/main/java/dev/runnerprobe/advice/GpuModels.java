@@ -21,7 +21,12 @@ public final class GpuModels {
       Set.of("NVIDIA", "GEFORCE", "TESLA", "GRID", "JETSON", "AMD", "INSTINCT", "RADEON");
   private static final Pattern SEPARATORS = Pattern.compile("[^A-Z0-9]+");
   private static final Pattern CONSUMER = Pattern.compile("(?i)geforce|titan");
-  private static final Pattern GRACE = Pattern.compile("(GH200|GB\\d+) .*");
+  private static final Pattern ARM_ONLY = Pattern.compile("(GH200|GB\\d+|T4G) .*");
+  private static final Version GB10 = Version.of("12.1");
+  private static final Version AMPERE = Version.of("8.0");
+
+  /** The targets that ROCm/TheRock lists as integrated GPUs. */
+  private static final Pattern INTEGRATED = Pattern.compile("gfx(?:90c|103[356]|1103|115[0-3])");
 
   private static final List<Model> NVIDIA = models("nvidia-gpus.txt", 2);
   private static final List<Model> AMD = models("amd-gpus.txt", 1);
@@ -56,7 +61,7 @@ public final class GpuModels {
     if (CONSUMER.matcher(gpu.title()).find()) {
       return Kind.CONSUMER;
     }
-    if (gpu.title().contains("(nvgpu)") || Targets.isJetson(gpu.computeCapability())) {
+    if (gpu.title().contains("(nvgpu)") || CudaTarget.isJetson(gpu.computeCapability())) {
       return Kind.JETSON;
     }
     String kind = agreed(NVIDIA, gpu, 1);
@@ -65,7 +70,25 @@ public final class GpuModels {
 
   /** Whether the GPU only ever comes with an Arm processor. */
   static boolean impliesArm(Gpu gpu) {
-    return kind(gpu) == Kind.JETSON || GRACE.matcher(words(gpu.title())).matches();
+    return kind(gpu) == Kind.JETSON
+        || GB10.equals(gpu.computeCapability())
+        || ARM_ONLY.matcher(words(gpu.title())).matches();
+  }
+
+  /** Whether Arm servers and workstations come with it too: from Ampere on, all but GeForce. */
+  static boolean isSoldWithArm(Gpu gpu) {
+    Version capability = capability(gpu);
+    return capability != null && capability.atLeast(AMPERE) && kind(gpu) != Kind.CONSUMER;
+  }
+
+  /** Leaves out a processor's own graphics and a DGX Station's display GPU, if others remain. */
+  static List<Gpu> forCompute(List<Gpu> gpus) {
+    List<Gpu> cards =
+        gpus.stream()
+            .filter(gpu -> !gpu.title().contains("DGX Display"))
+            .filter(gpu -> !INTEGRATED.matcher(requireNonNullElse(gfx(gpu), "")).matches())
+            .toList();
+    return cards.isEmpty() ? gpus : cards;
   }
 
   /** Whether an upper-case word, such as H100 or 4090, is part of a known model's name. */

@@ -3,6 +3,7 @@ package dev.runnerprobe.advice;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.text.Version;
+import java.time.LocalDate;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param vendor {@code cpu} for none; null if the definition does not tell
  * @param version the CUDA, ROCm or other SDK version that it needs
- * @param pin its PyTorch wheel, if that decides which GPUs it covers
+ * @param pin its wheel, if that decides which GPUs it covers
  * @param note where the definition's parts disagree, and which won; else empty
  */
 record Profile(
@@ -28,16 +29,29 @@ record Profile(
   static final Comparator<Profile> OLDEST_FIRST =
       Comparator.comparing(profile -> requireNonNullElse(profile.version(), Version.of("0")));
 
-  /** A PyTorch wheel. With no torch version it is the newest on its index. */
-  record Pin(Version cuda, @Nullable Version torch) {}
+  /**
+   * A wheel.
+   *
+   * @param name the package, or the index if that is not PyTorch's
+   * @param sdk the CUDA or ROCm version in its tag
+   * @param torch for PyTorch, its release; null for the newest on the index
+   * @param nightly for a nightly of PyTorch, its day
+   */
+  record Pin(String name, Version sdk, @Nullable Version torch, @Nullable LocalDate nightly) {
+    static final String TORCH = "torch";
+
+    boolean isTorch() {
+      return name.equals(TORCH);
+    }
+  }
 
   /**
    * A container image.
    *
    * @param release the CUDA release in its tag, such as 12.8.0
-   * @param official whether it is nvidia/cuda, whose rules for starting we know
+   * @param official whether it is the vendor's image of the whole toolkit, such as nvidia/cuda
    */
-  record Image(@Nullable Version release, boolean official) {}
+  record Image(String reference, @Nullable Version release, boolean official) {}
 
   String name() {
     return definition.name();

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * the name.
  *
  * @param pins pip requirements, such as {@code torch==2.10.0+cu128}
- * @param archs the capabilities ({@code 8.0}, {@code sm_80}) or gfx targets that it is built for;
- *     empty to take them from the toolkit or wheel
+ * @param archs the GPU targets that it is built for, as {@link ArchList} reads them; empty to take
+ *     them from the toolkit or wheel
  * @param otherwise what to do where the profile does not fit
  */
 public record ProfileDefinition(

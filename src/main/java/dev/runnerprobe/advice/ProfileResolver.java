@@ -18,10 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out a profile's vendor and version: keys outrank pins and images, then the name. */
 final class ProfileResolver {
-  private static final Pattern TORCH_PIN =
-      Pattern.compile("(?i)torch\\s*={2,3}\\s*(\\d{1,3}\\.\\d{1,3})[^+\\s]*\\+cu(\\d{2,4})\\b.*");
-  private static final Pattern OTHER_PIN =
-      Pattern.compile("(?i)torch(?:vision|audio)\\s*==.*\\+cu(\\d{2,4})\\b.*");
   private static final Pattern INDEX_NAME = Pattern.compile("(?i)(?<![a-z])cu(\\d{3,4})(?!\\d)");
   private static final Pattern TOOLKIT_NAME =
       Pattern.compile(
@@ -30,6 +26,12 @@ final class ProfileResolver {
       Pattern.compile("(?:.*/)?nvidia/cuda:(\\d{1,2}\\.\\d{1,2}(?:\\.\\d{1,2})?)(?:[-@].*)?");
   private static final Pattern TORCH_IMAGE =
       Pattern.compile("(?:.*/)?pytorch/pytorch:(\\d\\.\\d{1,2})[.\\d]*-cuda(\\d{1,2}\\.\\d)-.*");
+  private static final Pattern OFFICIAL_ROCM_IMAGE =
+      Pattern.compile("(?:.*/)?rocm/(?:dev-[^:/]+|rocm-terminal):.*");
+  private static final Pattern ADDRESS = Pattern.compile("(?i)https?://.*");
+  private static final Pattern TORCH_INDEX =
+      Pattern.compile("(?i).*pytorch[^/]*/(?:whl/)?(?:nightly/|test/)?(?:cu|rocm)[\\d.]+(?:/.*)?");
+  private static final Pattern ROCM_INDEX_NAME = Pattern.compile("rocm\\d{1,2}\\.[\\d.]+");
   private static final Pattern CPU_NAME = Pattern.compile("(?i)(?<![a-z])cpu(?![a-z])");
 
   private ProfileResolver() {}
@@ -41,19 +43,24 @@ final class ProfileResolver {
     String image = definition.image() == null && isImageReference(name) ? name : definition.image();
     String vendor = vendor(definition, pins, image);
     if (Machine.NVIDIA.equals(vendor)) {
-      Matcher torch = TORCH_IMAGE.matcher(requireNonNullElse(image, ""));
-      Pin shipped =
-          torch.matches() ? new Pin(Version.of(torch.group(2)), Version.of(torch.group(1))) : null;
-      return nvidia(
-          definition, pin(pins) != null ? pin(pins) : shipped, image == null ? null : image(image));
+      return nvidia(definition, pins, image);
     }
     Version version =
         definition.sdk() != null ? definition.sdk() : SdkVersions.wanted(name, pins, image);
-    return new Profile(definition, vendor, version, null, null, "");
+    return Machine.AMD.equals(vendor)
+        ? amd(definition, version, pins, image)
+        : new Profile(definition, vendor, version, null, null, "");
   }
 
   private static boolean isImageReference(String name) {
-    return name.contains("/") && name.contains(":");
+    return name.contains("/") && name.contains(":") && !ADDRESS.matcher(name).matches();
+  }
+
+  /** A requirement or an index's address that is not PyTorch's, given in place of a name. */
+  private static boolean isOtherPackage(String name) {
+    return ADDRESS.matcher(name).matches()
+        ? !TORCH_INDEX.matcher(name).matches()
+        : name.contains("==");
   }
 
   private static @Nullable String vendor(
@@ -76,12 +83,49 @@ final class ProfileResolver {
         .orElse(CPU_NAME.matcher(definition.name()).find() ? Profile.CPU : null);
   }
 
+  private static Profile amd(
+      ProfileDefinition definition,
+      @Nullable Version release,
+      List<String> pins,
+      @Nullable String reference) {
+    String name = definition.name();
+    boolean namesIndex =
+        release != null
+            && reference == null
+            && (TORCH_INDEX.matcher(name).matches()
+                || (ROCM_INDEX_NAME.matcher(name).matches()
+                    && RocmWheel.of(release, null).isPresent()));
+    Pin pin = Pins.rocm(pins, namesIndex ? release : null);
+    if (pin == null && release != null && isOtherPackage(name)) {
+      pin = new Pin(name, release, null, null);
+    }
+    Version key = definition.sdk();
+    if (pin != null && key != null && !key.majorMinor().equals(pin.sdk().majorMinor())) {
+      pin = null;
+    }
+    Image image =
+        reference == null
+            ? null
+            : new Image(reference, null, OFFICIAL_ROCM_IMAGE.matcher(reference).matches());
+    return new Profile(definition, Machine.AMD, release, pin, image, "");
+  }
+
   private static Profile nvidia(
-      ProfileDefinition definition, @Nullable Pin pinned, @Nullable Image image) {
+      ProfileDefinition definition, List<String> pins, @Nullable String reference) {
+    String name = definition.name();
+    Image image = reference == null ? null : image(reference);
     Version key = definition.cuda() == null ? null : definition.cuda().majorMinor();
-    Version index = cudaIn(INDEX_NAME, definition.name());
-    Version named = index != null ? index : cudaIn(TOOLKIT_NAME, definition.name());
-    Pin pin = pinned == null && image == null && index != null ? new Pin(index, null) : pinned;
+    Version index = cudaIn(INDEX_NAME, name);
+    Version named = index != null ? index : cudaIn(TOOLKIT_NAME, name);
+    Pin pinned = Pins.cuda(pins, null);
+    Matcher torch = TORCH_IMAGE.matcher(requireNonNullElse(reference, ""));
+    if ((pinned == null || !pinned.isTorch()) && torch.matches()) {
+      pinned = new Pin(Pin.TORCH, Version.of(torch.group(2)), Version.of(torch.group(1)), null);
+    }
+    Pin pin = pinned;
+    if (pin == null && image == null && named != null) {
+      pin = isOtherPackage(name) ? new Pin(name, named, null, null) : Pins.cuda(pins, index);
+    }
 
     // By rank: the first is taken.
     Map<String, Version> claims = new LinkedHashMap<>();
@@ -89,8 +133,8 @@ final class ProfileResolver {
       claims.put("cuda: key", key);
     }
     Version tagged = image == null || image.release() == null ? null : image.release().majorMinor();
-    if (pinned != null && (tagged == null || pinned.cuda().isAbove(tagged))) {
-      claims.put("pin", pinned.cuda());
+    if (pinned != null && (tagged == null || pinned.sdk().isAbove(tagged))) {
+      claims.put("pin", pinned.sdk());
     }
     if (tagged != null) {
       claims.put("image", tagged);
@@ -99,7 +143,7 @@ final class ProfileResolver {
       claims.put("name", named);
     }
     Version cuda = claims.values().stream().findFirst().orElse(null);
-    if (pin != null && key != null && !key.equals(pin.cuda())) {
+    if (pin != null && key != null && !key.equals(pin.sdk())) {
       pin = null;
     }
 
@@ -119,41 +163,17 @@ final class ProfileResolver {
             .formatted(ranked.get(0).getValue(), ranked.get(0).getKey(), others);
   }
 
-  private static @Nullable Pin pin(List<String> pins) {
-    Pin companion = null;
-    for (String text : pins) {
-      Matcher torch = TORCH_PIN.matcher(text.strip());
-      if (torch.matches()) {
-        return new Pin(cuda(torch.group(2)), Version.of(torch.group(1)));
-      }
-      Matcher other = OTHER_PIN.matcher(text.strip());
-      if (other.matches()) {
-        companion = new Pin(cuda(other.group(1)), null);
-      }
-    }
-    return companion;
-  }
-
   private static Image image(String reference) {
     Matcher official = OFFICIAL_IMAGE.matcher(reference);
     if (official.matches()) {
-      return new Image(Version.of(official.group(1)), true);
+      return new Image(reference, Version.of(official.group(1)), true);
     }
     Version release = cudaIn(TOOLKIT_NAME, reference);
-    return new Image(release != null ? release : cudaIn(INDEX_NAME, reference), false);
+    return new Image(reference, release != null ? release : cudaIn(INDEX_NAME, reference), false);
   }
 
   private static @Nullable Version cudaIn(Pattern pattern, String text) {
     Matcher found = pattern.matcher(text);
-    return found.find() ? cuda(found.group(1)) : null;
-  }
-
-  /** 92 is 9.2, 128 is 12.8 and 1310 is 13.10. */
-  private static Version cuda(String digits) {
-    int majorLength = digits.length() == 2 ? 1 : 2;
-    return Version.of(
-        digits.matches(".*\\D.*")
-            ? digits.replaceAll("\\D", ".")
-            : digits.substring(0, majorLength) + "." + digits.substring(majorLength));
+    return found.find() ? Pins.cudaVersion(found.group(1)) : null;
   }
 }

@@ -1,70 +1,155 @@
 package dev.runnerprobe.advice;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.advice.RocmCode.Origin;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.text.Version;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Whether a ROCm profile has code for every GPU. Targets match exactly; they have no order. */
+/** Whether a ROCm profile has code for every GPU that jobs are meant to use. */
 final class RocmFit {
-  private static final List<Table.Row> RELEASES = Table.read("rocm.txt", Function.identity());
+  /** XNACK is off unless HSA_XNACK turns it on. We do not record whether SRAM ECC is on. */
+  private static final List<List<String>> FEATURE_SETTINGS =
+      List.of(List.of("xnack-", "sramecc+"), List.of("xnack-", "sramecc-"));
 
-  private RocmFit() {}
+  private final List<Gpu> gpus;
+  private final Profile profile;
+  private final RocmCode code;
 
-  static boolean knows(Version release) {
-    return !targets(release).isEmpty();
+  private RocmFit(Machine machine, Profile profile, RocmCode code) {
+    this.gpus = GpuModels.forCompute(machine.gpusSeen());
+    this.profile = profile;
+    this.code = code;
   }
 
   static Verdict judge(Machine machine, Profile profile) {
     Version release = profile.version();
-    List<String> own = profile.definition().archs();
-    if (own.isEmpty() && release == null) {
-      return Fits.UNVERSIONED;
-    }
-    List<String> targets = own.isEmpty() && release != null ? targets(release) : own;
-    String subject = own.isEmpty() ? "ROCm " + release : "its archs: list";
-    if (targets.isEmpty()) {
-      return Verdict.unknown(
-          "our tables lack the targets of " + subject + "; put them under archs:");
+    List<String> archs = profile.definition().archs();
+    RocmCode code;
+    if (!archs.isEmpty()) {
+      code = RocmCode.listed(archs);
+    } else if (release != null) {
+      code = RocmCode.of(profile, release);
+    } else {
+      return Verdict.unknownBuild(
+          "neither its name, pins nor image show a ROCm version; give it an sdk: or archs: key in"
+              + " the settings");
     }
     if (machine.gpusSeen().isEmpty()) {
       return Verdict.unknown("no GPU is named; rocminfo lists them");
     }
-    List<Verdict> each =
-        machine.gpusSeen().stream().map(gpu -> judge(gpu, subject, targets)).toList();
+    RocmFit fit = new RocmFit(machine, profile, code);
+    return fit.withIntegrated(fit.judgeCards(), machine.gpusSeen());
+  }
+
+  private Verdict judgeCards() {
+    List<Verdict> each = gpus.stream().map(this::judge).toList();
     Verdict all = Verdict.all(each);
-    // Most often a processor's own graphics, beside the card that jobs are meant for.
     return all.fit() == Fit.INCOMPATIBLE && each.stream().anyMatch(one -> one.fit().runs())
         ? all.note("or hide that GPU from jobs with ROCR_VISIBLE_DEVICES")
         : all;
   }
 
-  private static Verdict judge(Gpu gpu, String subject, List<String> targets) {
+  /** A processor's own graphics matter only as device 0, which programs take by default. */
+  private Verdict withIntegrated(Verdict cards, List<Gpu> all) {
+    Optional<Gpu> uncovered =
+        all.stream().filter(gpu -> !gpus.contains(gpu) && !judge(gpu).fit().runs()).findFirst();
+    if (!cards.fit().runs() || uncovered.isEmpty()) {
+      return cards;
+    }
+    String graphics = "the processor's own graphics (" + GpuModels.gfx(uncovered.get()) + ")";
+    return uncovered.get().equals(all.get(0))
+        ? Verdict.unknownBuild(
+            "it covers the cards, but a job may take "
+                + graphics
+                + ", which are listed first; hide them with ROCR_VISIBLE_DEVICES")
+        : cards.note("it does not cover " + graphics + ", which ROCR_VISIBLE_DEVICES can hide");
+  }
+
+  private Verdict judge(Gpu gpu) {
     String gfx = GpuModels.gfx(gpu);
     if (gfx == null) {
       return Verdict.unknown(
           "the gfx target of " + gpu.title() + " is not known; rocminfo gives it");
     }
-    if (targets.contains(gfx)) {
-      return Verdict.of(Fit.NATIVE, subject + " has code for " + gfx);
+    List<GfxTarget> suitable =
+        code.targets().known().stream().filter(target -> target.suits(gfx)).toList();
+    if (!suitable.isEmpty()) {
+      return byFeatures(gfx, suitable);
     }
-    String wayOut =
-        RELEASES.stream()
-            .filter(row -> row.words(1).contains(gfx))
-            .reduce((a, b) -> b)
-            .map(row -> "ROCm " + row.text(0) + " does")
-            .orElse("build from source for it, and list it under archs:");
-    return Verdict.incompatible(subject + " has no code for " + gfx).note(wayOut);
+    if (code.open() || suits(code.targets().possible(), gfx)) {
+      return Verdict.unknownBuild(
+              "we do not know whether %s has code for %s; put its gfx targets under archs:"
+                  .formatted(code.subject(), gfx))
+          .note(code.open() ? "" : alternative().orElse(""));
+    }
+    String lacks = code.origin() == Origin.RELEASE ? " does not support " : " has no code for ";
+    return Verdict.incompatible(code.subject() + lacks + gfx)
+        .note(alternative().orElse("build from source for it, and list it under archs:"));
   }
 
-  /** Those of this very update if it is listed, else of its minor release. */
-  private static List<String> targets(Version release) {
-    return RELEASES.stream()
-        .filter(
-            row -> row.version(0).equals(release) || row.version(0).equals(release.majorMinor()))
-        .reduce((a, b) -> b)
-        .map(row -> row.words(1))
-        .orElse(List.of());
+  private Verdict byFeatures(String gfx, List<GfxTarget> suitable) {
+    if (FEATURE_SETTINGS.stream()
+        .allMatch(settings -> suitable.stream().anyMatch(target -> target.allows(settings)))) {
+      String has = code.origin() == Origin.THIRD_PARTY ? " should have" : " has";
+      return Verdict.of(Fit.NATIVE, code.subject() + has + " code for " + gfx);
+    }
+    return Verdict.unknownBuild(
+        "%s has only %s, which runs where rocminfo's ISA name shows the same features"
+            .formatted(
+                code.subject(),
+                suitable.stream().map(GfxTarget::toString).collect(joining(" and "))));
+  }
+
+  /** The nearest wheel or release that covers the whole machine. */
+  private Optional<String> alternative() {
+    Version release = profile.version();
+    Profile.Pin pin = profile.pin();
+    if (code.origin() == Origin.ARCHS || release == null) {
+      return Optional.of("add that target to the build and to archs:");
+    }
+    Optional<String> wheel = Optional.empty();
+    if (pin != null) {
+      Version torch = pin.torch();
+      wheel =
+          nearest(
+                  RocmWheel.ALL,
+                  RocmWheel::targets,
+                  one ->
+                      one.rocm().atLeast(release) && (torch == null || one.torch().atLeast(torch)))
+              .map(RocmWheel::title);
+    }
+    Optional<String> sdk =
+        nearest(RocmRelease.ALL, RocmRelease::targets, one -> one.version().atLeast(release))
+            .map(one -> (pin == null ? "ROCm " : "a build with ROCm ") + one.version());
+    return wheel.or(() -> sdk).map(name -> name + " does");
+  }
+
+  /** The smallest upgrade that covers, else the smallest step back. */
+  private <T> Optional<T> nearest(
+      List<T> builds, Function<T, TargetList<GfxTarget>> targets, Predicate<T> isUpgrade) {
+    List<T> covering =
+        builds.stream().filter(build -> coversAll(targets.apply(build).known())).toList();
+    return covering.stream()
+        .filter(isUpgrade)
+        .findFirst()
+        .or(() -> covering.stream().reduce((a, b) -> b));
+  }
+
+  private boolean coversAll(List<GfxTarget> targets) {
+    return gpus.stream()
+        .flatMap(gpu -> Stream.ofNullable(GpuModels.gfx(gpu)))
+        .distinct()
+        .allMatch(gfx -> suits(targets, gfx));
+  }
+
+  private static boolean suits(List<GfxTarget> targets, String gfx) {
+    return targets.stream().anyMatch(target -> target.suits(gfx));
   }
 }

@@ -19,7 +19,9 @@ final class SdkFit {
   static Verdict judge(Machine machine, Profile profile) {
     Version wanted = profile.version();
     if (wanted == null) {
-      return Fits.UNVERSIONED;
+      return Verdict.of(
+          Fit.NATIVE,
+          "the vendor matches; the profile names no version, so no version was checked");
     }
     String installed = machine.software().sdk();
     Matcher parts = INSTALLED.matcher(requireNonNullElse(installed, ""));

@@ -54,15 +54,21 @@ final class SdkVersions {
       case "dtk" -> split(digits, 2, 2);
       // Before 3.0 MACA's minor number had two digits.
       case "maca" -> split(digits, 1, digits.startsWith("2") ? 2 : 1, 1);
-      case "rocm" -> digits.startsWith("1") ? split(digits, 2, 1) : rocm(digits);
+      case "rocm" -> rocm(digits);
       default -> threeParts(digits);
     };
   }
 
-  /** 714 is 7.14, but 624 is 6.2.4. */
-  private static Version rocm(String digits) {
+  /** 102 is 10.2 and 714 is 7.14, but 624 is 6.2.4. */
+  static Version rocm(String digits) {
+    if (digits.contains(".")) {
+      return Version.of(digits);
+    }
+    if (digits.startsWith("1")) {
+      return split(digits, 2, 1);
+    }
     Version twoParts = split(digits, 1);
-    return RocmFit.knows(twoParts) ? twoParts : split(digits, 1, 1);
+    return RocmRelease.of(twoParts).isPresent() ? twoParts : split(digits, 1, 1);
   }
 
   /** 850 is 8.5.0, 1910 is 1.9.10, 1106 is 1.10.6 and 1000 is 10.0.0. */

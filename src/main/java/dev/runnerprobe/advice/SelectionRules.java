@@ -67,7 +67,7 @@ final class SelectionRules {
           FindingKind.PROFILE_UNKNOWN.found(
               "The facts do not show which profile fits.",
               open.get().profile().name() + ": " + open.get().verdict().reason(),
-              machine.inspection() == null
+              machine.inspection() == null && open.get().verdict().lacksMachineFact()
                   ? "Probe the machine: runnerprobe dispatch --runner LABEL, or --local on the machine itself."
                   : "Supply what the profile's reason asks for."));
     }

@@ -2,6 +2,7 @@ package dev.runnerprobe.advice;
 
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Version;
+import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,12 @@ final class Table {
     YearMonth month(int column) {
       String[] parts = text(column).split("-");
       return YearMonth.of(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]));
+    }
+
+    /** Such as 20260408. */
+    LocalDate day(int column) {
+      int digits = Integer.parseInt(text(column));
+      return LocalDate.of(digits / 10_000, digits / 100 % 100, digits % 100);
     }
 
     List<String> words(int column) {

@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
  * A CUDA toolkit release.
  *
  * @param ptx the PTX version that it writes, where known
+ * @param targets the binaries that it can build, oldest first
  */
 record Toolkit(
     Version cuda,
     Version linuxDriver,
     Version windowsDriver,
     @Nullable Version ptx,
-    List<Version> targets) {
+    List<CudaTarget> targets) {
 
   /** Oldest first. */
   static final List<Toolkit> ALL =
@@ -29,7 +30,7 @@ record Toolkit(
                   row.version(1),
                   row.version(2),
                   Version.parse(row.text(3)),
-                  row.versions(4)));
+                  row.versions(4).stream().map(CudaTarget::binary).toList()));
 
   static Optional<Toolkit> of(Version cuda) {
     return ALL.stream().filter(toolkit -> toolkit.cuda.equals(cuda)).findFirst();

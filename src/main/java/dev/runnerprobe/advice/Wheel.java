@@ -3,40 +3,61 @@ package dev.runnerprobe.advice;
 import dev.runnerprobe.text.Version;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * PyTorch releases of one CUDA index that were built for the same GPUs. An empty list is unknown.
- *
- * @param carried whether the lists were taken over from a neighbouring release
- */
+/** PyTorch releases of one CUDA index that were built for the same GPUs. */
 record Wheel(
-    Version cuda, List<Version> torch, List<Version> x86, List<Version> arm, boolean carried) {
+    Version cuda, List<Version> torch, List<String> x86, List<String> arm, List<String> windows) {
+  private static final String NONE = "none";
+
   /** By index, then by release, oldest first. */
   static final List<Wheel> ALL =
       Table.read(
           "wheels.txt",
           row ->
-              new Wheel(
-                  row.version(0),
-                  row.versions(1),
-                  row.versions(2),
-                  row.versions(3),
-                  !row.words(4).isEmpty()));
+              new Wheel(row.version(0), row.versions(1), row.words(2), row.words(3), row.words(4)));
 
-  /** The wheel of that release; with none, the newest on the index. */
-  static Optional<Wheel> of(Version cuda, @Nullable Version torch) {
+  /** The wheel of that release; with none, the newest that the index has for the platform. */
+  static Optional<Wheel> of(Version cuda, @Nullable Version torch, Platform platform) {
+    List<Wheel> rows =
+        ALL.stream()
+            .filter(wheel -> wheel.cuda.equals(cuda))
+            .filter(wheel -> torch == null || wheel.torch.contains(torch))
+            .toList();
+    return rows.stream()
+        .filter(wheel -> wheel.isPublished(platform))
+        .reduce((a, b) -> b)
+        .or(() -> rows.stream().reduce((a, b) -> b));
+  }
+
+  /** The wheel of the last release before this one on the same index. */
+  static Optional<Wheel> before(Version cuda, Version torch) {
     return ALL.stream()
-        .filter(wheel -> wheel.cuda.equals(cuda))
-        .filter(wheel -> torch == null || wheel.torch.contains(torch.majorMinor()))
+        .filter(wheel -> wheel.cuda.equals(cuda) && torch.isAbove(wheel.torch.get(0)))
         .reduce((a, b) -> b);
   }
 
-  List<Version> targets(String cpuArch) {
-    return switch (cpuArch) {
-      case "x86_64" -> x86;
-      case "aarch64" -> arm;
-      default -> List.of();
+  boolean isPublished(Platform platform) {
+    return !words(platform).contains(NONE);
+  }
+
+  /** Empty where there is no wheel. */
+  TargetList<CudaTarget> targets(Platform platform) {
+    Toolkit toolkit = Toolkit.of(cuda).orElse(null);
+    return TargetList.parse(
+        isPublished(platform) ? words(platform) : List.of(), word -> ArchList.cuda(word, toolkit));
+  }
+
+  private List<String> words(Platform platform) {
+    return switch (platform) {
+      case X86_64 -> x86;
+      case AARCH64 -> arm;
+      // Only the Linux builds carry PTX for their newest target.
+      case WINDOWS ->
+          Stream.concat(x86.stream().map(word -> word.replace("+PTX", "")), windows.stream())
+              .toList();
+      case OTHER -> List.of(NONE);
     };
   }
 

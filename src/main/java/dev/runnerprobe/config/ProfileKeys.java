@@ -1,5 +1,6 @@
 package dev.runnerprobe.config;
 
+import dev.runnerprobe.advice.ArchList;
 import dev.runnerprobe.advice.ProfileDefinition;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
@@ -33,9 +34,6 @@ final class ProfileKeys {
   private static final Pattern SDK = Pattern.compile("[A-Za-z _-]*(\\d{1,9}(?:\\.\\d{1,9}){0,5})");
   private static final Pattern MEMORY =
       Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d{1,9})?) *([MGT])(i?)B?");
-  private static final Pattern ARCH =
-      Pattern.compile(
-          "\\d{1,2}\\.\\d[af]?(?:\\+PTX)?|(?:sm_|compute_)?\\d{2,3}[af]?|gfx[0-9a-f]{3,4}");
   private static final Pattern TORCH = Pattern.compile("(?i)torch(?![\\w.-]).*");
 
   private ProfileKeys() {}
@@ -83,7 +81,7 @@ final class ProfileKeys {
     return List.copyOf(pins);
   }
 
-  /** Also takes one string, as TORCH_CUDA_ARCH_LIST has it. */
+  /** Also takes one string, as TORCH_CUDA_ARCH_LIST and CMAKE_CUDA_ARCHITECTURES have it. */
   private static List<String> archs(Fields fields) {
     List<String> archs =
         fields.texts("archs").stream()
@@ -91,9 +89,12 @@ final class ProfileKeys {
             .filter(arch -> !arch.isEmpty())
             .toList();
     for (String arch : archs) {
-      if (!ARCH.matcher(arch).matches()) {
+      if (!ArchList.isTarget(arch)) {
         throw fields.refuse(
-            "archs", "has \"" + arch + "\", which is no target such as 8.0, sm_80 or gfx942");
+            "archs",
+            "has \""
+                + arch
+                + "\", which is no target such as 8.0, sm_80, 80-real, Ampere or gfx942");
       }
     }
     return archs;

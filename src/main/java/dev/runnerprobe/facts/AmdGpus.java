@@ -34,24 +34,31 @@ final class AmdGpus {
   /** rocm-smi's table cuts names to 20 characters, of which the last may be a space. */
   private static final int CUT_NAME = 19;
 
-  /** Each line has a target, then the PCI device ids that have it. */
+  /**
+   * Each line has a target, then the PCI device ids that have it. The ids' chips and models are
+   * from pci.ids, and their targets from ROCm/TheRock's RELEASES.md. 7410 is from Linux's amdgpu
+   * driver, 75b0 and 75b3 from TheRock's amdgpu.ids, and 1114, 1900 and 1902 from ROCm's librocdxg.
+   */
   private static final List<List<String>> DEVICE_IDS =
       Stream.of(
               "gfx906 66a0 66a1 66af",
               "gfx908 738c 738e",
               "gfx90a 7408 740c 740f 7410",
-              "gfx942 74a0 74a1 74a2 74a5 74b5 74b9",
-              "gfx950 75a0 75a3 75b0 75b3",
-              "gfx1030 73a1 73a3 73a5 73af 73bf",
+              "gfx942 74a0 74a1 74a2 74a5 74a9 74b5 74b9 74bd",
+              "gfx950 75a0 75a3 75a8 75b0 75b3",
+              "gfx1030 73a1 73a3 73a5 73ae 73af 73bf",
               "gfx1031 73df",
-              "gfx1032 73ef 73ff",
+              "gfx1032 73e3 73ef 73ff",
+              "gfx1035 1681",
               "gfx1036 164e",
-              "gfx1100 7448 744c 745e",
-              "gfx1101 7470 747e",
+              "gfx1100 7448 7449 744a 744b 744c 745e",
+              "gfx1101 7460 7461 7470 747e",
               "gfx1102 7480 7489",
-              "gfx1103 15bf",
+              "gfx1103 15bf 1900",
               "gfx1150 150e",
               "gfx1151 1586",
+              "gfx1152 1114",
+              "gfx1153 1902",
               "gfx1200 7590",
               "gfx1201 7550 7551")
           .map(line -> List.of(line.split(" ")))

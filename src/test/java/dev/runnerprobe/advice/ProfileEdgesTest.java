@@ -65,7 +65,7 @@ class ProfileEdgesTest {
   void aGraceHopperIsTakenForArmWhereNoCpuIsShown() throws IOException {
     ProbeLog machine =
         ProbeLog.nvidia("NVIDIA GH200 480GB", "9.0", "570.86.15", "12.8").without("system");
-    assertThat(judge(machine, "cu128: ").reason("cu128")).contains("aarch64 is assumed");
+    assertThat(judge(machine, "cu121: ").reason("cu121")).contains("no wheel for aarch64");
   }
 
   @Test

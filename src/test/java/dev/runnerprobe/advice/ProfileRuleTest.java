@@ -113,9 +113,9 @@ class ProfileRuleTest {
       NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | cuda130                       | incompatible   | driver 580 or later, or cuda-compat-13-0
       NVIDIA GeForce RTX 3090 | 8.6  | 535.183.06 | 12.2 | cuda130                       | incompatible   | driver 580 or later
       NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | nvidia/cuda:12.8.0-base-rocky | forward-compat | accepts R535
-      NVIDIA H100 PCIe        | 9.0  | 555.42.06  | 12.5 | nvidia/cuda:12.8.0-base-rocky | incompatible   | does not accept R555
-      NVIDIA GeForce RTX 3090 | 8.6  | 550.144.03 | 12.4 | nvidia/cuda:12.8.0-base-rocky | incompatible   | GeForce
-      NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | nvidia/cuda:12.6.3-base-rocky | unknown        | NVIDIA_REQUIRE_CUDA
+      NVIDIA H100 PCIe        | 9.0  | 555.42.06  | 12.5 | nvidia/cuda:12.8.0-base-rocky | unknown        | does not accept R555
+      NVIDIA GeForce RTX 3090 | 8.6  | 550.144.03 | 12.4 | nvidia/cuda:12.8.0-base-rocky | unknown        | GeForce
+      NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | nvidia/cuda:13.4.1-base-rocky | unknown        | NVIDIA_REQUIRE_CUDA
       NVIDIA GeForce RTX 5090 | 12.0 | 580.126.09 | 13.1 | cuda131                       | minor-compat   | PTX does not
       NVIDIA H100 PCIe        | 9.0  | 550.54.14  | 13.2 | cuda130                       | incompatible   | stops at CUDA 12.4
       NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | nvidia-cuda-13-0              | incompatible   | driver 580
@@ -277,7 +277,7 @@ class ProfileRuleTest {
   void aVersionThatCannotBeReadIsUnknownAndNotAbsent() throws IOException {
     Run run = withSettings(h200(), "profiles: {nvidia-cuda13: {}, nvidia: {}}");
     assertThat(run.fit("nvidia-cuda13")).isEqualTo("unknown");
-    assertThat(run.fit("nvidia")).isEqualTo("native");
+    assertThat(run.fit("nvidia")).isEqualTo("unknown");
   }
 
   @Test

@@ -2,12 +2,15 @@ package dev.runnerprobe.advice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,13 +47,38 @@ class RealOutcomesTest {
       table-396-header-only          | nvidia/cuda:9.0-base          | unknown
       table-515-t4-cut-row           | cuda114                       | native
       table-515-t4-cut-row           | cuda128                       | incompatible
-      table-525-geforce-x3-error804  | nvidia/cuda:12.2.0-base-rocky | incompatible
+      table-525-geforce-x3-error804  | nvidia/cuda:12.2.0-base-rocky | unknown
       table-550-header-container128  | nvidia/cuda:12.8.0-base-rocky | unknown
-      table-580-5090-error804        | nvidia/cuda:13.1.1-base-rocky | incompatible
+      table-580-5090-error804        | nvidia/cuda:13.1.1-base-rocky | unknown
       table-580-gb10-spark           | nvcr.io/nvidia/pytorch:cuda13.1 | unknown
       """)
   void agreesWithWhatHappened(String machine, String spec, String fit) throws IOException {
     assertThat(analyze(machine, "--profile", spec).fit(spec)).isEqualTo(fit);
+  }
+
+  @Test
+  void noReportedBuildGetsTheOppositeFit() throws IOException {
+    List<String> results = new ArrayList<>();
+    try (Stream<Path> reports = Files.list(Shared.file("cases/reports"))) {
+      for (Path report : reports.sorted().toList()) {
+        JsonNode expected = new ObjectMapper().readTree(report.resolve("expected.json").toFile());
+        String input = Files.readString(report.resolve("input.txt"));
+        for (String outcome : List.of("works", "fails")) {
+          expected.get(outcome).forEach(spec -> results.add(score(input, spec.asText(), outcome)));
+        }
+      }
+    }
+    assertThat(results).noneMatch(result -> result.startsWith("wrong"));
+    assertThat(results).filteredOn(result -> result.startsWith("right")).hasSizeGreaterThan(5);
+  }
+
+  private String score(String input, String spec, String outcome) {
+    Run run = Run.analyze(folder, input, "--profile", spec);
+    if (run.exitCode() == 2 || run.fit(spec).equals("unknown")) {
+      return "unknown " + spec;
+    }
+    boolean right = run.fit(spec).equals("incompatible") == outcome.equals("fails");
+    return (right ? "right " : "wrong ") + spec;
   }
 
   @Test

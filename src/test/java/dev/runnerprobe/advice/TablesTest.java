@@ -6,6 +6,7 @@ import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -13,7 +14,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What the code assumes of the compatibility tables, so that a new row cannot break it unseen. */
 class TablesTest {
   @ParameterizedTest
-  @ValueSource(strings = {"branches", "compat", "floors", "jetson", "rocm", "toolkits", "wheels"})
+  @ValueSource(
+      strings = {
+        "branches",
+        "compat",
+        "floors",
+        "jetson",
+        "rocm",
+        "rocm-nightlies",
+        "rocm-wheels",
+        "toolkits",
+        "wheels"
+      })
   void rowsAreInOrderAndEquallyLong(String name) {
     List<Table.Row> rows = Table.read(name + ".txt", row -> row);
     assertThat(rows.stream().map(row -> row.version(0)).toList()).isNotEmpty().isSorted();
@@ -40,6 +52,33 @@ class TablesTest {
   @Test
   void eachWheelHasAToolkit() {
     assertThat(Wheel.ALL).allMatch(wheel -> Toolkit.of(wheel.cuda()).isPresent());
+  }
+
+  @Test
+  void eachWheelsTargetsAreReadAndAreItsToolkits() {
+    for (Wheel wheel : Wheel.ALL) {
+      List<String> words =
+          Stream.of(wheel.x86(), wheel.arm(), wheel.windows())
+              .flatMap(List::stream)
+              .filter(word -> !word.equals("none"))
+              .toList();
+      assertThat(words).allMatch(word -> !ArchList.cuda(word.replace("?", ""), null).isEmpty());
+      assertThat(TargetList.parse(words, word -> ArchList.cuda(word, null)).all())
+          .filteredOn(target -> target.kind() == CudaTarget.Kind.BINARY)
+          .isSubsetOf(Toolkit.of(wheel.cuda()).orElseThrow().targets());
+    }
+  }
+
+  @Test
+  void eachRocmTargetIsRead() {
+    assertThat(RocmRelease.ALL).allMatch(row -> row.targets().all().size() == row.words().size());
+    assertThat(RocmWheel.ALL).allMatch(row -> row.targets().all().size() == row.words().size());
+  }
+
+  @Test
+  void theNewestRocmReleaseIsABuiltInCandidate() {
+    assertThat(Candidates.BUILT_IN.profiles().stream().map(Builds::stack))
+        .contains("amd " + RocmRelease.ALL.get(RocmRelease.ALL.size() - 1).version());
   }
 
   @Test

@@ -75,9 +75,9 @@ class VendorProfilesTest {
     "gfx942, amd-rocm60, native",
     "gfx950, amd-rocm64, incompatible",
     "gfx950, torch==2.10.0+rocm7.1, native",
-    "gfx1151, rocm/pytorch:rocm7.1_ubuntu24.04_py3.12, incompatible",
+    "gfx1151, rocm/pytorch:rocm7.1_ubuntu24.04_py3.12, unknown",
     "gfx1151, rocm/dev-ubuntu-24.04:7.2, native",
-    "gfx1101, amd-rocm62, incompatible",
+    "gfx1101, amd-rocm60, incompatible",
     "gfx1101, amd-rocm624, native",
     "gfx1031, amd-rocm72, incompatible",
     "gfx942 gfx950, amd-rocm64, incompatible",
@@ -97,8 +97,8 @@ class VendorProfilesTest {
 
   @Test
   void theWayOutOfOneUncoveredGpuIsToHideIt() {
-    assertThat(judge("gfx1100 gfx1036", "amd-rocm72").reason("amd-rocm72"))
-        .contains("no code for gfx1036", "ROCR_VISIBLE_DEVICES");
+    assertThat(judge("gfx1100 gfx1031", "amd-rocm72").reason("amd-rocm72"))
+        .contains("does not support gfx1031", "ROCR_VISIBLE_DEVICES");
   }
 
   @ParameterizedTest
