@@ -85,9 +85,9 @@ final class RocmFit {
     }
     if (code.open() || suits(code.targets().possible(), gfx)) {
       return Verdict.unknownBuild(
-              "we do not know whether %s has code for %s; put its gfx targets under archs:"
-                  .formatted(code.subject(), gfx))
-          .note(code.open() ? "" : alternative().orElse(""));
+              "we do not know whether " + code.subject() + " has code for " + gfx)
+          .note(code.open() ? "" : alternative().orElse(""))
+          .note("put the build's gfx targets under archs:");
     }
     String lacks = code.origin() == Origin.RELEASE ? " does not support " : " has no code for ";
     return Verdict.incompatible(code.subject() + lacks + gfx)
