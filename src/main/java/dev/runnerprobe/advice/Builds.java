@@ -42,6 +42,11 @@ public final class Builds {
     return profile.isCpu() ? null : profile.vendor();
   }
 
+  /** The vendor that a label or a word such as {@code xpu} names, if any. */
+  public static @Nullable String vendorIn(String name) {
+    return Vendors.namedIn(name);
+  }
+
   /** Whether a runner label names a GPU, a vendor or a model. */
   public static boolean namesAccelerator(String label) {
     return Label.of(label).namesAccelerator();

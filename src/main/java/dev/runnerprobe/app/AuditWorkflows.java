@@ -30,8 +30,8 @@ public final class AuditWorkflows {
   private final Surroundings surroundings;
   private final WorkflowFiles files;
 
-  /** A file's plan, or why it has none. */
-  private record Read(@Nullable Plan plan, List<String> errors) {}
+  /** A file's plan, or why it has none: errors, or a note if it is skipped. */
+  private record Read(@Nullable Plan plan, List<String> errors, List<String> notes) {}
 
   public AuditWorkflows(
       List<Path> paths,
@@ -64,9 +64,10 @@ public final class AuditWorkflows {
     Stream.concat(found.stream(), Stream.ofNullable(inventoryFile)).forEach(delivery::spare);
     List<Read> reads = found.parallelStream().map(this::read).toList();
     List<String> errors = reads.stream().flatMap(read -> read.errors.stream()).distinct().toList();
-    errors.forEach(error -> surroundings.err().println(Escape.terminal(error)));
+    Stream.concat(reads.stream().flatMap(read -> read.notes.stream()), errors.stream())
+        .forEach(line -> surroundings.err().println(Escape.terminal(line)));
     List<Plan> plans = reads.stream().flatMap(read -> Stream.ofNullable(read.plan)).toList();
-    if (plans.isEmpty()) {
+    if (plans.isEmpty() && !errors.isEmpty()) {
       return ExitCode.BAD_INPUT;
     }
     Audit audit = new Audit(plans, settings.allProfiles(), settled(), inventory);
@@ -106,11 +107,16 @@ public final class AuditWorkflows {
   private Read read(Path file) {
     try {
       Plan plan = files.plan(file, Start.ANY);
+      if (plan.disabled()) {
+        String note = ": skipped: it has no trigger (on:) or no job, so GitHub runs none of it";
+        return new Read(null, List.of(), List.of(plan.file() + note));
+      }
       return new Read(
           plan.errors().isEmpty() ? plan : null,
-          plan.errors().stream().map(Problem::toString).toList());
+          plan.errors().stream().map(Problem::toString).toList(),
+          List.of());
     } catch (InputException e) {
-      return new Read(null, List.of(String.valueOf(e.getMessage())));
+      return new Read(null, List.of(String.valueOf(e.getMessage())), List.of());
     }
   }
 
@@ -123,7 +129,8 @@ public final class AuditWorkflows {
                     each.profile(),
                     each.position(),
                     each.position().file(),
-                    ""))
+                    "",
+                    false))
         .filter(claim -> !claim.labels().isEmpty() && !claim.profile().equals("cpu"))
         .toList();
   }

@@ -52,7 +52,7 @@ public final class Audit {
     Map<String, List<Claim>> byLabel = new TreeMap<>();
     Stream.concat(settled.stream(), claims(plans).stream())
         .distinct()
-        .filter(claim -> !isBuilder(claim.labels()))
+        .filter(claim -> !isBuilder(claim.labels()) && !isDefaultForOthers(claim))
         .forEach(
             claim ->
                 byLabel
@@ -96,6 +96,19 @@ public final class Audit {
     return !machines.isEmpty()
         && labels.labels().stream().noneMatch(Builds::namesAccelerator)
         && machines.stream().allMatch(entry -> List.of().equals(entry.machine().gpus()));
+  }
+
+  /** A shared workflow's default is not meant for a machine of another vendor. */
+  private boolean isDefaultForOthers(Claim claim) {
+    if (!claim.assumed()) {
+      return false;
+    }
+    String vendor =
+        Builds.vendor(
+            profiles.getOrDefault(claim.profile(), ProfileDefinition.named(claim.profile())));
+    return inventory.behind(claim.labels()).stream()
+        .map(entry -> entry.machine().vendor())
+        .anyMatch(other -> other != null && !other.equals(vendor));
   }
 
   private List<Claim> claims(List<Plan> plans) {

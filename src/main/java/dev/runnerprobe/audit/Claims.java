@@ -57,7 +57,11 @@ final class Claims {
     }
     Claims claims = new Claims(leg, file, words, knownLabels);
     claims.passages.forEach(claims::read);
-    return claims.held.stream().map(Held::claim).toList();
+    List<Claim> all = claims.held.stream().map(Held::claim).toList();
+    // A profile that the job states outranks a default that it may not use.
+    boolean stated =
+        all.stream().anyMatch(claim -> !claim.assumed() && claim.labels().equals(claims.own));
+    return all.stream().filter(claim -> !stated || !claim.assumed()).toList();
   }
 
   /** A call to another repository's workflow names its runner in an input. */
@@ -83,12 +87,24 @@ final class Claims {
       words
           .inValue(passage.key(), passage.text())
           .filter(profile -> !passage.isVariable() || isUsed(passage, profile))
-          .ifPresent(profile -> add(own, profile, passage.position(0, ""), passage.key()));
+          .ifPresent(profile -> addValue(passage, profile));
+    }
+  }
+
+  private void addValue(Passage value, String profile) {
+    InputDefaults.Use use =
+        value.kind() != Kind.IMAGE && InputDefaults.isDefault(leg, value)
+            ? InputDefaults.use(value, passages)
+            : InputDefaults.Use.SEEN;
+    boolean assumed = use == InputDefaults.Use.ASSUMED;
+    if (use == InputDefaults.Use.SEEN
+        || (assumed && !InputDefaults.isForOthers(profile, leg, own))) {
+      add(own, profile, value.position(0, ""), value.key(), assumed);
     }
   }
 
   /** Whether it hangs on a condition that may choose among machines. */
-  private static boolean isDoubtful(Passage passage) {
+  static boolean isDoubtful(Passage passage) {
     String condition = requireNonNullElse(passage.doubt(), "");
     return CHOOSES.matcher(condition).matches() || ASKS_MACHINE.matcher(condition).matches();
   }
@@ -131,7 +147,7 @@ final class Claims {
       if (sure) {
         for (LabelSet labels : takers) {
           Position position = script.position(command.offset() + found.offset(), found.piece());
-          add(labels, found.profile(), position, found.variable());
+          add(labels, found.profile(), position, found.variable(), false);
         }
       }
     }
@@ -149,11 +165,13 @@ final class Claims {
     }
   }
 
-  private void add(LabelSet labels, String profile, Position position, String variable) {
+  private void add(
+      LabelSet labels, String profile, Position position, String variable, boolean assumed) {
     if (!labels.isEmpty() && !labels.isBuilder()) {
       held.add(
           new Held(
-              new Claim(labels, profile, position, file, leg.slot().id().split("/")[0]), variable));
+              new Claim(labels, profile, position, file, leg.slot().id().split("/")[0], assumed),
+              variable));
     }
   }
 }

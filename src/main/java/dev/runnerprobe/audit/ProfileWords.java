@@ -101,8 +101,12 @@ final class ProfileWords {
     return Optional.of(value).filter(any -> named);
   }
 
+  static boolean onlyMentions(String command) {
+    return MENTIONS.matcher(command).matches();
+  }
+
   List<Found> inCommand(String command) {
-    if (!mayShow(command) || MENTIONS.matcher(command).matches()) {
+    if (!mayShow(command) || onlyMentions(command)) {
       return List.of();
     }
     List<Found> found = new ArrayList<>();

@@ -37,7 +37,8 @@ final class Coercion {
       return bool.value() ? 1 : 0;
     }
     if (value instanceof Value.Str text) {
-      return text.value().isBlank() ? 0 : parseNumber(text.value().strip());
+      String trimmed = Token.trim(text.value());
+      return trimmed.isEmpty() ? 0 : parseNumber(trimmed);
     }
     return value instanceof Value.Null ? 0 : Double.NaN;
   }

@@ -103,7 +103,7 @@ final class DispatchableReader {
   private static boolean isVerbatim(String text, String input) {
     return text.strip()
         .matches(
-            "(?i)\\$\\{\\{([^{}&]*\\|\\|)?\\s*" + reference(input) + "\\s*(\\|\\|[^{}&]*)?\\}\\}");
+            "(?iU)\\$\\{\\{([^{}&]*\\|\\|)?\\s*" + reference(input) + "\\s*(\\|\\|[^{}&]*)?\\}\\}");
   }
 
   private static List<YamlNode.Entry> entries(@Nullable YamlNode node) {

@@ -37,7 +37,7 @@ final class ExpressionParser {
       throw new ExpressionException(
           "the expression is over GitHub's limit of 21,000 characters; split it");
     }
-    if (text.isBlank()) {
+    if (Token.trim(text).isEmpty()) {
       return new Expression.Literal(NULL);
     }
     ExpressionParser parser = new ExpressionParser(text, contexts);
@@ -181,19 +181,26 @@ final class ExpressionParser {
 
   private ExpressionException unexpected(String wanted) {
     String found = peek().text();
-    String hint =
-        found.startsWith("\"")
-            ? "; strings take single quotes"
-            : found.startsWith("=")
-                ? "; compare with =="
-                : found.startsWith("'") && literal(found) == null ? "; close the string" : "";
     return new ExpressionException(
         "the expression "
             + (found.isEmpty() ? "ends" : "has \"" + found + "\"")
             + " where "
             + wanted
             + " belongs"
-            + hint,
+            + hint(found),
         peek().offset());
+  }
+
+  private static String hint(String found) {
+    if (found.startsWith("'")) {
+      return literal(found) == null ? "; close the string" : "";
+    }
+    if (found.startsWith("\"")) {
+      return "; strings take single quotes";
+    }
+    if (found.matches("(?s)[\u2018\u2019\u201c\u201d].*")) {
+      return "; strings take straight single quotes";
+    }
+    return found.startsWith("=") ? "; compare with ==" : Spelling.invisible(found);
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The reading of one file: it turns YAML into templates, and gathers what is wrong on the way. */
 final class FileReading {
   private static final String OPEN = "${{";
-  private static final Pattern INSERT = Pattern.compile("\\$\\{\\{\\s*insert\\s*}}");
+  private static final Pattern INSERT = Pattern.compile("(?U)\\$\\{\\{\\s*insert\\s*}}");
   private static final Pattern BOOLEAN = Pattern.compile("true|True|TRUE|false|False|FALSE");
 
   private final Source source;
@@ -117,7 +117,7 @@ final class FileReading {
           constant instanceof Value.Str
               ? parse(scalar, 0, scalar.value().length(), place)
               : new Expression.Literal(constant);
-      return scalar.value().isBlank()
+      return Token.trim(scalar.value()).isEmpty()
           ? null
           : new Template.Text(
               node.position(), List.of(new Template.Part(scalar.value(), expression)));
@@ -184,7 +184,7 @@ final class FileReading {
         parts.add(new Template.Part(text.substring(at, open), null));
       }
       at = close + 2;
-      if (text.substring(open + OPEN.length(), close).isBlank()) {
+      if (Token.trim(text.substring(open + OPEN.length(), close)).isEmpty()) {
         error(
             source.locate(scalar.position(), text, open, OPEN),
             "expression",

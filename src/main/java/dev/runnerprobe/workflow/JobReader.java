@@ -1,5 +1,6 @@
 package dev.runnerprobe.workflow;
 
+import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,9 @@ final class JobReader {
       reading.error(
           entry.position(),
           "syntax",
-          what + " needs another id: letters, digits, - and _, starting with a letter or _");
+          what
+              + " needs another id: letters, digits, - and _, starting with a letter or _"
+              + Spelling.invisible(entry.key()));
     }
     Map<String, YamlNode> fields = reading.fields(entry.value(), what, KEYS);
     Workflow.Named uses =

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +37,22 @@ public final class Leg {
   private final Workflow workflow;
   private final Workflow.Job job;
   private final Value.Obj contexts;
+  private final Value passedInputs;
+  private final Path root;
 
-  Leg(Slot slot, Workflow workflow, Workflow.Job job, Value.Obj contexts) {
+  Leg(
+      Slot slot,
+      Workflow workflow,
+      Workflow.Job job,
+      Value.Obj contexts,
+      Value passedInputs,
+      Path root) {
     this.slot = slot;
     this.workflow = workflow;
     this.job = job;
     this.contexts = contexts;
+    this.passedInputs = passedInputs;
+    this.root = root;
   }
 
   public Slot slot() {
@@ -120,7 +131,22 @@ public final class Leg {
 
   /** Every text that the leg is given or runs. */
   public List<Passage> passages() {
-    return Passages.of(workflow, job, contexts);
+    return Passages.of(workflow, job, contexts, root);
+  }
+
+  /** As {@link #passages}, with each input that its caller did not pass left unknown. */
+  public List<Passage> passagesWithoutDefaults() {
+    return Passages.of(workflow, job, Scope.with(contexts, "inputs", passedInputs), root);
+  }
+
+  /** The values that its caller passed as inputs, where they are known to be text. */
+  public List<String> passedInputs() {
+    return passedInputs instanceof Value.Obj inputs
+        ? inputs.entries().values().stream()
+            .filter(Value.Str.class::isInstance)
+            .map(Coercion::text)
+            .toList()
+        : List.of();
   }
 
   /** Whether it calls a workflow whose jobs we cannot see. */

@@ -1,6 +1,9 @@
 package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.Position;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ public final class Passage {
   private final @Nullable String doubt;
   private final Position position;
   private final Source source;
+  private final Supplier<Optional<List<Passage>>> action;
 
   Passage(
       Kind kind,
@@ -29,13 +33,15 @@ public final class Passage {
       String text,
       @Nullable String doubt,
       Position position,
-      Source source) {
+      Source source,
+      Supplier<Optional<List<Passage>>> action) {
     this.kind = kind;
     this.key = key;
     this.text = text;
     this.doubt = doubt;
     this.position = position;
     this.source = source;
+    this.action = action;
   }
 
   public Kind kind() {
@@ -59,6 +65,11 @@ public final class Passage {
   /** Where the piece of the text at this offset was written, or else the text itself. */
   public Position position(int offset, String piece) {
     return kind == Kind.SCRIPT ? source.locate(position, text, offset, piece) : position;
+  }
+
+  /** The texts of its step's action, if that is a composite action of this repository. */
+  public Optional<List<Passage>> insideAction() {
+    return action.get();
   }
 
   public boolean isVariable() {

@@ -3,26 +3,33 @@ package dev.runnerprobe.workflow;
 import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.Passage.Kind;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a leg's texts. Steps that are known not to run give none. */
 final class Passages {
   private final Source source;
   private final List<Passage> found = new ArrayList<>();
+  private final Path root;
   private @Nullable String doubt;
+  private Supplier<Optional<List<Passage>>> action = Optional::empty;
 
-  private Passages(Source source) {
+  private Passages(Source source, Path root) {
     this.source = source;
+    this.root = root;
   }
 
-  static List<Passage> of(Workflow workflow, Workflow.Job job, Value.Obj contexts) {
-    Passages passages = new Passages(workflow.source());
+  static List<Passage> of(Workflow workflow, Workflow.Job job, Value.Obj contexts, Path root) {
+    Passages passages = new Passages(workflow.source(), root);
     Template matrix = Scope.part(job.strategy(), "matrix");
     passages.add(
         Kind.MATRIX,
@@ -67,6 +74,7 @@ final class Passages {
       return;
     }
     doubt = runs == null && step.condition() instanceof Template.Text text ? text.written() : null;
+    action = () -> insideAction(step, contexts);
     add(Kind.ENV, step.env(), contexts);
     // This action's script is JavaScript.
     if (step.uses() == null || !step.uses().startsWith("actions/github-script@")) {
@@ -80,8 +88,32 @@ final class Passages {
               Scope.display(step.run(), contexts),
               doubt,
               step.run().position(),
-              source));
+              source,
+              action));
     }
+  }
+
+  private Optional<List<Passage>> insideAction(Workflow.Step step, Value.Obj contexts) {
+    String uses = requireNonNullElse(step.uses(), "");
+    Path folder = root.resolve(uses.replace("\0", "")).normalize();
+    Path manifest =
+        uses.startsWith("./") && folder.startsWith(root.normalize())
+            ? LocalAction.manifest(folder)
+            : null;
+    if (manifest == null) {
+      return Optional.empty();
+    }
+    LocalAction local;
+    try {
+      local = LocalAction.read(manifest, uses);
+    } catch (InputException unreadable) {
+      return Optional.empty();
+    }
+    Value.Obj given = Scope.mapping(step.with(), contexts);
+    Value.Obj inside = Scope.with(contexts, "inputs", new Value.Obj(given.entries(), true));
+    Passages passages = new Passages(new Source(uses, ""), root);
+    local.steps().forEach(each -> passages.step(each, withEnv(inside, each.env())));
+    return Optional.of(passages.found).filter(any -> local.isComposite());
   }
 
   /** Open, since a step can add variables. */
@@ -127,7 +159,8 @@ final class Passages {
               text.value(),
               doubt,
               requireNonNullElse(text.origin(), position),
-              source));
+              source,
+              action));
     }
   }
 }

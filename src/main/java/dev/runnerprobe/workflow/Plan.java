@@ -20,13 +20,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param event null where several could start it
  * @param legs by stage; none where there is an error
+ * @param disabled whether it has no trigger or no job, as when it is commented out
  */
 public record Plan(
     String file,
     @Nullable String name,
     @Nullable String event,
     List<Leg> legs,
-    List<Problem> problems) {
+    List<Problem> problems,
+    boolean disabled) {
 
   /**
    * Throws {@link InputException} where the file is unreadable or no YAML, or the start is not one
@@ -54,7 +56,8 @@ public record Plan(
         workflow.name(),
         workflow.isValid() ? start.eventFor(workflow) : null,
         problems.stream().anyMatch(Problem::error) ? List.of() : legs,
-        problems.stream().distinct().sorted(order).toList());
+        problems.stream().distinct().sorted(order).toList(),
+        workflow.triggers().isEmpty() || workflow.jobs().isEmpty());
   }
 
   public List<Problem> errors() {

@@ -35,8 +35,12 @@ final class Planner {
   private final Map<String, Optional<Workflow>> called = new HashMap<>();
   private final List<Leg> legs = new ArrayList<>();
 
-  /** The job that a workflow's jobs run for. */
-  private record Caller(Leg.Slot slot, List<String> files) {}
+  /**
+   * The job that a workflow's jobs run for.
+   *
+   * @param passed the inputs, with those that no caller passed left unknown
+   */
+  private record Caller(Leg.Slot slot, List<String> files, Value passed) {}
 
   /** How a job ends up, for those that need it. It is clean if it and every job before it run. */
   private record Outcome(String id, int lastStage, @Nullable Boolean clean) {}
@@ -52,7 +56,9 @@ final class Planner {
         workflow,
         contexts,
         new Caller(
-            new Leg.Slot("", "", 1, List.of(), "", true, true), List.of(workflow.source().name())));
+            new Leg.Slot("", "", 1, List.of(), "", true, true),
+            List.of(workflow.source().name()),
+            contexts.get("inputs")));
     return legs.stream().sorted(Comparator.comparingInt(leg -> leg.slot().stage())).toList();
   }
 
@@ -95,7 +101,8 @@ final class Planner {
                 condition,
                 runs,
                 caller.slot.exact() && matrix.complete());
-        last = Math.max(last, leg(workflow, job, own, new Caller(slot, caller.files)));
+        last =
+            Math.max(last, leg(workflow, job, own, new Caller(slot, caller.files, caller.passed)));
       }
       outcomes.put(
           job.id().name(),
@@ -115,7 +122,7 @@ final class Planner {
     }
     Workflow callee = uses == null ? null : callee(uses, self.files);
     if (uses == null || callee == null) {
-      legs.add(new Leg(self.slot, workflow, job, contexts));
+      legs.add(new Leg(self.slot, workflow, job, contexts, self.passed, root));
       return self.slot.stage();
     }
     List<Workflow.Input> declared = callee.inputsOf(Workflow.CALL);
@@ -124,10 +131,14 @@ final class Planner {
     Value.Obj inner = new Value.Obj(Map.of("github", contexts.get("github")), true);
     List<String> files =
         Stream.concat(self.files.stream(), Stream.of(callee.source().name())).toList();
+    Value.Obj passed = Scope.mapping(job.with(), Scope.with(contexts, "inputs", self.passed));
     return jobs(
         callee,
         Scope.with(inner, "inputs", Start.resolve(declared, given, inner)),
-        new Caller(self.slot, files));
+        new Caller(
+            self.slot,
+            files,
+            Start.resolve(declared, new Value.Obj(passed.entries(), true), inner)));
   }
 
   private void checkInputs(Workflow.Named uses, List<Workflow.Input> declared, Value.Obj given) {
@@ -227,7 +238,7 @@ final class Planner {
     if (!(condition instanceof Template.Text text)) {
       return "";
     }
-    String line = text.written().strip().replaceAll("\\s+", " ");
+    String line = Token.trim(text.written()).replaceAll("(?U)\\s+", " ");
     return text.parts().size() == 1 ? line.replaceAll("^\\$\\{\\{ ?| ?}}$", "") : line;
   }
 

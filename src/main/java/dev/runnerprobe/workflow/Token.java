@@ -7,9 +7,19 @@ import java.util.regex.Pattern;
 
 /** One word or sign of an expression. The last one is empty. */
 record Token(String text, int offset) {
+  /** With the flag, {@code \s} is the runner's white space, a no-break space included. */
   private static final Pattern FORM =
       Pattern.compile(
-          "'(?:[^']++|'')*+'?|[!=<>]=|&&|\\|\\||[()\\[\\],*!<>]|[-+.\\d][^\\s()\\[\\],!<>=&|]*+|\\S[^\\s()\\[\\],.!<>=&|]*+");
+          "'(?:[^']++|'')*+'?|[!=<>]=|&&|\\|\\||[()\\[\\],*!<>]|[-+.0-9][^\\s()\\[\\],!<>=&|]*+|\\S[^\\s()\\[\\],.!<>=&|]*+",
+          Pattern.UNICODE_CHARACTER_CLASS);
+
+  private static final Pattern OUTER_SPACE =
+      Pattern.compile("^\\s++|(?<!\\s)\\s++\\z", Pattern.UNICODE_CHARACTER_CLASS);
+
+  /** The text without what the runner takes for white space at its ends. */
+  static String trim(String text) {
+    return OUTER_SPACE.matcher(text).replaceAll("");
+  }
 
   static List<Token> split(String expression) {
     List<Token> tokens = new ArrayList<>();

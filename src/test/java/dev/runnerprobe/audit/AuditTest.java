@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.text.Decoding;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -322,5 +325,89 @@ class AuditTest {
     probeAnH100On535();
     assertThat(rows(audit("--inventory", "fleet.json"), "findings", "id", "line"))
         .containsExactly("profile-disagreement 5", "profile-cannot-run 6");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "# on: push\n# jobs:\n#   a: {runs-on: h100, steps: [{run: make}]}\n",
+        "name: Nightly\njobs: {a: {runs-on: h100, env: {B: cu130}, steps: [{run: make}]}}\n",
+        "on:\n  # push:\njobs: {a: {runs-on: h100, env: {B: cu130}, steps: [{run: make}]}}\n",
+        "on: push\njobs:\n  # a: {runs-on: h100, steps: [{run: make}]}\n",
+        "- h100\n- a100\n"
+      })
+  void aWorkflowThatIsCommentedOutOrHasNoTriggerIsSkippedWithANote(String text) throws IOException {
+    write("workflows/off.yml", text);
+    Run alone = audit();
+    assertThat(alone.exitCode()).as(alone.err()).isZero();
+    assertThat(rows(alone, "mappings", "profile")).isEmpty();
+
+    write("workflows/a.yml", job("runs-on: h100\nenv: {BACKEND: cu128}\nSTEPS"));
+    Run run = audit();
+    assertThat(run.exitCode()).isZero();
+    assertThat(rows(run, "mappings", "profile")).containsExactly("cu128");
+    assertThat(run.err()).contains("off.yml: skipped").hasLineCount(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      runner: arc, kind: intel  | uses: ./.github/branch, with: {cuda: CUDA}                 |
+      runner: h100              | uses: ./.github/ignore, with: {cuda: CUDA}                 |
+      runner: h100, kind: cpu   | uses: ./.github/guard, with: {cuda: CUDA, kind: KIND}      |
+      runner: h100, kind: gpu   | uses: ./.github/guard, with: {cuda: CUDA, kind: KIND}      | cu130
+      runner: arc, kind: intel  | uses: ./.github/install, with: {cuda: CUDA}                | cu130
+      runner: h100, cuda: cu128 | uses: ./.github/branch, with: {cuda: CUDA}                 | cu128
+      runner: h100              | uses: some/setup@v1, with: {cuda: CUDA}                    | cu130
+      runner: arc, kind: xpu    | uses: some/setup@v1, with: {cuda: CUDA}                    |
+      runner: mi300-rocm        | uses: some/setup@v1, with: {cuda: CUDA}                    |
+      runner: probed            | uses: some/setup@v1, with: {cuda: CUDA}                    |
+      runner: big               | uses: some/setup@v1, with: {cuda: CUDA, backend: rocm72}   | rocm72
+      runner: h100              | run: 'if a; then get $B; fi', env: {B: CUDA}               |
+      runner: probed            | run: make, env: {B: CUDA}                                  |
+      runner: probed            | run: get $B, env: {B: CUDA}                                | cu130
+      """)
+  void anInputsDefaultCountsOnlyWhereTheJobUsesIt(String passed, String step, String profile)
+      throws IOException {
+    Map.of(
+            "branch", "run: 'if a; then get ${{ inputs.cuda }}; fi'",
+            "ignore", "run: make",
+            "guard", "run: 'get ${{ inputs.cuda }}', if: inputs.kind == 'gpu'",
+            "install", "run: get $B, env: {B: '${{ inputs.cuda }}'}")
+        .forEach(this::writeAction);
+    write(
+        "workflows/gpu.yml",
+        """
+        on:
+          workflow_call:
+            inputs: {runner: {type: string}, kind: {type: string}, cuda: {type: string, default: cu130}}
+        jobs:
+          test:
+            runs-on: ${{ inputs.runner }}
+            steps: [{%s}]
+        """
+            .formatted(
+                step.replace("CUDA", "'${{ inputs.cuda }}'")
+                    .replace("KIND", "'${{ inputs.kind }}'")));
+    write("workflows/a.yml", job("uses: ./.github/workflows/gpu.yml\nwith: {" + passed + "}"));
+    String intel = Decoding.resource(AuditTest.class, "/vendors/xpu-smi-intel.txt");
+    Run.analyze(folder, intel, "--label", "probed", "--save", "fleet.json");
+
+    assertThat(rows(audit("--inventory", "fleet.json"), "mappings", "profile"))
+        .isEqualTo(Stream.ofNullable(profile).toList());
+  }
+
+  private void writeAction(String name, String step) {
+    try {
+      Files.writeString(
+          Files.createDirectories(folder.resolve(".github/" + name)).resolve("action.yml"),
+          "runs: {using: composite, steps: [{shell: bash, " + step + "}]}");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlanTest {
   @TempDir Path folder;
@@ -290,5 +291,26 @@ class PlanTest {
                 "/labels",
                 job("runs-on: gpu-${{ strategy.job-index }}\nstrategy: {matrix: {v: [a, b]}}")))
         .containsExactly("[gpu-0]", "[gpu-1]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\u00a0", "\u202f", "\u2003", "\u3000"})
+  void anyWhiteSpaceOfTheRunnerSeparatesTheWordsOfAnExpression(String space) throws IOException {
+    String keys = "runs-on: ${{_format_('h{0}',_100_)_}}\nif: 1_==_'_1_'_&&_true_";
+    assertThat(plan(job(keys.replace("_", space))).out()).contains("✓", "h100");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "runs-on: ${{ vars_.GPU }}",
+        "runs-on: ${{ _ vars.GPU }}",
+        "runs-on: ${{ 'h100'_ }}",
+        "runs-on_: h100"
+      })
+  void anInvisibleCharacterThatIsRefusedIsNamed(String keys) throws IOException {
+    Run run = plan(job(keys.replace("_", "\u200b")));
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("U+200B (ZERO WIDTH SPACE)");
   }
 }

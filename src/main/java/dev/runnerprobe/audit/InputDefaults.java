@@ -1,0 +1,96 @@
+package dev.runnerprobe.audit;
+
+import dev.runnerprobe.advice.Builds;
+import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.workflow.Leg;
+import dev.runnerprobe.workflow.Passage;
+import dev.runnerprobe.workflow.Passage.Kind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Tells whether a job uses the default of an input that its caller did not pass. A workflow that
+ * serves several kinds of machine has defaults that only some of them use.
+ */
+final class InputDefaults {
+  /** From the strongest to the weakest. */
+  enum Use {
+    SEEN,
+    /** It goes to programs or to an action that we cannot read. */
+    ASSUMED,
+    /** Nothing reads it, or only what may not run. */
+    DOUBTFUL
+  }
+
+  /** Composite actions may call each other in a cycle. */
+  private static final int MOST_LEVELS = 3;
+
+  private InputDefaults() {}
+
+  static boolean isDefault(Leg leg, Passage value) {
+    return leg.passagesWithoutDefaults().stream()
+        .noneMatch(each -> each.key().equals(value.key()) && each.text().equals(value.text()));
+  }
+
+  /** How the passages use this one of them, which is a variable or an action's input. */
+  static Use use(Passage value, List<Passage> passages) {
+    return use(value, passages, 0);
+  }
+
+  private static Use use(Passage value, List<Passage> passages, int level) {
+    if (value.isVariable()) {
+      Pattern name = Pattern.compile("\\$\\{?" + Pattern.quote(value.key()) + "\\b");
+      return inScripts(name, passages).orElse(Use.ASSUMED);
+    }
+    List<Passage> inside = level < MOST_LEVELS ? value.insideAction().orElse(null) : null;
+    if (inside == null) {
+      return Use.ASSUMED;
+    }
+    Stream<Use> passedOn =
+        inside.stream()
+            .filter(each -> each.kind() != Kind.SCRIPT && each.text().contains(value.text()))
+            .filter(each -> !Claims.isDoubtful(each))
+            .map(each -> use(each, inside, level + 1));
+    Pattern text = Pattern.compile(value.text(), Pattern.LITERAL);
+    return Stream.concat(inScripts(text, inside).stream(), passedOn)
+        .min(Comparator.naturalOrder())
+        .orElse(Use.DOUBTFUL);
+  }
+
+  /** Empty where no command has it, or only a message that always runs. */
+  private static Optional<Use> inScripts(Pattern wanted, List<Passage> passages) {
+    return passages.stream()
+        .filter(script -> script.kind() == Kind.SCRIPT)
+        .flatMap(
+            script ->
+                Script.commands(script.text()).stream()
+                    .filter(command -> wanted.matcher(command.text()).find())
+                    .flatMap(command -> inCommand(script, command).stream()))
+        .min(Comparator.naturalOrder());
+  }
+
+  private static Optional<Use> inCommand(Passage script, Script.Command command) {
+    if (Claims.isDoubtful(script) || command.conditional() || !command.arms().isEmpty()) {
+      return Optional.of(Use.DOUBTFUL);
+    }
+    return Optional.of(Use.SEEN).filter(any -> !ProfileWords.onlyMentions(command.text()));
+  }
+
+  /** Whether the job's labels or its caller's inputs name only other vendors, or the CPU. */
+  static boolean isForOthers(String profile, Leg leg, LabelSet labels) {
+    List<String> named =
+        Stream.concat(
+                labels.labels().stream()
+                    .flatMap(label -> Stream.ofNullable(Builds.vendorIn(label))),
+                leg.passedInputs().stream()
+                    .flatMap(
+                        input ->
+                            Stream.ofNullable(
+                                input.equalsIgnoreCase("cpu") ? input : Builds.vendorIn(input))))
+            .toList();
+    return !named.isEmpty() && !named.contains(Builds.vendor(ProfileDefinition.named(profile)));
+  }
+}
