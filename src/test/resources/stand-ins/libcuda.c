@@ -29,7 +29,11 @@ static int trouble(const char *call) {
   } while (0)
 
 int cuDriverGetVersion(int *version) { ENTER(1); *version = 13000; return 0; }
-int cuInit(unsigned flags) { ENTER(!flags); return 0; }
+int cuInit(unsigned flags) {
+  const char *pipes = getenv("CUDA_MPS_PIPE_DIRECTORY");
+  ENTER(!flags);
+  return pipes && !access(pipes, F_OK) ? trouble("join MPS") : 0;
+}
 int cuDeviceGetCount(int *count) { ENTER(1); *count = number("GPUS", 1); return 0; }
 int cuDeviceGet(int *device, int index) { ENTER(1); *device = index; return 0; }
 int cuDeviceGetName(char *name, int size, int device) { ENTER(1); snprintf(name, size, "Stand-in GPU"); return 0; }

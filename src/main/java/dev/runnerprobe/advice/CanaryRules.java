@@ -9,6 +9,7 @@ import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Symptom;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,19 +36,22 @@ final class CanaryRules {
     unseenGpus(machine, run).ifPresent(findings::add);
     Map<CanaryRun.Failure, List<Integer>> failures = new LinkedHashMap<>();
     Map<String, List<Integer>> skips = new LinkedHashMap<>();
+    Map<String, Integer> indexes = indexesByBus(machine);
     for (CanaryRun.Trial trial : run.trials()) {
+      int index =
+          trial.busId() == null
+              ? trial.index()
+              : indexes.getOrDefault(bus(trial.busId()), trial.index());
       if (trial.failure() != null) {
-        failures
-            .computeIfAbsent(trial.failure(), any -> new ArrayList<>())
-            .add(index(machine, trial));
+        failures.computeIfAbsent(trial.failure(), any -> new ArrayList<>()).add(index);
       } else if (trial.skipped() != null) {
-        skips.computeIfAbsent(trial.skipped(), any -> new ArrayList<>()).add(index(machine, trial));
+        skips.computeIfAbsent(trial.skipped(), any -> new ArrayList<>()).add(index);
       }
     }
     failures.forEach(
         (failure, gpus) ->
             findings.add(failed("The canary failed on " + Suspects.named(gpus), failure)));
-    skips.forEach((reason, gpus) -> findings.add(skipped(Suspects.named(gpus), reason)));
+    skips.forEach((reason, gpus) -> findings.add(skipped(machine, Suspects.named(gpus), reason)));
     return findings;
   }
 
@@ -76,17 +80,15 @@ final class CanaryRules {
             .at(seen == 0 ? Severity.ERROR : Severity.WARNING));
   }
 
-  /** The number that nvidia-smi gives the GPU, where the bus tells it. */
-  private static int index(Machine machine, CanaryRun.Trial trial) {
-    return machine.gpusSeen().stream()
-        .filter(
-            gpu ->
-                gpu.busId() != null
-                    && trial.busId() != null
-                    && bus(gpu.busId()).equals(bus(trial.busId())))
-        .map(Gpu::index)
-        .findFirst()
-        .orElse(trial.index());
+  /** The numbers that nvidia-smi gives the GPUs, which CUDA's need not match. */
+  private static Map<String, Integer> indexesByBus(Machine machine) {
+    Map<String, Integer> indexes = new HashMap<>();
+    for (Gpu gpu : machine.gpusSeen()) {
+      if (gpu.busId() != null) {
+        indexes.putIfAbsent(bus(gpu.busId()), gpu.index());
+      }
+    }
+    return indexes;
   }
 
   /** Tools pad the domain differently. */
@@ -114,7 +116,8 @@ final class CanaryRules {
         "Reset the GPU or reboot, then run dcgmi diag -r 2.");
   }
 
-  private static Finding skipped(String gpus, String reason) {
+  private static Finding skipped(Machine machine, String gpus, String reason) {
+    boolean mps = machine.gpusSeen().stream().anyMatch(gpu -> StateChecks.hasMps(machine, gpu));
     String why =
         switch (reason) {
           case "in-use" -> "in use";
@@ -125,7 +128,9 @@ final class CanaryRules {
     return FindingKind.CANARY_SKIPPED.found(
         "The canary skipped " + gpus + ": " + why + ".",
         reason,
-        "Probe again when it is idle and open to any process.");
+        mps && !reason.equals("unhealthy")
+            ? "Nothing. MPS shares the GPU, and the canary does not join it."
+            : "Probe again when it is idle and open to any process.");
   }
 
   /** Other reasons were asked for, or have a finding of their own. */

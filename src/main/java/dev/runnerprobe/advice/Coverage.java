@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Whether an NVIDIA profile has code for every GPU of a machine. */
 final class Coverage {
   private final List<Gpu> gpus;
+  private final List<Version> capabilities;
   private final Profile profile;
   private final Platform platform;
   private final @Nullable Version highestPtx;
@@ -23,6 +24,11 @@ final class Coverage {
   private Coverage(
       Machine machine, Profile profile, Platform platform, @Nullable Version highestPtx) {
     this.gpus = GpuModels.forCompute(machine.gpusSeen());
+    this.capabilities =
+        gpus.stream()
+            .flatMap(gpu -> Stream.ofNullable(GpuModels.capability(gpu)))
+            .distinct()
+            .toList();
     this.profile = profile;
     // On Windows an image runs in a Linux machine.
     this.platform =
@@ -66,8 +72,7 @@ final class Coverage {
   /** The profile's binaries that this machine would run. */
   static List<CudaTarget> binariesUsed(Machine machine, Profile profile) {
     Coverage coverage = new Coverage(machine, profile, Platform.of(machine), null);
-    return coverage
-        .capabilities()
+    return coverage.capabilities.stream()
         .map(capability -> coverage.known.load(capability, null))
         .flatMap(load -> load instanceof Load.Loaded one ? Stream.of(one.target()) : Stream.empty())
         .filter(target -> target.kind() == CudaTarget.Kind.BINARY)
@@ -164,10 +169,6 @@ final class Coverage {
   }
 
   private boolean coversAll(CudaModule module) {
-    return !module.targets().isEmpty() && capabilities().allMatch(module::covers);
-  }
-
-  private Stream<Version> capabilities() {
-    return gpus.stream().flatMap(gpu -> Stream.ofNullable(GpuModels.capability(gpu))).distinct();
+    return !module.targets().isEmpty() && capabilities.stream().allMatch(module::covers);
   }
 }

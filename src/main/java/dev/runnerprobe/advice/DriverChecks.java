@@ -99,8 +99,7 @@ final class DriverChecks {
     } else if (machine.isNvidia()) {
       long onBus =
           exam.inspected(Inspection::pci).orElse(List.of()).stream()
-              .filter(
-                  device -> device.vendor().equals("10de") && device.deviceClass().startsWith("03"))
+              .filter(Inspection.PciDevice::isNvidiaGpu)
               .count();
       // A container sees the whole bus, but is often given only some of its GPUs.
       if (onBus > seen && Boolean.FALSE.equals(machine.host().container())) {

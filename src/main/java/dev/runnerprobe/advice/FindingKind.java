@@ -45,6 +45,7 @@ enum FindingKind {
   VENDOR_TOOL_FAILED(ERROR, "Another vendor's tool hung or failed."),
   UNRECOGNISED_ACCELERATOR(WARNING, "There is an accelerator that no tool described."),
   TRANSCRIPT_CUT(WARNING, "The probe's output lacks its end."),
+  TOO_MANY_GPUS(WARNING, "The machine has more than the limit of 256 GPUs."),
   SEVERAL_MACHINES(WARNING, "One input holds the output of several machines."),
 
   CUDA_ERROR_35(ERROR, "A program found the driver too old."),
@@ -108,7 +109,7 @@ enum FindingKind {
   PERSISTENCE_OFF(WARNING, "Persistence mode is off on a probed data-centre GPU. Info elsewhere."),
   MIG_NO_INSTANCE(ERROR, "MIG is on, with no instance to run on."),
   COMPUTE_PROHIBITED(ERROR, "The compute mode allows no program."),
-  COMPUTE_EXCLUSIVE(WARNING, "The compute mode allows one process only."),
+  COMPUTE_EXCLUSIVE(WARNING, "The compute mode allows one process only, and MPS is not seen."),
   GPU_IN_USE(
       WARNING,
       "The probe met a compute process, or more than 500 MiB in use. Info for memory that a desktop may hold, on a GPU that pods share, and in pasted output."),

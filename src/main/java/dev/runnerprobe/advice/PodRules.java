@@ -16,7 +16,8 @@ final class PodRules {
       return List.of();
     }
     List<Finding> findings = new ArrayList<>();
-    String offer = "the node offers " + pod.capacity() + " " + pod.resource();
+    String offer =
+        "the node offers " + (pod.capacity() == 0 ? "" : pod.capacity() + " ") + pod.resource();
     int seen = machine.gpusSeen().size();
     if (seen > 0) {
       Integer all = pod.nodeGpus();
@@ -43,7 +44,7 @@ final class PodRules {
           FindingKind.GPU_NOT_IN_POD.found(
               "The pod asked for a GPU, but no tool in it shows one.",
               offer,
-              pod.resource().startsWith("nvidia.com/")
+              pod.resource().contains("nvidia.com")
                   ? "If NVIDIA's runtime is not the node's default, pass --runtime-class nvidia."
                   : "Pass an --image that has the vendor's tools."));
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Inspection;
+import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.Reading;
 import java.util.ArrayList;
@@ -124,10 +125,17 @@ final class StateChecks {
             "Run nvidia-smi -c DEFAULT.");
     exam.gpusShowing(
             Reading.COMPUTE_MODE, mode -> mode.toLowerCase(Locale.ROOT).startsWith("exclusive"))
+        .only(gpu -> !hasMps(exam.machine(), gpu))
         .report(
             FindingKind.COMPUTE_EXCLUSIVE,
             "Only one process at a time may use %s, so parallel tests fail.",
             "Unless that is meant, run nvidia-smi -c DEFAULT.");
+  }
+
+  /** MPS wants the exclusive mode: its server is the one process, and serves all others. */
+  static boolean hasMps(Machine machine, Gpu gpu) {
+    return gpu.readings().containsKey(Reading.MPS)
+        || (machine.pod() != null && machine.pod().mps());
   }
 
   static void pendingChange(Examination exam, String mode, Reading current, Reading pending) {
@@ -150,7 +158,7 @@ final class StateChecks {
         .infoIf(
             gpu ->
                 exam.machine().inspection() == null
-                    || (pod != null && pod.shared())
+                    || (pod != null && (pod.shared() || hasMps(exam.machine(), gpu)))
                     || (!computes(gpu) && GpuModels.kind(gpu) != GpuModels.Kind.DATACENTRE))
         .report(
             FindingKind.GPU_IN_USE,

@@ -50,6 +50,10 @@ final class Symptoms {
           new Explanation(
               "The probe's output is cut short, so some facts are unknown.",
               "Probe again, or read the whole log.");
+      case TOO_MANY_GPUS ->
+          new Explanation(
+              "The machine has more GPUs than the limit, so only the first are judged.",
+              "Give the rest a file of their own, as nvidia-smi -q -i INDEX,INDEX,... prints them.");
       case SEVERAL_MACHINES ->
           new Explanation(
               "The input holds the output of several machines, so none is judged.",

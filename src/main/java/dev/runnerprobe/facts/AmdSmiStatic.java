@@ -75,7 +75,9 @@ final class AmdSmiStatic {
     List<Sighting> runs = new ArrayList<>();
     Sighting seen = new Sighting(null);
     int last = Integer.MAX_VALUE;
-    for (String part : Gatherer.parts(form.gpu(), text)) {
+    for (String rest : Gatherer.parts(form.gpu(), text)) {
+      // With sorted keys, the next GPU's name stands before its number.
+      String part = form.equals(JSON) ? rest.substring(0, objectEnd(rest)) : rest;
       if (!form.own().matcher(part).find()) {
         continue;
       }
@@ -91,7 +93,7 @@ final class AmdSmiStatic {
       gpu.busId = Values.find(form.bus(), part);
       gpu.totalMib = Values.number(Values.find(form.totalMib(), part));
       seen.driver = Values.either(seen.driver, Values.find(form.driver(), part));
-      if (form.equals(JSON) && endsList(part)) {
+      if (form.equals(JSON) && rest.substring(part.length()).strip().startsWith("]")) {
         seen.extent = seen.numberedFromZero() ? Sighting.Extent.ALL : Sighting.Extent.PART;
         last = Integer.MAX_VALUE;
       }
@@ -99,15 +101,15 @@ final class AmdSmiStatic {
     return runs;
   }
 
-  /** Whether a bracket follows the brace that closes this GPU's object. */
-  private static boolean endsList(String part) {
+  /** Past the brace that closes this GPU's object, else the text's end. */
+  private static int objectEnd(String part) {
     int depth = 1;
     for (int i = 0; i < part.length(); i++) {
       depth += part.charAt(i) == '{' ? 1 : part.charAt(i) == '}' ? -1 : 0;
       if (depth == 0) {
-        return part.substring(i + 1).strip().startsWith("]");
+        return i + 1;
       }
     }
-    return false;
+    return part.length();
   }
 }

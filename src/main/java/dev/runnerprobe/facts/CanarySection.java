@@ -63,6 +63,7 @@ final class CanarySection {
    */
   static void addDevices(Section section, Sighting seen) {
     boolean listed = !seen.gpus.isEmpty();
+    GpuIndex known = new GpuIndex(seen.gpus);
     for (String line : section.texts()) {
       Map<String, String> pairs = line.startsWith("device ") ? pairs(line) : Map.of();
       Integer index = Values.integer(pairs.get("index"));
@@ -74,11 +75,9 @@ final class CanarySection {
       device.busId = Values.busId(pairs.get("bus"));
       device.capability = Values.majorMinor(pairs.get("capability"));
       seen.vendor = Machine.NVIDIA;
-      for (GpuDraft gpu : seen.gpus) {
-        if (gpu.isSameDevice(device) || (gpu.busId == null && seen.gpus.size() == 1)) {
-          gpu.capability = Values.either(gpu.capability, device.capability);
-        }
-      }
+      boolean sole = seen.gpus.size() == 1 && seen.gpus.get(0).busId == null;
+      (sole ? seen.gpus.stream() : known.sameDevice(device))
+          .forEach(gpu -> gpu.capability = Values.either(gpu.capability, device.capability));
     }
     if (!listed && !seen.gpus.isEmpty()) {
       seen.toolOrder = false;

@@ -4,17 +4,30 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.text.Line;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One row of {@code nvidia-smi --query-gpu}. */
 final class CsvRow {
+  /** A column that people add to tell machines apart. */
+  static final String HOST = "hostname";
+
   private static final Map<String, Reading> READINGS = new HashMap<>();
+
+  /** Each field that is read, by its letters and digits. */
+  private static final Map<String, String> TITLES = new HashMap<>();
+
+  private static final Pattern PUNCTUATION = Pattern.compile("[\\s._-]+");
+  private static final Pattern LOAD =
+      Pattern.compile("[\\d.]+ (?:%|W|MHz)|\\d{4}/\\d\\d/\\d\\d .*");
   private static final Pattern STAND_IN =
       Pattern.compile("\\[.*\\]|N/A|ERR!|Unknown Error|.*\\*{3}.*");
   private static final Pattern MEMORY = Pattern.compile("(\\d{1,9})( MiB)?");
@@ -36,12 +49,27 @@ final class CsvRow {
     for (Reading reading : Reading.values()) {
       reading.fields().forEach(field -> READINGS.put(field, reading));
     }
+    Stream.of(
+            FORMS.keySet(),
+            READINGS.keySet(),
+            List.of("count", "uuid", "gpu_uuid", "gpu_bus_id", "kmd_version"))
+        .flatMap(Collection::stream)
+        .forEach(field -> TITLES.put(letters(field), field));
   }
 
   private CsvRow() {}
 
   static boolean isKnown(String field) {
     return FORMS.containsKey(field) || READINGS.containsKey(field);
+  }
+
+  /** The field that a title such as "Driver Version" stands for, if it is one that is read. */
+  static @Nullable String fieldTitled(String title) {
+    return TITLES.get(letters(title));
+  }
+
+  private static String letters(String title) {
+    return PUNCTUATION.matcher(title).replaceAll("").toLowerCase(Locale.ROOT);
   }
 
   static boolean isName(String field) {
@@ -67,12 +95,22 @@ final class CsvRow {
       } else if (cell.contains(",") || cell.length() > 45) {
         return List.of();
       } else {
-        fields.add("");
+        fields.add(guessField(cell));
       }
     }
     boolean sure =
         Collections.frequency(fields, "name") == 1 && (units || fields.contains("driver_version"));
     return sure && Collections.frequency(fields, "driver_version") < 2 ? fields : List.of();
+  }
+
+  private static String guessField(String cell) {
+    if (Values.busId(cell) != null) {
+      return "pci.bus_id";
+    }
+    if (Values.uuid(cell) != null) {
+      return "uuid";
+    }
+    return LOAD.matcher(cell).matches() ? "utilization" : "";
   }
 
   /** Whether the line has a cell of the right form for each field. */
@@ -122,6 +160,7 @@ final class CsvRow {
           seen.driver = Values.either(Values.driver(cell, cut), seen.driver);
       case "pci.bus_id", "gpu_bus_id" -> gpu.busId = Values.busId(cell);
       case "uuid", "gpu_uuid" -> gpu.uuid = Values.uuid(cell);
+      case HOST -> seen.hostName = cut ? null : Names.of(cell);
       case "compute_cap" -> gpu.capability = Values.majorMinor(cell);
       case "memory.total" -> gpu.totalMib = memory(cell, cut);
       case "memory.used" -> gpu.usedMib = memory(cell, cut);

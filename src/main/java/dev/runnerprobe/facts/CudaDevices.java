@@ -105,7 +105,7 @@ final class CudaDevices implements Parser {
     for (int i = 0; i < devices.size(); i++) {
       MatchResult device = devices.get(i);
       int index = Integer.parseInt(device.group(1));
-      if (seen.gpus.stream().anyMatch(gpu -> gpu.index >= index)) {
+      if (seen.hasReached(index)) {
         report(seen);
         seen = sighting();
       }

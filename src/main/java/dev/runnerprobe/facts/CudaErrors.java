@@ -4,10 +4,14 @@ import dev.runnerprobe.facts.Symptom.Kind;
 import dev.runnerprobe.text.Line;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What CUDA programs say when they cannot use the GPU. */
 final class CudaErrors implements Parser {
+  /** With this, NGC's banner says that the image cannot run on the driver at all. */
+  private static final String NO_FALLBACK = "is UNAVAILABLE";
+
   static final List<String> CUES =
       List.of(
           "CUDA_ERROR_",
@@ -23,6 +27,9 @@ final class CudaErrors implements Parser {
           "rror: 80",
           "init failure",
           "cuInit",
+          "[[System",
+          "[[Forward",
+          NO_FALLBACK,
           "ing back to",
           "no compatible GPUs",
           "no GPU detected",
@@ -72,7 +79,24 @@ final class CudaErrors implements Parser {
   /** ROCm has the same words for some errors. */
   private static final Pattern HIP = Pattern.compile("HIP|hipError|ROCm");
 
+  /**
+   * An NGC image tries cuda-compat as it starts, and quotes the result to explain why it uses the
+   * host's libcuda instead. No program failed. The quotation may be wrapped.
+   */
+  private static final Pattern COMPAT_STATUS =
+      Pattern.compile(
+          "\\[\\[(?:System|Forward)[^\\]]{0,200}+(?:\\]\\]|(?<open>$))"
+              + "|\\(?CUDA_ERROR_\\w{1,60}+[^\\w\\[]{1,8}cuInit\\(\\)=\\d+");
+
+  private static final int BANNER_LINES = 3;
+
   private final Consumer<Sighting> found;
+
+  /** How many more lines may hold the rest of that quotation. */
+  private int inStatus;
+
+  /** How many more lines may hold the reason why there is no fall-back. */
+  private int inRefusal;
 
   CudaErrors(Consumer<Sighting> found) {
     this.found = found;
@@ -80,12 +104,34 @@ final class CudaErrors implements Parser {
 
   @Override
   public boolean read(Line line) {
+    String text = line.text();
+    inRefusal = text.contains(NO_FALLBACK) ? BANNER_LINES : Math.max(0, inRefusal - 1);
     PHRASES.read(
-        line.text(),
+        inRefusal > 0 ? text : withoutCompatStatus(text),
         (kind, evidence) -> {
           boolean nvidia = kind != Kind.CPU_FALLBACK && !HIP.matcher(evidence).find();
           found.accept(new Sighting(nvidia ? Machine.NVIDIA : null).show(kind, evidence));
         });
-    return false;
+    return inStatus > 0 || inRefusal > 0;
+  }
+
+  @Override
+  public void finish() {
+    inStatus = 0;
+    inRefusal = 0;
+  }
+
+  private String withoutCompatStatus(String line) {
+    String text = line;
+    if (inStatus > 0) {
+      int end = text.indexOf("]]");
+      inStatus = end < 0 ? inStatus - 1 : 0;
+      text = end < 0 ? "" : text.substring(end);
+    }
+    Matcher status = COMPAT_STATUS.matcher(text);
+    while (status.find()) {
+      inStatus = status.group("open") == null ? 0 : BANNER_LINES;
+    }
+    return status.replaceAll("");
   }
 }

@@ -4,6 +4,7 @@ import dev.runnerprobe.facts.Symptom.Kind;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param recent the section on ECC errors since the driver was loaded
  * @param lifetime the section on all ECC errors
  * @param corrected each count in such a section that adds to the corrected errors
- * @param process each process; its group is the type
+ * @param process each process; its groups are the type and the name
  */
 record Details(
     Map<Reading, Pattern> readings,
@@ -89,9 +90,11 @@ record Details(
     gpu.put(Reading.ECC_CORRECTED, sum(corrected, Values.find(recent, block)));
     gpu.put(Reading.ECC_UNCORRECTED, sum(uncorrected, Values.find(recent, block)));
     gpu.put(Reading.ECC_UNCORRECTED_LIFETIME, sum(uncorrected, Values.find(lifetime, block)));
-    List<String> types = process.matcher(block).results().map(match -> match.group(1)).toList();
-    if (!types.isEmpty() || noProcess.matcher(block).find()) {
-      long computing = types.stream().filter(type -> !type.contains("G")).count();
+    List<MatchResult> processes = process.matcher(block).results().toList();
+    processes.forEach(each -> Mps.note(each.group(1), each.group(2), gpu));
+    if (!processes.isEmpty() || noProcess.matcher(block).find()) {
+      long computing =
+          processes.stream().filter(each -> Mps.computes(each.group(1), each.group(2))).count();
       gpu.put(Reading.COMPUTE_PROCESSES, Long.toString(computing));
     }
     if (WINDOWS.matcher(block).find()) {

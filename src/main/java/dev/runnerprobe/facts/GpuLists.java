@@ -7,11 +7,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.facts.Sighting.Extent;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Lays two lists of GPUs over each other. */
@@ -24,10 +27,11 @@ final class GpuLists {
       return null;
     }
     boolean sameOrder = all.toolOrder && next.toolOrder;
-    List<GpuDraft> unmatched = new ArrayList<>(all.gpus);
+    GpuIndex index = new GpuIndex(all.gpus);
+    Set<GpuDraft> unmatched = new LinkedHashSet<>(all.gpus);
     List<GpuDraft> added = new ArrayList<>();
     for (GpuDraft gpu : next.gpus) {
-      GpuDraft known = counterpart(gpu, unmatched, sameOrder);
+      GpuDraft known = counterpart(gpu, index, unmatched, sameOrder);
       if (known == null) {
         added.add(gpu);
       } else if (known.mayBe(gpu)) {
@@ -40,8 +44,7 @@ final class GpuLists {
     }
     boolean bothDiffer = !added.isEmpty() && !unmatched.isEmpty();
     boolean collide =
-        added.stream()
-            .anyMatch(gpu -> unmatched.stream().anyMatch(known -> known.index == gpu.index));
+        added.stream().flatMap(gpu -> index.at(gpu.index)).anyMatch(unmatched::contains);
     if (collide
         || (!added.isEmpty() && all.extent == Extent.ALL)
         || (!unmatched.isEmpty() && next.extent == Extent.ALL)) {
@@ -51,33 +54,31 @@ final class GpuLists {
       all.extent = bothDiffer ? Extent.PART : next.extent;
     }
     all.toolOrder = all.gpus.isEmpty() ? next.toolOrder : all.toolOrder || next.toolOrder;
+    BitSet taken = new BitSet();
+    all.gpus.forEach(gpu -> taken.set(gpu.index));
     for (GpuDraft gpu : added) {
-      while (all.gpus.stream().anyMatch(known -> known.index == gpu.index)) {
-        gpu.index++;
-      }
-      if (all.gpus.size() < Sighting.MOST_GPUS) {
-        all.gpus.add(gpu);
-      }
+      gpu.index = taken.nextClearBit(gpu.index);
+      taken.set(gpu.index);
+      all.add(gpu);
     }
     all.gpus.sort(Comparator.comparingInt(gpu -> gpu.index));
     return null;
   }
 
   private static @Nullable GpuDraft counterpart(
-      GpuDraft gpu, List<GpuDraft> candidates, boolean sameOrder) {
-    List<Predicate<GpuDraft>> tests =
-        List.of(
-            gpu::isSameDevice,
-            known -> known.index == gpu.index && (sameOrder || known.mayBe(gpu)),
-            known -> !sameOrder && known.mayBe(gpu));
-    for (Predicate<GpuDraft> test : tests) {
-      for (GpuDraft known : candidates) {
-        if (test.test(known)) {
-          return known;
-        }
-      }
-    }
-    return null;
+      GpuDraft gpu, GpuIndex index, Set<GpuDraft> candidates, boolean sameOrder) {
+    return index
+        .sameDevice(gpu)
+        .filter(candidates::contains)
+        .findFirst()
+        .or(
+            () ->
+                index
+                    .at(gpu.index)
+                    .filter(known -> candidates.contains(known) && (sameOrder || known.mayBe(gpu)))
+                    .findFirst())
+        .or(() -> sameOrder ? Optional.empty() : candidates.stream().filter(gpu::mayBe).findFirst())
+        .orElse(null);
   }
 
   private static String describe(GpuDraft gpu) {

@@ -25,7 +25,11 @@ public record Inspection(
     @Nullable CanaryRun canary) {
 
   /** Ids are lower-case hex without {@code 0x}; the class has six digits. */
-  public record PciDevice(String address, String vendor, String device, String deviceClass) {}
+  public record PciDevice(String address, String vendor, String device, String deviceClass) {
+    public boolean isNvidiaGpu() {
+      return vendor.equals("10de") && deviceClass.startsWith("03");
+    }
+  }
 
   /** How many GPUs {@code CUDA_VISIBLE_DEVICES} leaves to the job. */
   public enum Visibility {

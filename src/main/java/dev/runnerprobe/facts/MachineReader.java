@@ -6,6 +6,7 @@ import dev.runnerprobe.text.TeeSink;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,14 +51,29 @@ public final class MachineReader {
 
   /** Sends a transcript's lines to its own reader, and all others to the parsers. */
   private static final class Router implements Logs.Sink {
+    private static final String WATCH_CUE = "Every ";
+
+    /** The title of each screen of {@code watch}, which begins another run of its command. */
+    private static final Pattern WATCH = Pattern.compile(WATCH_CUE + "\\d+[.,]\\ds: ");
+
     private final Parsers parsers;
     private final TranscriptLines transcript;
+    private final Spreadsheet spreadsheet;
     private final UnknownPrefix prefix = new UnknownPrefix();
 
     Router(Consumer<Sighting> found) {
       parsers = new Parsers(found);
+      spreadsheet = new Spreadsheet(this::parse);
       transcript =
-          new TranscriptLines(whole -> found.accept(TranscriptFacts.read(whole)), parsers::read);
+          new TranscriptLines(
+              whole -> found.accept(TranscriptFacts.read(whole)), spreadsheet::read);
+    }
+
+    private void parse(Line line) {
+      if (line.text().contains(WATCH_CUE) && WATCH.matcher(line.text()).find()) {
+        parsers.finish();
+      }
+      parsers.read(line);
     }
 
     @Override
@@ -70,22 +86,24 @@ public final class MachineReader {
 
     @Override
     public boolean isIdle() {
-      return parsers.isIdle() && !transcript.isInside() && prefix.isIdle();
+      return parsers.isIdle() && spreadsheet.isIdle() && !transcript.isInside() && prefix.isIdle();
     }
 
     @Override
     public List<String> cues() {
-      return Stream.concat(
-              Parsers.cues(),
-              Stream.concat(
-                  UnknownPrefix.OPENINGS.stream(),
-                  Stream.of(TranscriptLines.SECTION, StepLines.CUE)))
+      return Stream.of(
+              Parsers.cues().toList(),
+              Spreadsheet.CUES,
+              UnknownPrefix.OPENINGS,
+              List.of(TranscriptLines.SECTION, StepLines.CUE))
+          .flatMap(List::stream)
           .toList();
     }
 
     @Override
     public void end() {
       transcript.finish();
+      spreadsheet.finish();
       parsers.finish();
     }
   }

@@ -73,6 +73,7 @@ final class NvidiaSections {
   private static void query(Section section, Sighting seen) {
     List<String> fields = List.of(section.title().substring(QUERY.length()).split(","));
     boolean indexed = fields.contains("index");
+    GpuIndex known = new GpuIndex(seen.gpus);
     int rows = 0;
     boolean allRead = !section.damaged();
     for (Line line : section.lines()) {
@@ -86,8 +87,7 @@ final class NvidiaSections {
       CsvRow.read(fields, line, row, seen);
       rows++;
       seen.vendor = Machine.NVIDIA;
-      seen.gpus.stream()
-          .filter(gpu -> indexed ? gpu.index == row.index : gpu.isSameDevice(row))
+      (indexed ? known.at(row.index) : known.sameDevice(row))
           .findFirst()
           .or(
               () ->
@@ -105,15 +105,11 @@ final class NvidiaSections {
   }
 
   private static void counts(Transcript transcript, Sighting seen) {
-    List<Matcher> apps = transcript.section("nvidia-apps").rows(APP);
+    processes(transcript, seen);
     Map<Integer, List<String>> list = byGpu(transcript.section("nvidia-list"));
     Map<Integer, List<String>> links = byGpu(transcript.section("nvlink-status"));
     Map<Integer, List<String>> errors = byGpu(transcript.section("nvlink-errors"));
     for (GpuDraft gpu : seen.gpus) {
-      if (apps != null && (apps.isEmpty() || gpu.busId != null)) {
-        long count = apps.stream().filter(app -> Values.sameBus(app.group(1), gpu.busId)).count();
-        gpu.put(Reading.COMPUTE_PROCESSES, Long.toString(count));
-      }
       gpu.put(Reading.MIG_DEVICES, count(list.get(gpu.index), MIG));
       List<String> own = links.get(gpu.index);
       if (own != null && own.stream().anyMatch(line -> line.startsWith("Link"))) {
@@ -129,6 +125,32 @@ final class NvidiaSections {
         gpu.put(Reading.NVLINK_ERRORS, Long.toString(sum));
       }
     }
+  }
+
+  private static void processes(Transcript transcript, Sighting seen) {
+    if ("yes".equals(transcript.section("nvidia-driver").value("mps"))) {
+      seen.gpus.forEach(gpu -> gpu.put(Reading.MPS, Mps.ON));
+    }
+    List<Matcher> apps = transcript.section("nvidia-apps").rows(APP);
+    if (apps == null) {
+      return;
+    }
+    GpuIndex known = new GpuIndex(seen.gpus);
+    Map<GpuDraft, Integer> counts = new HashMap<>();
+    for (Matcher app : apps) {
+      GpuDraft device = new GpuDraft(-1);
+      device.busId = app.group(1);
+      for (GpuDraft gpu : known.sameDevice(device).toList()) {
+        if (app.group().endsWith(", mps")) {
+          gpu.put(Reading.MPS, Mps.ON);
+        } else {
+          counts.merge(gpu, 1, Integer::sum);
+        }
+      }
+    }
+    seen.gpus.stream()
+        .filter(gpu -> apps.isEmpty() || gpu.busId != null)
+        .forEach(gpu -> gpu.put(Reading.COMPUTE_PROCESSES, counts.getOrDefault(gpu, 0).toString()));
   }
 
   private static @Nullable String count(@Nullable List<String> lines, Pattern form) {

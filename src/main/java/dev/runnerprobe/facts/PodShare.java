@@ -1,14 +1,17 @@
 package dev.runnerprobe.facts;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a Kubernetes pod, which asked for one of a resource, had of its node.
  *
- * @param capacity how many of the resource the node has; GPUs, or replicas or slices of them
+ * @param capacity how many of the resource the node has; GPUs, or replicas or slices of them. It is
+ *     0 where they come by dynamic resource allocation and cannot be counted
  * @param allocatable how many of those its device plugin holds to be healthy
  * @param nodeGpus null where the capacity does not tell how many GPUs there are
  * @param shared whether other pods may use the same GPU
+ * @param mps whether the node's labels say that the Multi-Process Service shares it; not stored
  */
 public record PodShare(
     String resource,
@@ -16,10 +19,30 @@ public record PodShare(
     long allocatable,
     @Nullable Integer nodeGpus,
     boolean shared,
+    @JsonIgnore boolean mps,
     boolean chosenImage) {
 
   /** The machine, less what only tells of the pod. */
   public Machine view(Machine seen) {
+    return checkedAgainstBus(seen).applyTo(seen);
+  }
+
+  /**
+   * A node that offers more GPUs than its PCI bus has shares them, whatever its labels say. A pod
+   * in a virtual machine sees only its own GPU on the bus, which tells nothing.
+   */
+  private PodShare checkedAgainstBus(Machine seen) {
+    Inspection inspection = seen.inspection();
+    if (nodeGpus == null || !seen.isNvidia() || inspection == null || inspection.pci() == null) {
+      return this;
+    }
+    int onBus = (int) inspection.pci().stream().filter(Inspection.PciDevice::isNvidiaGpu).count();
+    return onBus > Math.max(1, seen.gpusSeen().size()) && onBus < nodeGpus && nodeGpus % onBus == 0
+        ? new PodShare(resource, capacity, allocatable, onBus, true, mps, chosenImage)
+        : this;
+  }
+
+  private Machine applyTo(Machine seen) {
     Host host = seen.host();
     int shown = seen.gpusSeen().size();
     return new Machine(

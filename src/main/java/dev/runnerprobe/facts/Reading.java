@@ -47,7 +47,9 @@ public enum Reading {
   FABRIC_STATUS("fabric.status"),
   /** How many MIG instances the GPU has. */
   MIG_DEVICES,
-  /** How many compute processes it runs; graphics processes do not count. */
+  /** {@code Enabled} where the Multi-Process Service is seen; else it is left out. */
+  MPS,
+  /** How many compute processes it runs; graphics processes and MPS's server do not count. */
   COMPUTE_PROCESSES,
   NVLINKS_ACTIVE,
   NVLINKS_INACTIVE,

@@ -25,7 +25,7 @@ final class Readings {
   static @Nullable String value(Reading reading, String printed) {
     String text = printed.strip();
     return switch (reading) {
-      case PERSISTENCE_MODE, MIG_MODE, MIG_MODE_PENDING, ECC_MODE, ECC_MODE_PENDING ->
+      case PERSISTENCE_MODE, MIG_MODE, MIG_MODE_PENDING, ECC_MODE, ECC_MODE_PENDING, MPS ->
           oneOf(SWITCH, text);
       case SRAM_THRESHOLD_EXCEEDED,
           RETIRED_PAGES_PENDING,

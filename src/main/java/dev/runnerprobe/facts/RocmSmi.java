@@ -2,8 +2,10 @@ package dev.runnerprobe.facts;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -67,6 +69,7 @@ final class RocmSmi {
     Sighting seen = new Sighting(vendor);
     seen.driver = Values.find(DRIVER, text);
     Set<String> given = new HashSet<>();
+    Map<Integer, GpuDraft> gpus = new HashMap<>();
     Matcher field = FIELD.matcher(text);
     Matcher own = OWN_FIELD.matcher(text);
     for (Matcher mention = MENTION.matcher(text); mention.find(); ) {
@@ -76,9 +79,10 @@ final class RocmSmi {
           && !given.add(field.group(1) + field.group(2))) {
         runs.add(seen);
         seen = new Sighting(vendor);
+        gpus.clear();
         given = new HashSet<>(Set.of(field.group(1) + field.group(2)));
       }
-      GpuDraft gpu = gpu(seen, Integer.parseInt(mention.group(1)));
+      GpuDraft gpu = gpus.computeIfAbsent(Integer.valueOf(mention.group(1)), seen::addGpu);
       if (readable) {
         AmdGpus.put(gpu, field.group(2), field.group(3));
       }
@@ -89,12 +93,5 @@ final class RocmSmi {
     }
     runs.add(seen);
     return runs;
-  }
-
-  private static GpuDraft gpu(Sighting seen, int index) {
-    return seen.gpus.stream()
-        .filter(gpu -> gpu.index == index)
-        .findFirst()
-        .orElseGet(() -> seen.addGpu(index));
   }
 }

@@ -3,7 +3,10 @@ package dev.runnerprobe.facts;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,33 +48,40 @@ final class RocmSmiData {
         text -> Gatherer.parts(HEADER, text).stream().map(RocmSmiData::rows).toList());
   }
 
+  static boolean hasOwnField(String header) {
+    return OWN_FIELD.matcher(header).find();
+  }
+
   private static List<Sighting> documents(String text) {
     if (!OWN_FIELD.matcher(text).find()) {
       return List.of();
     }
     List<Sighting> documents = new ArrayList<>();
     Sighting seen = new Sighting(null);
-    int last = Integer.MAX_VALUE;
+    Set<Integer> indexes = new HashSet<>();
     for (String card : Gatherer.parts(CARD, text)) {
       int index = Integer.parseInt(requireNonNull(Values.find(CARD, card)));
       int close = card.indexOf('}');
       String fields = close < 0 ? card : card.substring(0, close);
-      if (index <= last) {
+      if (indexes.isEmpty() || indexes.contains(index)) {
+        indexes.clear();
         seen = AmdGpus.sighting(fields);
         // AMD's and Hygon's begin alike.
         if (close >= 0 || MAKER.matcher(fields).find()) {
           documents.add(seen);
         }
       }
-      last = index;
+      indexes.add(index);
       GpuDraft gpu = seen.addGpu(index);
       PAIR.matcher(fields)
           .results()
           .forEach(pair -> AmdGpus.put(gpu, pair.group(1), pair.group(2)));
       if (close >= 0 && LAST.matcher(card).region(close, card.length()).lookingAt()) {
         seen.driver = Values.find(JSON_DRIVER, card);
+        // With sorted keys, card10 comes before card2.
+        seen.gpus.sort(Comparator.comparingInt(each -> each.index));
         seen.extent = seen.numberedFromZero() ? Sighting.Extent.ALL : Sighting.Extent.PART;
-        last = Integer.MAX_VALUE;
+        indexes.clear();
       }
     }
     return documents;
@@ -86,8 +96,14 @@ final class RocmSmiData {
     }
     List<String> keys = cells(header);
     boolean whole = true;
+    Set<Integer> indexes = new HashSet<>();
     for (String row : Gatherer.parts(ROW, text)) {
-      GpuDraft gpu = seen.addGpu(Integer.parseInt(requireNonNull(Values.find(ROW, row))));
+      int index = Integer.parseInt(requireNonNull(Values.find(ROW, row)));
+      // A log of many runs may keep only the first header.
+      if (!indexes.add(index)) {
+        break;
+      }
+      GpuDraft gpu = seen.addGpu(index);
       int end = row.indexOf('\n') < 0 ? row.length() - 1 : row.indexOf('\n');
       List<String> values = cells(row.substring(0, end));
       boolean ended = AFTER_ROW.matcher(row).region(end, row.length()).lookingAt();

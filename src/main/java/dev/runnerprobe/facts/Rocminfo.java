@@ -1,14 +1,17 @@
 package dev.runnerprobe.facts;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** {@code rocminfo}, whole or through grep. Processors are agents too, but none is named gfx. */
 final class Rocminfo {
-  static final List<String> CUES = List.of("ROCk module", "Agent 1", ": gfx", "  gfx");
+  static final List<String> CUES = List.of("ROCk module", "Agent ", ": gfx", "  gfx");
 
-  private static final Pattern START = Pattern.compile("ROCk module|^Agent 1$|Name: gfx");
+  private static final Pattern START = Pattern.compile("ROCk module|^Agent \\d+$|Name: gfx");
   private static final Pattern BELONGS =
       Pattern.compile("^[A-Za-z][\\w .()/-]{1,40}:|\\*\\*\\*|===");
   private static final Pattern RUN = Pattern.compile("\\A|ROCk module|(?<!\\S)Agent 1\\s\\*");
@@ -17,6 +20,7 @@ final class Rocminfo {
   private static final Pattern GPU =
       Pattern.compile(
           "(?<!Marketing )Name: (gfx\\w{3,5})\\s(?=Uuid|Marketing|Vendor|Device Type|Name: amdgcn)");
+  private static final Pattern AGENT = Pattern.compile("(?m)^Agent (\\d{1,4})$");
   private static final Pattern NEXT_AGENT = Pattern.compile("Agent \\d|\\*\\*\\* Done");
   private static final Pattern GPU_TYPE = Pattern.compile("DeviceType:[GDH][PC]U");
   private static final Pattern NAME =
@@ -33,7 +37,24 @@ final class Rocminfo {
         found,
         START,
         BELONGS,
-        text -> Gatherer.parts(RUN, text).stream().map(Rocminfo::run).toList());
+        text -> Gatherer.parts(RUN, text).stream().flatMap(Rocminfo::runs).toList());
+  }
+
+  /** An agent's number that does not rise begins another run, whose start was left out. */
+  private static Stream<Sighting> runs(String text) {
+    List<String> runs = new ArrayList<>();
+    int start = 0;
+    int last = 0;
+    for (Matcher agent = AGENT.matcher(text); agent.find(); ) {
+      int number = Integer.parseInt(agent.group(1));
+      if (number <= last) {
+        runs.add(text.substring(start, agent.start()));
+        start = agent.start();
+      }
+      last = number;
+    }
+    runs.add(text.substring(start));
+    return runs.stream().map(Rocminfo::run);
   }
 
   private static Sighting run(String text) {

@@ -35,6 +35,9 @@ final class Sighting {
   /** Our probe looked everywhere and saw no accelerator. */
   boolean noAccelerator;
 
+  /** It shows that the Multi-Process Service runs, and nothing else. */
+  boolean onlyMps;
+
   Host host = Host.UNKNOWN;
   Software software = Software.UNKNOWN;
   final List<Symptom> symptoms = new ArrayList<>();
@@ -60,15 +63,26 @@ final class Sighting {
 
   GpuDraft addGpu(int index) {
     GpuDraft gpu = new GpuDraft(index);
+    add(gpu);
+    return gpu;
+  }
+
+  void add(GpuDraft gpu) {
     if (gpus.size() < MOST_GPUS) {
       gpus.add(gpu);
+    } else {
+      show(Symptom.Kind.TOO_MANY_GPUS, "more than " + MOST_GPUS + " GPUs are listed");
     }
-    return gpu;
   }
 
   /** Whether the GPUs are numbered 0, 1, 2 and so on, with none left out. */
   boolean numberedFromZero() {
     return IntStream.range(0, gpus.size()).allMatch(i -> gpus.get(i).index == i);
+  }
+
+  /** In a list that counts up, whether this index begins another run. */
+  boolean hasReached(int index) {
+    return !gpus.isEmpty() && gpus.get(gpus.size() - 1).index >= index;
   }
 
   boolean namesNvidiaGpu() {

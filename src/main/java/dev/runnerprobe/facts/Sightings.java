@@ -14,11 +14,16 @@ final class Sightings {
 
   private final Sighting all = new Sighting(null);
   private boolean any;
+  private boolean mps;
   private boolean vendorDescribed;
   private boolean cudaDiffers;
   private @Nullable String contradiction;
 
   void add(Sighting next) {
+    if (next.onlyMps) {
+      mps = true;
+      return;
+    }
     any = true;
     if (contradiction != null) {
       return;
@@ -67,13 +72,17 @@ final class Sightings {
     if (seen.vendor != null && !nvidia) {
       seen.symptoms.removeIf(symptom -> symptom.kind() == Kind.SMI_NOT_FOUND);
     }
+    if (mps) {
+      seen.gpus.forEach(gpu -> gpu.put(Reading.MPS, Mps.ON));
+    }
     List<Gpu> gpus = seen.gpus.stream().map(GpuDraft::gpu).toList();
     return new Machine(
         seen.vendor,
         seen.driver,
         nvidia ? seen.driverCuda : null,
         gpus.isEmpty() && !seen.noAccelerator ? null : gpus,
-        gpus.isEmpty() || seen.extent != Sighting.Extent.PART,
+        gpus.isEmpty()
+            || (seen.extent != Sighting.Extent.PART && evidence(Kind.TOO_MANY_GPUS) == null),
         seen.host,
         seen.software,
         List.copyOf(seen.symptoms),

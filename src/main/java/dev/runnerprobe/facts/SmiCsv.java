@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.text.Line;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,12 +47,30 @@ final class SmiCsv implements Parser {
   /** What the rest of a wrapped row looks like. */
   private static final Pattern REMAINDER = Pattern.compile("[\\w .*()/%\\[\\]-]{1,40}(?:,.*)?");
 
+  private static final Pattern LOOP =
+      Pattern.compile(" (?:-l(?:ms)?|--loop(?:-ms)?)(?:[ =\\d]|$)|\\b(?:watch|do) .*nvidia-smi");
+
   private static final int LONGEST = 20_000;
+
+  /** What the line above the rows shows of the command. */
+  private enum Command {
+    UNSEEN,
+    ONCE,
+    LOOP
+  }
 
   private final Consumer<Sighting> found;
   private List<String> fields = List.of();
   private Sighting seen = new Sighting(null);
+  private final Set<String> ids = new HashSet<>();
+  private Command command = Command.UNSEEN;
   private boolean whole;
+
+  /** Whether a row without a header begins with its number, as all before it did. */
+  private boolean numbered;
+
+  /** The machine's GPUs by the field {@code count}, else 0. */
+  private int count;
 
   /** The last row, held back until the next line shows that it did not wrap. */
   private @Nullable Line pending;
@@ -69,21 +91,26 @@ final class SmiCsv implements Parser {
       pending = line;
       return true;
     }
-    boolean announced = !fields.isEmpty() && pending == null && !whole;
+    boolean belowCommand = !fields.isEmpty() && pending == null;
+    boolean selected = belowCommand && !whole;
     boolean remainder = header.isEmpty() && REMAINDER.matcher(text).matches();
     whole &= !remainder || !(line.open() || text.contains(",") || lastCellIsFree());
-    whole &= !Passage.hasEllipsis(text);
+    whole &= !Passage.hasEllipsis(text) && !(header.isEmpty() && isUnreadRow(text));
     boolean afterTable = !fields.isEmpty();
     commit(remainder && (lastCellIsName() || !Character.isLetter(text.charAt(0))));
     finish();
     fields = header;
-    whole = !announced && !SELECTION.matcher(text).find();
+    command =
+        text.contains("--query-gpu") ? command(text) : belowCommand ? command : Command.UNSEEN;
+    whole = !selected && !SELECTION.matcher(text).find();
+    numbered = false;
     // What follows a header without fitting it is a scrap of a wrapped row.
     if (header.isEmpty() && !afterTable && text.length() < LONGEST) {
       fields = CsvRow.guessFields(text);
       pending = fields.isEmpty() ? null : line;
       // Nothing shows where such rows began.
       whole = false;
+      numbered = true;
     }
     return !fields.isEmpty();
   }
@@ -95,6 +122,14 @@ final class SmiCsv implements Parser {
     fields = List.of();
   }
 
+  private static Command command(String line) {
+    return line.length() < LONGEST && LOOP.matcher(line).find() ? Command.LOOP : Command.ONCE;
+  }
+
+  private boolean isUnreadRow(String text) {
+    return fields.size() > 2 && text.split(",", -1).length == fields.size();
+  }
+
   private void report() {
     boolean named = seen.namesNvidiaGpu();
     boolean foreign = seen.gpus.stream().anyMatch(gpu -> gpu.name != null);
@@ -102,37 +137,65 @@ final class SmiCsv implements Parser {
     boolean measured = fields.stream().anyMatch(field -> field.startsWith("memory."));
     // Other vendors' tools take the same query.
     if (!seen.gpus.isEmpty() && (nvidia || (measured && !foreign))) {
+      boolean counted = !ids.isEmpty() || numbered || dropRepeats();
+      boolean all = whole && counted && seen.numberedFromZero() && seen.gpus.size() >= count;
       seen.vendor = nvidia ? Machine.NVIDIA : null;
-      seen.extent =
-          whole && seen.numberedFromZero() ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
+      seen.extent = all ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
       seen.toolOrder = whole || fields.contains("index");
       found.accept(seen);
     }
     seen = new Sighting(null);
+    ids.clear();
+    count = 0;
+  }
+
+  /** Keeps the rows that must be GPUs of their own, and returns whether no other is one. */
+  private boolean dropRepeats() {
+    int rows = seen.gpus.size();
+    int length = count > 0 ? Math.min(count, rows) : CsvRounds.shortest(seen.gpus);
+    if (command == Command.ONCE
+        || (command == Command.UNSEEN
+            && (length == rows || (count == 0 && CsvRounds.isOneRound(fields, rows))))) {
+      return true;
+    }
+    CsvRounds.keepFirst(seen.gpus, length);
+    seen.symptoms.removeIf(symptom -> symptom.kind() == Symptom.Kind.TOO_MANY_GPUS);
+    return count > 0;
   }
 
   private void commit(boolean wrapped) {
     if (pending == null) {
       return;
     }
+    String text = pending.text();
     GpuDraft gpu = new GpuDraft(seen.gpus.size());
     Sighting row = new Sighting(null);
-    CsvRow.read(fields, new Line(pending.text(), pending.open() || wrapped), gpu, row);
+    CsvRow.read(fields, new Line(text, pending.open() || wrapped), gpu, row);
     pending = null;
-    boolean identified = fields.contains("index") || gpu.busId != null || gpu.uuid != null;
+    List<String> own =
+        Stream.of(fields.contains("index") ? String.valueOf(gpu.index) : null, gpu.busId, gpu.uuid)
+            .filter(Objects::nonNull)
+            .toList();
     // With --loop the same GPUs come again and again.
-    if (seen.gpus.stream().anyMatch(known -> known.index == gpu.index || known.isSameDevice(gpu))
-        || !Values.agree(seen.driver, row.driver)) {
+    if (own.stream().anyMatch(ids::contains)
+        || (numbered && gpu.index > 0 && text.startsWith("0, "))
+        || !Values.agree(seen.driver, row.driver)
+        || !Values.agree(seen.hostName, row.hostName)) {
       report();
       gpu.index = fields.contains("index") ? gpu.index : 0;
-    } else if (!seen.gpus.isEmpty() && !identified && fields.contains("timestamp")) {
-      whole = false;
-      return;
+    }
+    numbered &= text.startsWith(gpu.index + ", ");
+    if (seen.gpus.size() < Sighting.MOST_GPUS) {
+      ids.addAll(own);
+    }
+    if (fields.contains("count")) {
+      String stated = text.split(",", -1)[fields.indexOf("count")].strip();
+      count = requireNonNullElse(Values.integer(stated), count);
     }
     seen.driver = Values.either(seen.driver, row.driver);
+    seen.hostName = Values.either(seen.hostName, row.hostName);
     row.symptoms.forEach(symptom -> seen.show(symptom.kind(), symptom.evidence()));
     seen.addGpu(gpu.index).absorb(gpu);
-    whole &= seen.gpus.size() < Sighting.MOST_GPUS;
   }
 
   private boolean lastCellIsName() {

@@ -43,7 +43,7 @@ final class SmiList implements Parser {
     for (int i = 0; i < entries.size(); i++) {
       MatchResult entry = entries.get(i);
       int index = Integer.parseInt(entry.group(1));
-      if (seen.gpus.stream().anyMatch(gpu -> gpu.index >= index)) {
+      if (seen.hasReached(index)) {
         report(seen, whole);
         seen = new Sighting(Machine.NVIDIA);
       }

@@ -85,7 +85,7 @@ final class SmiQuery implements Parser {
               "Aggregate((?:S[Ri]).{1,800}?)(?:AggregateUnc|RetiredPages|ChannelRepair|Temperature)"),
           Pattern.compile("(?:RAMCorrectable|Total(?=:\\d+DoubleBit)):" + COUNT),
           Pattern.compile("(?:RAMUncorrectable[A-Za-z-]{0,9}|Total(?=:\\d+$)):" + COUNT),
-          Pattern.compile("ProcessID:\\d+Type:([CGMO+]+)N"),
+          Pattern.compile("ProcessID:\\d+Type:([CGMO+]+)(?=N(?:ame:)?([^:]{0,200}))"),
           Pattern.compile("Processes:None"));
 
   private final Consumer<Sighting> found;
@@ -120,7 +120,7 @@ final class SmiQuery implements Parser {
     head = table < 0 ? head : head.substring(0, table);
     seen.driver = Values.driver(Values.find(DRIVER, head), false);
     seen.driverCuda = Values.majorMinor(Values.find(CUDA, head));
-    List<MatchResult> starts = GPU.matcher(text).results().limit(Sighting.MOST_GPUS).toList();
+    List<MatchResult> starts = GPU.matcher(text).results().limit(Sighting.MOST_GPUS + 1).toList();
     for (int i = 0; i < starts.size() && head.contains("AttachedGPUs"); i++) {
       int end = i + 1 < starts.size() ? starts.get(i + 1).start() : text.length();
       GpuDraft gpu = seen.addGpu(i);

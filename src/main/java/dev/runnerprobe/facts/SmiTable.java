@@ -31,7 +31,7 @@ final class SmiTable implements Parser {
       Pattern.compile("^[^|]*?CUDA(?:UMD)?Version:(\\d+\\.(?:\\d+(?=\\|)|\\d(?![\\d*])))");
   private static final Pattern MIG_ROW = Pattern.compile("(\\d{1,3})(?: (?:\\d+|N/A)){3}");
   private static final Pattern PROCESS =
-      Pattern.compile("(\\d{1,3}) (?:(?:\\d+|N/A) ){0,2}\\d+ ([CGMO+]{1,5}) .*", Pattern.DOTALL);
+      Pattern.compile("(\\d{1,3}) (?:(?:\\d+|N/A) ){0,2}\\d+ ([CGMO+]{1,5}) (.*)", Pattern.DOTALL);
 
   private final Consumer<Sighting> found;
   private final Passage passage = new Passage(1 << 18, 12);
@@ -125,7 +125,16 @@ final class SmiTable implements Parser {
     if (migs < processes) {
       count(cells.subList(migs, processes), MIG_ROW, Reading.MIG_DEVICES, seen);
     }
-    count(cells.subList(processes, cells.size()), PROCESS, Reading.COMPUTE_PROCESSES, seen);
+    List<String> processRows = cells.subList(processes, cells.size());
+    count(processRows, PROCESS, Reading.COMPUTE_PROCESSES, seen);
+    GpuIndex gpus = new GpuIndex(seen.gpus);
+    processRows.stream()
+        .map(PROCESS::matcher)
+        .filter(Matcher::matches)
+        .forEach(
+            row ->
+                gpus.at(Integer.parseInt(row.group(1)))
+                    .forEach(gpu -> Mps.note(row.group(2), row.group(3), gpu)));
   }
 
   private static int indexOf(List<String> cells, String title) {
@@ -144,8 +153,7 @@ final class SmiTable implements Parser {
       Matcher match = row.matcher(cell);
       saysNone |= cell.startsWith("No running") || cell.startsWith("No MIG");
       if (match.matches()) {
-        // C+G is a desktop program that draws; C alone, or with MPS, computes.
-        boolean counted = match.groupCount() == 1 || !match.group(2).contains("G");
+        boolean counted = match.groupCount() == 1 || Mps.computes(match.group(2), match.group(3));
         counts.merge(Integer.valueOf(match.group(1)), counted ? 1 : 0, Integer::sum);
       } else if (cell.contains("***") || (cell.contains("\n") && !cell.startsWith("+-"))) {
         return;

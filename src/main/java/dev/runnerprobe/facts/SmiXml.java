@@ -76,7 +76,7 @@ final class SmiXml implements Parser {
           Pattern.compile("<(?:[sd]ram_correctable|total(?=>\\d+</total></single))" + COUNT),
           Pattern.compile(
               "<(?:[sd]ram_uncorrectable\\w{0,9}|total(?=>\\d+</total></double))" + COUNT),
-          Pattern.compile("</pid><type>([CGMO+]+)</"),
+          Pattern.compile("</pid><type>([CGMO+]+)</(?:type><process_name>)?([^<]{0,200})"),
           Pattern.compile("<processes></processes>"));
 
   private final Consumer<Sighting> found;
@@ -117,7 +117,7 @@ final class SmiXml implements Parser {
     String head = Passage.squeeze(text.substring(0, Math.min(text.length(), 1000)));
     seen.driver = Values.driver(Values.find(DRIVER, head), false);
     seen.driverCuda = Values.majorMinor(Values.find(CUDA, head));
-    List<MatchResult> starts = GPU.matcher(text).results().limit(Sighting.MOST_GPUS).toList();
+    List<MatchResult> starts = GPU.matcher(text).results().limit(Sighting.MOST_GPUS + 1).toList();
     for (int i = 0; i < starts.size(); i++) {
       int end = i + 1 < starts.size() ? starts.get(i + 1).start() : text.length();
       GpuDraft gpu = seen.addGpu(i);

@@ -28,6 +28,8 @@ public record Symptom(Kind kind, String evidence) {
     UNRECOGNISED_ACCELERATOR,
     /** The transcript lacks its end, or the probe could not work. */
     TRANSCRIPT_CUT,
+    /** It lists more GPUs than are read. */
+    TOO_MANY_GPUS,
     /** The input holds more than one machine; then no other fact is given. */
     SEVERAL_MACHINES,
     CUDA_ERROR_35,

@@ -20,7 +20,7 @@ final class TranscriptLines {
 
   private static final String STATUS = "== status ";
 
-  /** The probe prints at most 2,000 lines a section, and a whole transcript has some 10 KB. */
+  /** The probe prints at most 8,000 lines a section, and a whole transcript has some 10 KB. */
   private static final int MOST_CHARACTERS = 4 << 20;
 
   /** After so many lines of something else, the transcript was cut. */

@@ -77,11 +77,21 @@ final class Values {
     if (one == null || other == null) {
       return false;
     }
+    if (one.equals(other)) {
+      return true;
+    }
     Matcher a = BUS_PARTS.matcher(one.toLowerCase(Locale.ROOT));
     Matcher b = BUS_PARTS.matcher(other.toLowerCase(Locale.ROOT));
     return (a.matches() && b.matches())
         ? IntStream.rangeClosed(1, 3).allMatch(i -> agree(a.group(i), b.group(i)))
         : one.equalsIgnoreCase(other);
+  }
+
+  /** The part of a bus id that every tool prints: the bus and the device. */
+  static String slot(String busId) {
+    String id = busId.toLowerCase(Locale.ROOT);
+    Matcher parts = BUS_PARTS.matcher(id);
+    return parts.matches() ? parts.group(2) : id;
   }
 
   /** The first group of the first match. */

@@ -123,6 +123,7 @@ record ClusterNode(JsonNode object) {
         amount("allocatable", resource),
         gpus == 0 ? null : Integer.valueOf((int) gpus),
         shared || resource.contains("/mig-"),
+        false,
         ownImage);
   }
 }

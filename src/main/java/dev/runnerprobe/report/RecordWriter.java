@@ -1,5 +1,6 @@
 package dev.runnerprobe.report;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -83,6 +84,9 @@ final class RecordWriter {
     List<Key> keys = new ArrayList<>();
     for (RecordComponent component : type.getRecordComponents()) {
       Method accessor = component.getAccessor();
+      if (accessor.isAnnotationPresent(JsonIgnore.class)) {
+        continue;
+      }
       keys.add(
           new Key(
               snakeCase(component.getName()),

@@ -49,7 +49,7 @@ relay() {
   [ -f "$work/out" ] || return 0
   while IFS= read -r line || [ -n "$line" ]; do
     count=$((count + 1))
-    [ "$count" -le 2000 ] || { status='cut'; break; }
+    [ "$count" -le 8000 ] || { status='cut'; break; }
     line=${line:0:2000}
     case $line in *[Pp]rocess* | *PID*) [[ $line =~ $table ]] && hidden=yes ;; esac
     case $line in WARNING:* | 'Unable to determine'*) ;; *) [ -z "$hidden" ] || continue ;; esac
@@ -208,6 +208,29 @@ nvidia_driver() {
     '' | -1) echo 'visible-devices: none' ;;
     *) echo 'visible-devices: some' ;;
   esac
+  ! has_mps || echo 'mps: yes'
+}
+
+# Whether the Multi-Process Service runs: its control socket or its daemon is here, or
+# NVIDIA's device plugin gave this pod its pipe folder.
+has_mps() {
+  [ -e "$root${CUDA_MPS_PIPE_DIRECTORY:-/tmp/nvidia-mps}/control" ] ||
+    [[ -n $KUBERNETES_SERVICE_HOST && $CUDA_MPS_PIPE_DIRECTORY == /mps/* ]] ||
+    grep -qs '^nvidia-cuda-mps' "$root"/proc/[0-9]*/comm
+}
+
+# Each compute process's GPU and memory. Its name only tells whether it is MPS's server.
+compute_apps() {
+  local bus used name rows=
+  nvidia-smi --query-compute-apps=gpu_bus_id,used_memory,process_name --format=csv,noheader |
+    while IFS=, read -r bus used name; do
+      case $bus in
+        *:*:*.[0-9a-fA-F]) rows=yes ;;
+        *) [ -n "$rows" ] || echo "$bus${used:+,$used}"; continue ;;
+      esac
+      case $name in *nvidia-cuda-mps-server) echo "$bus,$used, mps" ;; *) echo "$bus,$used" ;; esac
+    done
+  return "${PIPESTATUS[0]}"
 }
 
 cuda_folders() {
@@ -270,12 +293,13 @@ container_runtime() {
   return 0
 }
 
-# Notes the GPUs that the canary must leave alone, as BUS-ID=REASON words in $spared.
+# Notes the GPUs that the canary must leave alone, as BUS-ID=REASON words in $spared,
+# and counts all in $gpus.
 spare_busy_gpus() {
   local name bus used mode
   [ "$status" = 0 ] || { spared='all=use-unknown'; return 0; }
   while IFS=, read -r _ name _ bus _ used _ mode; do
-    used=${used//[!0-9]/}
+    gpus=$((gpus + 1)) used=${used//[!0-9]/}
     case $name$mode in
       *ERR!* | *[Ee]rror* | *reset*) spared="$spared ${bus// /}=unhealthy" ;;
       *Exclusive* | *Prohibited*) spared="$spared ${bus// /}=exclusive" ;;
@@ -314,7 +338,7 @@ nvidia() {
     gpu_section 'nvidia-query pci.bus_id,remapped_rows.pending,remapped_rows.failure' \
       nvidia-smi --query-remapped-rows=gpu_bus_id,remapped_rows.pending,remapped_rows.failure --format=csv,noheader
   [ -z "$mig" ] || gpu_section nvidia-list nvidia-smi -L
-  gpu_section nvidia-apps nvidia-smi --query-compute-apps=gpu_bus_id,used_memory --format=csv,noheader
+  gpu_section nvidia-apps compute_apps
   [ "$status" != 0 ] || while IFS=, read -r bus _; do
     case $bus in *:*:*.*) spared="$spared $bus=in-use" ;; esac
   done <"$work/out"
@@ -433,7 +457,9 @@ canary() {
     run=(not_run no-python-or-nvcc)
   fi
   export CUDA_CACHE_DISABLE=1 CUDA_MODULE_LOADING=LAZY CUDA_DEVICE_MAX_CONNECTIONS=1
-  gpu_capture $((deadline * 3)) "${run[@]}" "$kernel" "$versions" "$spared"
+  # As a client of MPS, it would wait for other users' jobs and then replace their server.
+  export CUDA_MPS_PIPE_DIRECTORY=$work/no-mps
+  gpu_capture $((deadline * (3 + gpus / 16))) "${run[@]}" "$kernel" "$versions" "$spared"
   show canary
 }
 
@@ -452,7 +478,7 @@ make_work_folder() {
 runnerprobe() (
   set +e +u +x +f +C +o pipefail
   export LC_ALL=C
-  root=$RUNNERPROBE_ROOT deadline=$RUNNERPROBE_DEADLINE running='' hung='' spared=''
+  root=$RUNNERPROBE_ROOT deadline=$RUNNERPROBE_DEADLINE running='' hung='' spared='' gpus=0
   case $deadline in '' | 0* | *[!0-9]*) deadline=30 ;; esac
   PATH=$PATH:$root/usr/lib/wsl/lib:$root/usr/local/nvidia/bin:$root/opt/rocm/bin:$root/usr/local/corex/bin:$root/opt/hyhal/bin
   nvcc=nvcc

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -243,5 +244,22 @@ class VendorToolsTest {
       })
   void talkOfAToolIsNoMachine(String text) {
     assertThat(summary(text + "\n")).isEqualTo("no machine");
+  }
+
+  @Test
+  void jsonWithSortedKeysMixesNoGpusUp() {
+    String cards =
+        IntStream.range(0, 12)
+            .mapToObj(i -> "\"card" + i + "\": {\"GFX Version\": \"gfx942\"}")
+            .sorted()
+            .collect(joining(", ", "{", "}\n"));
+    assertThat(MachineReader.read(cards).gpuCount()).isEqualTo(12);
+    assertThat(
+            MachineReader.read(
+                """
+                [{"asic": {"market_name": "A"}, "gpu": 0, "vram": {"size": "512 MB"}},
+                 {"asic": {"market_name": "B"}, "gpu": 1, "vram": {"size": "32624 MB"}}]
+                """))
+        .isNull();
   }
 }

@@ -181,4 +181,12 @@ class CanaryTest {
     assertThat(said.status("canary")).isEqualTo("timeout");
     assertThat(said.lines("canary")).last().asString().startsWith("device index=0");
   }
+
+  @Test
+  void itDoesNotBecomeAClientOfMps() throws Exception {
+    machine.file("pipes/control", "");
+    assertThat(canary("CUDA_MPS_PIPE_DIRECTORY=" + folder.resolve("root/pipes")))
+        .contains("passed index=0");
+    assertThat(calls()).contains("cuInit").doesNotContain("join MPS");
+  }
 }

@@ -219,4 +219,38 @@ class ProbeScriptTest {
     assertThat(said.lines("nvidia-query index,compute_cap")).containsExactly("0, 9.0");
     assertThat(said.lines("devices")).containsExactly("/dev/nvidia0: usable");
   }
+
+  @Test
+  void mpsIsSeenByItsSocketItsDaemonOrTheDevicePluginsFolder() throws Exception {
+    machine.environment.put("CUDA_MPS_PIPE_DIRECTORY", "/mps/nvidia.com/gpu/pipe");
+    assertThat(machine.probe(false).lines("nvidia-driver")).doesNotContain("mps: yes");
+    machine.environment.put("KUBERNETES_SERVICE_HOST", "127.0.0.1");
+    assertThat(machine.probe(false).lines("nvidia-driver")).contains("mps: yes");
+    machine.environment.remove("CUDA_MPS_PIPE_DIRECTORY");
+    machine.file("tmp/nvidia-mps/control", "");
+    assertThat(machine.probe(false).lines("nvidia-driver")).contains("mps: yes");
+    machine.environment.put("CUDA_MPS_PIPE_DIRECTORY", "/elsewhere");
+    machine.file("proc/812/comm", "nvidia-cuda-mps\n");
+    assertThat(machine.probe(false).lines("nvidia-driver")).contains("mps: yes");
+  }
+
+  @Test
+  void theServerOfMpsIsMarkedAndNoProcessIsNamed() throws Exception {
+    String apps =
+        "printf '%s\\n' '0000:0A:00.0, 28 MiB, nvidia-cuda-mps-server' '0000:0A:00.0, 9 MiB, a, secret' secret";
+    Sandbox.Transcript said =
+        probe(FakeMachine.h100().with("trouble", "[[ $1 != *compute-apps* ]] || " + apps));
+    assertThat(said.lines("nvidia-apps"))
+        .containsExactly("0000:0A:00.0, 28 MiB, mps", "0000:0A:00.0, 9 MiB");
+    assertThat(said.text()).doesNotContain("secret", "nvidia-cuda");
+  }
+
+  @Test
+  void theLinksOf128GpusAreNotCut() throws Exception {
+    String links =
+        "[ \"$2\" != -s ] || for ((g = 0; g < count; g++)); do echo \"GPU $g: $name\"; printf ' Link %d: 26.562 GB/s\\n' {0..17}; done";
+    Sandbox.Transcript said = probe(FakeMachine.h100().with("count", "128").with("trouble", links));
+    assertThat(said.status("nvlink-status")).isEqualTo("0");
+    assertThat(said.lines("nvlink-status")).hasSize(128 * 19);
+  }
 }

@@ -1,0 +1,44 @@
+package dev.runnerprobe.facts;
+
+import dev.runnerprobe.text.Line;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** What NVIDIA's NGC images say of the driver and the GPU as they start. */
+final class NgcBanner implements Parser {
+  static final List<String> CUES =
+      List.of(
+          "Using driver version", "with kernel driver version", "was detected and", ": Detected ");
+
+  private static final Pattern DRIVER =
+      Pattern.compile(
+          "(?:Using driver|with kernel driver|(?:^|but )(?=version \\S+ was detected and compat)) ?version"
+              + " (\\d[\\d.]*\\d)(?: which has support| was detected|\\.(?: |$))");
+  private static final Pattern CUDA =
+      Pattern.compile("which has support for CUDA (\\d+\\.\\d+)\\.");
+  private static final Pattern GPU =
+      Pattern.compile("(?:ERROR|WARNING): Detected ([^:,]{1,100}) GPU, which (?:is|may) not");
+
+  private final Consumer<Sighting> found;
+
+  NgcBanner(Consumer<Sighting> found) {
+    this.found = found;
+  }
+
+  @Override
+  public boolean read(Line line) {
+    Sighting seen = new Sighting(Machine.NVIDIA);
+    seen.toolOrder = false;
+    seen.driver = Values.driver(Values.find(DRIVER, line.text()), line.open());
+    seen.driverCuda = Values.majorMinor(Values.find(CUDA, line.text()));
+    String name = Names.of(Values.find(GPU, line.text()));
+    if (Names.looksNvidia(name)) {
+      seen.addGpu(0).name = name;
+    }
+    if (seen.describes()) {
+      found.accept(seen);
+    }
+    return false;
+  }
+}
