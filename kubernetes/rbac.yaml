@@ -43,6 +43,8 @@ metadata:
   name: runnerprobe
 rules:
   - {apiGroups: [""], resources: [nodes], verbs: [list]}
+  # Only to count GPUs that come by dynamic resource allocation.
+  - {apiGroups: [resource.k8s.io], resources: [deviceclasses, resourceslices], verbs: [list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

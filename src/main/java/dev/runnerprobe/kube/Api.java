@@ -33,6 +33,8 @@ final class Api implements AutoCloseable {
   /** How long an interrupt waits for a create's reply, so that the delete cannot overtake it. */
   private static final Duration LAST_REPLY = Duration.ofSeconds(3);
 
+  private static final List<String> CLUSTER_WIDE =
+      List.of("nodes", "deviceclasses", "resourceslices");
   private static final String JSON = "application/json";
 
   private final Semaphore slots = new Semaphore(AT_ONCE, true);
@@ -53,14 +55,19 @@ final class Api implements AutoCloseable {
     return namespace;
   }
 
+  List<JsonNode> list(String resource) throws Trouble, InterruptedException {
+    return list(resource, url(resource)).items();
+  }
+
   Listing list(String resource, String selectorKind, String selector)
       throws Trouble, InterruptedException {
+    return list(resource, url(resource).addQueryParameter(selectorKind, selector));
+  }
+
+  private Listing list(String resource, HttpUrl.Builder query)
+      throws Trouble, InterruptedException {
     List<JsonNode> items = new ArrayList<>();
-    HttpUrl first =
-        url(resource)
-            .addQueryParameter(selectorKind, selector)
-            .addQueryParameter("limit", "500")
-            .build();
+    HttpUrl first = query.addQueryParameter("limit", "500").build();
     for (HttpUrl url = first; ; ) {
       JsonNode page = Json.parse(text("list", resource, request(url)));
       if (!page.has("items")) {
@@ -145,8 +152,13 @@ final class Api implements AutoCloseable {
         connection
             .address()
             .newBuilder()
-            .addPathSegments(resource.equals("jobs") ? "apis/batch/v1" : "api/v1");
-    if (!resource.equals("nodes")) {
+            .addPathSegments(
+                switch (resource) {
+                  case "jobs" -> "apis/batch/v1";
+                  case "deviceclasses", "resourceslices" -> "apis/resource.k8s.io/v1";
+                  default -> "api/v1";
+                });
+    if (!CLUSTER_WIDE.contains(resource)) {
       url.addPathSegment("namespaces").addPathSegment(namespace);
     }
     return url.addPathSegment(resource);
@@ -198,7 +210,10 @@ final class Api implements AutoCloseable {
   private Trouble refused(String verb, String resource, int code, String body) {
     String said = Json.brief(Json.parse(body).path("message").asText(body));
     String act =
-        verb + " " + resource + (resource.equals("nodes") ? "" : " in the namespace " + namespace);
+        verb
+            + " "
+            + resource
+            + (CLUSTER_WIDE.contains(resource) ? "" : " in the namespace " + namespace);
     Capture.Remark remark;
     if (code == 401) {
       remark =
@@ -220,7 +235,7 @@ final class Api implements AutoCloseable {
               "kube-refused",
               "The cluster answered " + code + " to the request to " + act + ".",
               said,
-              code >= 500 || code == 429 ? "Try again later." : "Mend what its message names.");
+              code >= 500 || code == 429 ? "Try again later." : "Fix what its message names.");
     }
     return new Trouble(remark, code);
   }

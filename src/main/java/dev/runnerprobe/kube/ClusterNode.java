@@ -3,16 +3,45 @@ package dev.runnerprobe.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.facts.PodShare;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A node as the cluster knows it. */
-record ClusterNode(JsonNode object) {
+/**
+ * A node as the cluster knows it.
+ *
+ * @param offers the resources that it may have by dynamic resource allocation
+ */
+record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) {
   static final String HOSTNAME = "kubernetes.io/hostname";
   private static final String CORDON = "node.kubernetes.io/unschedulable";
   private static final Pattern SLICE =
       Pattern.compile("(?i).*/.*(shared|mig-|mem|core|vgpu|i915).*");
+
+  ClusterNode(JsonNode object) {
+    this(object, Map.of());
+  }
+
+  /** Looks up those of the resources that no device plugin offers here. */
+  ClusterNode withOffers(Set<String> resources, DynamicResources dynamic)
+      throws Trouble, InterruptedException {
+    Map<String, DynamicResources.Offer> found = new HashMap<>();
+    for (String resource : resources) {
+      if (amount("allocatable", resource) == 0) {
+        found.put(resource, dynamic.offer(name(), resource));
+      }
+    }
+    found.values().removeIf(offer -> Objects.equals(offer.count(), 0));
+    return new ClusterNode(object, found);
+  }
+
+  /** Whether only the scheduler can tell if the node has any of the resource. */
+  boolean isUncounted(String resource) {
+    return DynamicResources.Offer.UNCOUNTED.equals(offers.get(resource));
+  }
 
   String name() {
     return Json.name(object);
@@ -24,6 +53,10 @@ record ClusterNode(JsonNode object) {
 
   /** A count of devices is whole, and prints 1000 as 1k. */
   private long amount(String list, String resource) {
+    DynamicResources.Offer offer = offers.get(resource);
+    if (offer != null && offer.count() != null) {
+      return list.equals("capacity") ? offer.count() : offer.healthy();
+    }
     return count(object.path("status").path(list).path(resource).asText());
   }
 
@@ -64,19 +97,35 @@ record ClusterNode(JsonNode object) {
   }
 
   private void admit(String resource, long wanted) throws Trouble {
+    if (amount("allocatable", resource) < wanted && !isUncounted(resource)) {
+      throw shortage(resource, wanted);
+    }
+  }
+
+  /**
+   * Why the scheduler looked for the resource in the node's capacity, and not among its devices.
+   */
+  Trouble notDynamic(String resource) {
+    return isUncounted(resource)
+        ? shortage(resource, 1)
+        : new Trouble(
+            "no-gpu-resource",
+            "The node has " + resource + " only by DRA, which the scheduler does not use for it.",
+            null,
+            "Switch on the feature gate DRAExtendedResource, or run a Job with a ResourceClaim (--kube-job).");
+  }
+
+  private Trouble shortage(String resource, long wanted) {
     long capacity = amount("capacity", resource);
     long usable = amount("allocatable", resource);
-    if (usable >= wanted) {
-      return;
-    }
     if (capacity == 0) {
-      throw new Trouble(
+      return new Trouble(
           "no-gpu-resource",
           "The node offers no " + resource + ".",
           devices().isEmpty() ? null : "it offers " + String.join(", ", devices()),
-          "Ask for a resource that it has (--gpu-resource), or look at its device plugin.");
+          "Ask for a resource that it has (--gpu-resource), or look at its device plugin or DRA driver.");
     }
-    throw new Trouble(
+    return new Trouble(
         "no-gpu-resource",
         "The pod asks for " + wanted + " " + resource + ", but the node can give " + usable + ".",
         "capacity " + capacity + ", allocatable " + usable,
@@ -87,7 +136,16 @@ record ClusterNode(JsonNode object) {
 
   /** What a pod that asks for one of this resource has of the node. */
   PodShare share(String resource, boolean ownImage) {
-    long capacity = amount("capacity", resource);
+    long capacity = isUncounted(resource) ? 0 : amount("capacity", resource);
+    DynamicResources.Offer offer = offers.get(resource);
+    if (offer != null) {
+      Integer gpus =
+          offer.areAll() && !SLICE.matcher(resource).matches() && !resource.contains("/mig.")
+              ? offer.count()
+              : null;
+      return new PodShare(
+          resource, capacity, offer.healthy(), gpus, offer.shared(), false, ownImage);
+    }
     long replicas =
         Math.max(
             count(label("nvidia.com/gpu.replicas")),
@@ -123,7 +181,9 @@ record ClusterNode(JsonNode object) {
         amount("allocatable", resource),
         gpus == 0 ? null : Integer.valueOf((int) gpus),
         shared || resource.contains("/mig-"),
-        false,
+        label("nvidia.com/gpu.sharing-strategy").equals("mps")
+            || label("nvidia.com/mps.capable").equals("true")
+            || label("cloud.google.com/gke-gpu-sharing-strategy").equalsIgnoreCase("mps"),
         ownImage);
   }
 }

@@ -61,7 +61,7 @@ final class Manifests {
     pin(job.withObject(POD_SPEC), node);
     // A shared or MIG resource has the taint of its vendor's whole GPUs.
     for (String resource : devices(job).keySet()) {
-      tolerate(job, resource.replaceFirst("^nvidia.com/.*", "nvidia.com/gpu"));
+      tolerate(job, resource.replaceFirst(".*nvidia\\.com.*", "nvidia.com/gpu"));
       tolerate(job, resource);
     }
     tolerated.forEach(key -> tolerate(job, key));

@@ -53,16 +53,16 @@ record Obstacle(String state, Trouble trouble, @Nullable Duration patience) {
                 ? "The namespace's quota left no room for the pod."
                 : "The cluster refused the Job's pod.",
             Json.brief(said),
-            (quota ? "Raise the quota" : "Mend what its message names")
+            (quota ? "Raise the quota" : "Fix what its message names")
                 + ", or choose another --namespace."),
         !quota && LASTING_REFUSAL.matcher(said).find() ? Duration.ZERO : null);
   }
 
   /** For a pod that has not started. */
-  static Obstacle of(Pod pod, Set<String> gpuResources) {
+  static Obstacle of(Pod pod, Set<String> gpuResources, ClusterNode node) {
     JsonNode scheduled = Json.condition(pod.object(), "PodScheduled");
     if (scheduled.path("status").asText().equals("False")) {
-      return unscheduled(scheduled, gpuResources);
+      return unscheduled(scheduled, gpuResources, node);
     }
     JsonNode waiting = pod.waiting();
     String reason = waiting.path("reason").asText();
@@ -95,13 +95,32 @@ record Obstacle(String state, Trouble trouble, @Nullable Duration patience) {
             null);
   }
 
-  private static Obstacle unscheduled(JsonNode condition, Set<String> gpuResources) {
+  private static Obstacle unscheduled(
+      JsonNode condition, Set<String> gpuResources, ClusterNode node) {
     // What follows is about preemption, and names obstacles that are none.
     String said = condition.path("message").asText().split("preemption:", -1)[0].strip();
     for (String resource : gpuResources) {
-      if (Pattern.compile("Insufficient " + Pattern.quote(resource) + "[,.]?( |$)")
-          .matcher(said)
-          .find()) {
+      boolean insufficient =
+          Pattern.compile("Insufficient " + Pattern.quote(resource) + "[,.]?( |$)")
+              .matcher(said)
+              .find();
+      boolean dynamic = node.offers().containsKey(resource);
+      if (dynamic && insufficient) {
+        return new Obstacle("cannot be scheduled", node.notDynamic(resource), SCHEDULER_LAG);
+      }
+      boolean unallocated = dynamic && said.contains("cannot allocate all claims");
+      if (unallocated && node.isUncounted(resource)) {
+        return new Obstacle(
+            "waiting for a device",
+            new Trouble(
+                "unschedulable",
+                "The node has no free " + resource + ": other pods hold them, or it has none.",
+                Json.brief(said),
+                "See kubectl get resourceslices, and grant the rules of kubernetes/rbac.yaml. "
+                    + WAIT),
+            null);
+      }
+      if (insufficient || unallocated) {
         return new Obstacle(
             "waiting for a free GPU",
             new Trouble(

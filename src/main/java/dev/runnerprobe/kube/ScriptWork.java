@@ -97,7 +97,7 @@ final class ScriptWork implements Work {
         container.putObject("securityContext").put("allowPrivilegeEscalation", false);
     security.putObject("seccompProfile").put("type", "RuntimeDefault");
     // NVIDIA's device nodes are open to all. Other vendors' belong to a group that we cannot know.
-    if (resource.startsWith("nvidia.com/")) {
+    if (resource.contains("nvidia.com")) {
       security.put("runAsNonRoot", true).put("runAsUser", 65534).put("runAsGroup", 65534);
       security.withArray("/capabilities/drop").add("ALL");
       container.withArray("/env").addObject().put("name", "HOME").put("value", "/tmp");

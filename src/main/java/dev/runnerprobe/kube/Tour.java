@@ -36,6 +36,7 @@ final class Tour {
   private final Manifests manifests;
   private final Progress progress;
   private final Refusals refusals;
+  private final DynamicResources dynamic;
   private final Map<String, Visit> visits = new ConcurrentHashMap<>();
   private final List<Watch> watches = new ArrayList<>();
   private int total;
@@ -48,6 +49,7 @@ final class Tour {
     this.manifests = manifests;
     this.progress = progress;
     this.refusals = new Refusals(api);
+    this.dynamic = new DynamicResources(api);
   }
 
   Api api() {
@@ -60,6 +62,10 @@ final class Tour {
 
   Refusals refusals() {
     return refusals;
+  }
+
+  DynamicResources dynamic() {
+    return dynamic;
   }
 
   /** One capture for each node, in their order. */

@@ -18,7 +18,7 @@ final class Visit {
   private static final Duration POD_IS_DUE = Duration.ofSeconds(2);
 
   private final Tour tour;
-  private final ClusterNode node;
+  private volatile ClusterNode node;
   private final String name;
   private final Map<String, Pod> pods = new LinkedHashMap<>();
   private final Semaphore news = new Semaphore(0);
@@ -83,8 +83,9 @@ final class Visit {
   }
 
   void create(JsonNode manifest) throws Trouble, InterruptedException {
-    node.admit(manifest);
     gpuResources = Manifests.devices(manifest).keySet();
+    node = node.withOffers(gpuResources, tour.dynamic());
+    node.admit(manifest);
     try {
       tour.api().createJob(manifest, () -> mayExist = true);
     } catch (Trouble e) {
@@ -141,7 +142,7 @@ final class Visit {
       Pod pod = all.get(all.size() - 1);
       Trouble mishap = pod.mishap();
       if (mishap == null) {
-        now = Obstacle.of(pod, gpuResources);
+        now = Obstacle.of(pod, gpuResources, node);
       } else if (!mishap.remark().id().equals("pod-deleted")) {
         now = new Obstacle("cannot start", mishap, null);
       }

@@ -34,6 +34,7 @@ public final class ControlPlane implements AutoCloseable {
   static final ObjectMapper JSON = new ObjectMapper();
   private static final List<String> PROGRAMS =
       List.of("etcd", "kube-apiserver", "kube-scheduler", "kube-controller-manager", "kubectl");
+  private static final String GATES = "--feature-gates DRAExtendedResource=true";
   private static ControlPlane shared;
 
   private final Path folder = Files.createTempDirectory("runnerprobe-kube");
@@ -71,7 +72,7 @@ public final class ControlPlane implements AutoCloseable {
     launch(
         "kube-controller-manager --controllers job,serviceaccount,garbagecollector,ttl-after-finished,resourcequota"
             + common);
-    launch("kube-scheduler" + common);
+    launch("kube-scheduler " + GATES + common);
     apply(Files.readString(Path.of("kubernetes/rbac.yaml")));
     awaitAccount(NAMESPACE);
     token = kubectl("", "create token runnerprobe --duration 2h -n " + NAMESPACE).strip();
@@ -99,6 +100,7 @@ public final class ControlPlane implements AutoCloseable {
             "--token-auth-file tokens.csv --authorization-mode RBAC",
             "--service-account-issuer " + server() + " --service-account-key-file accounts.key",
             "--service-account-signing-key-file accounts.key --service-cluster-ip-range 10.0.0.0/24",
+            GATES,
             "--kubelet-preferred-address-types InternalIP",
             // No node controller runs, which would lift this plugin's taint.
             "--disable-admission-plugins TaintNodesByCondition",
