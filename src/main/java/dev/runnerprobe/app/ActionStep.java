@@ -126,6 +126,11 @@ public final class ActionStep implements Caller {
   }
 
   @Override
+  public boolean isActionContainer() {
+    return !onHost;
+  }
+
+  @Override
   public @Nullable String token() {
     return token;
   }

@@ -12,6 +12,11 @@ public interface Caller {
     return null;
   }
 
+  /** Whether this is the Docker action's container, where nothing can be installed. */
+  default boolean isActionContainer() {
+    return false;
+  }
+
   /** Hears of the command's report, before it is delivered. */
   default void reported(Report report) {}
 

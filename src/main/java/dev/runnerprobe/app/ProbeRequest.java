@@ -55,6 +55,7 @@ public record ProbeRequest(
    */
   List<Transport> transports(Path folder, Surroundings surroundings) {
     Progress progress = surroundings.progress();
+    boolean contained = surroundings.caller().isActionContainer();
     List<Transport> transports = new ArrayList<>();
     if (local) {
       transports.add(new LocalTransport(folder, surroundings.environment(), progress));
@@ -62,12 +63,16 @@ public record ProbeRequest(
     if (!hosts.isEmpty()) {
       transports.add(
           new SshTransport(
-              hosts, surroundings.workingFolder(), surroundings.environment(), progress));
+              hosts,
+              surroundings.workingFolder(),
+              surroundings.environment(),
+              progress,
+              contained));
     }
     if (kube != null) {
       transports.add(
           new KubeTransport(
-              kube, surroundings.environment(), surroundings.workingFolder(), progress));
+              kube, surroundings.environment(), surroundings.workingFolder(), progress, contained));
     }
     return transports;
   }

@@ -23,15 +23,17 @@ final class Connection extends OkHttpClientFactory {
 
   private final Kubeconfig kubeconfig;
   private final Map<String, String> environment;
+  private final boolean inAction;
   private final Config config;
   private final HttpUrl server;
   private final @Nullable Proxy proxy;
   private final @Nullable String proxyCredentials;
 
   /** It sends nothing, but refuses a proxy that cannot be used. */
-  Connection(Kubeconfig kubeconfig, Map<String, String> environment) {
+  Connection(Kubeconfig kubeconfig, Map<String, String> environment, boolean inAction) {
     this.kubeconfig = kubeconfig;
     this.environment = environment;
+    this.inAction = inAction;
     this.config = kubeconfig.config();
     this.server = Kubeconfig.address(config.getMasterUrl());
     // A proxy that the kubeconfig names outranks the environment's, and fabric8 sets it.
@@ -54,7 +56,7 @@ final class Connection extends OkHttpClientFactory {
 
   /** It runs the user's exec plugin, if there is one. */
   HttpClient open() throws Trouble, InterruptedException {
-    Credentials.signIn(kubeconfig, environment);
+    Credentials.signIn(kubeconfig, environment, inAction);
     config.setRequestRetryBackoffLimit(RETRIES);
     config.setUserAgent("runnerprobe");
     try {

@@ -8,6 +8,7 @@ import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.ExecConfig;
+import io.fabric8.kubernetes.api.model.ExecEnvVar;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,19 +29,25 @@ import org.jspecify.annotations.Nullable;
 final class Credentials {
   private static final Duration PLUGIN_TIME = Duration.ofMinutes(1);
   private static final Duration RENEW_BEFORE = Duration.ofSeconds(30);
+  private static final String FIX_IN_ACTION =
+      "The action's container has none of the runner's programs or logins. In an earlier step, write"
+          + " a kubeconfig with a token (kubectl create token) to the workspace, as docs/kubernetes.md"
+          + " shows; or call runnerprobe from a run step.";
 
   private final Kubeconfig found;
+  private final boolean inAction;
   private final Map<String, String> environment;
   private String token = "";
   private Instant renewal = Instant.MIN;
 
-  private Credentials(Kubeconfig found, Map<String, String> environment) {
+  private Credentials(Kubeconfig found, Map<String, String> environment, boolean inAction) {
+    this.inAction = inAction;
     this.found = found;
     this.environment = environment;
   }
 
   /** Completes the configuration. It runs the user's exec plugin, if there is one. */
-  static void signIn(Kubeconfig found, Map<String, String> environment)
+  static void signIn(Kubeconfig found, Map<String, String> environment, boolean inAction)
       throws Trouble, InterruptedException {
     Config config = found.config();
     AuthInfo user = found.user();
@@ -53,7 +60,7 @@ final class Credentials {
       config.setOauthTokenProvider(null);
       return;
     }
-    Credentials credentials = new Credentials(found, environment);
+    Credentials credentials = new Credentials(found, environment, inAction);
     credentials.renew();
     config.setOauthTokenProvider(credentials::token);
   }
@@ -79,7 +86,7 @@ final class Credentials {
       try {
         token = Decoding.read(file, file.toString(), 1).strip();
       } catch (InputException e) {
-        throw failed("The token file cannot be read.", e.getMessage(), "Mend the kubeconfig.");
+        throw failed("The token file cannot be read.", e.getMessage(), "Fix the kubeconfig.");
       }
     } else if (user.getExec() != null && !Kubeconfig.isSet(user.getToken())) {
       take(run(user.getExec()));
@@ -110,10 +117,16 @@ final class Credentials {
     List<String> command = new ArrayList<>(requireNonNullElse(plugin.getArgs(), List.of()));
     command.add(0, name.contains("/") ? found.folder().resolve(name).toString() : name);
     Map<String, String> variables = new HashMap<>(environment);
-    if (plugin.getEnv() != null) {
-      plugin
-          .getEnv()
-          .forEach(each -> variables.put(each.getName(), requireNonNullElse(each.getValue(), "")));
+    for (ExecEnvVar each : requireNonNullElse(plugin.getEnv(), List.<ExecEnvVar>of())) {
+      String key = requireNonNullElse(each.getName(), "");
+      String value = requireNonNullElse(each.getValue(), "");
+      if (!key.matches("[^=\\x00]+") || value.contains("\0")) {
+        throw failed(
+            "The kubeconfig's exec plugin has a variable under env: that cannot be set.",
+            null,
+            "Give each entry a name and a value.");
+      }
+      variables.put(key, value);
     }
     variables.put("KUBERNETES_EXEC_INFO", request(plugin));
     String lead = "The kubeconfig's exec plugin " + name;
@@ -146,7 +159,7 @@ final class Credentials {
     return request.toString();
   }
 
-  private static Trouble failed(String message, @Nullable String evidence, String fix) {
-    return new Trouble("kube-unauthorized", message, evidence, fix);
+  private Trouble failed(String message, @Nullable String evidence, String fix) {
+    return new Trouble("kube-unauthorized", message, evidence, inAction ? FIX_IN_ACTION : fix);
   }
 }

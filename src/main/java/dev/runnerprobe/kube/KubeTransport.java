@@ -22,17 +22,27 @@ public final class KubeTransport implements Transport {
   private final Map<String, String> environment;
   private final Path folder;
   private final Progress progress;
+  private final boolean inAction;
   private final @Nullable JobFile job;
   private final @Nullable Kubeconfig kubeconfig;
   private final NodeChoice choice;
 
-  /** Throws {@link InputException} for a bad Job file or kubeconfig. It sends nothing. */
+  /**
+   * Throws {@link InputException} for a bad Job file or kubeconfig. It sends nothing.
+   *
+   * @param inAction whether this is the Docker action's container
+   */
   public KubeTransport(
-      KubeOptions options, Map<String, String> environment, Path folder, Progress progress) {
+      KubeOptions options,
+      Map<String, String> environment,
+      Path folder,
+      Progress progress,
+      boolean inAction) {
     this.options = options;
     this.environment = environment;
     this.folder = folder;
     this.progress = progress;
+    this.inAction = inAction;
     Path file = options.job();
     job = file == null ? null : JobFile.read(folder.resolve(file), file.toString());
     choice =
@@ -136,9 +146,9 @@ public final class KubeTransport implements Transport {
 
   private Connection connection() {
     if (kubeconfig == null) {
-      throw Kubeconfig.missing(environment, folder);
+      throw Kubeconfig.missing(environment, folder, inAction);
     }
-    return new Connection(kubeconfig, environment);
+    return new Connection(kubeconfig, environment, inAction);
   }
 
   private Api connect() throws Trouble, InterruptedException {

@@ -55,11 +55,14 @@ record Kubeconfig(Config config, AuthInfo user, Path folder) {
     return context == null ? inCluster(environment, account) : Optional.empty();
   }
 
-  static InputException missing(Map<String, String> environment, Path folder) {
+  static InputException missing(Map<String, String> environment, Path folder, boolean inAction) {
     return new InputException(
         "no Kubernetes cluster to use: there is no kubeconfig at "
             + paths(environment, folder).stream().map(Path::toString).collect(joining(" or "))
-            + ", and no pod's service account; set KUBECONFIG");
+            + ", and no pod's service account; set KUBECONFIG"
+            + (inAction
+                ? " to a file in the workspace, since the action's container does not see the runner's own"
+                : ""));
   }
 
   private static List<Path> paths(Map<String, String> environment, Path folder) {

@@ -47,12 +47,15 @@ final class SshFailure {
         "ssh-failed", "ssh could not connect.", lastWords(errors), tryIt + ", with -v.");
   }
 
-  static Remark noClient(IOException cause) {
+  static Remark noClient(IOException cause, boolean inAction) {
     return new Remark(
         "ssh-failed",
         "ssh could not be started.",
         cause.getMessage(),
-        "Install the OpenSSH client, and put it on the PATH.");
+        inAction
+            ? "The action's container has no ssh, and none of the runner's keys. Call runnerprobe"
+                + " from a run step instead, as docs/targets.md shows."
+            : "Install the OpenSSH client, and put it on the PATH.");
   }
 
   static Remark noShell(String host, String said) {

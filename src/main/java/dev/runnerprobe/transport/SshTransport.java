@@ -20,9 +20,17 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** Runs a script through the system's own ssh, so that all of the user's settings apply. */
+/**
+ * Runs a script through the system's own ssh, so that all of the user's settings apply.
+ *
+ * @param inAction whether this is the Docker action's container
+ */
 public record SshTransport(
-    List<String> hosts, Path folder, Map<String, String> environment, Progress progress)
+    List<String> hosts,
+    Path folder,
+    Map<String, String> environment,
+    Progress progress,
+    boolean inAction)
     implements Transport {
   private static final String NAME = "ssh";
 
@@ -88,7 +96,7 @@ public record SshTransport(
           new Subprocess(command(host, errand), folder, withoutPrompts())
               .run(errand.script(), errand.timeout(), new Milestones(host, errand, progress));
     } catch (IOException e) {
-      return reception.capture("", SshFailure.noClient(e));
+      return reception.capture("", SshFailure.noClient(e, inAction));
     }
     // A login script may print a greeting, which is no answer.
     String text = ProbeScript.hasStartedIn(result.out()) ? result.out() : "";

@@ -66,7 +66,7 @@ class ConnectionIT extends ClusterFixture {
     Kubeconfig found = Kubeconfig.find(environment, folder, null, folder).orElseThrow();
 
     assertThat(found.namespace()).isEqualTo("runnerprobe");
-    try (Api api = new Api(new Connection(found, environment), found.namespace())) {
+    try (Api api = new Api(new Connection(found, environment, false), found.namespace())) {
       assertThat(api.list("nodes", "fieldSelector", "metadata.name=inside").items()).hasSize(1);
     }
   }

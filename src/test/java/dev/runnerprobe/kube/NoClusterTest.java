@@ -300,4 +300,13 @@ class NoClusterTest {
           .hasMessage("The container main exited with 7.");
     }
   }
+
+  @Test
+  void aPluginsVariableWithNoNameIsAFinding() throws IOException {
+    ControlPlane.kubeconfig(
+        folder.resolve("config"),
+        "{exec: {command: cloud-login, env: [{value: prod}]}}",
+        "{server: 'https://127.0.0.1:1'}");
+    assertThat(run("--kube-node gpu-01").out()).contains("kube-unauthorized", "under env:");
+  }
 }

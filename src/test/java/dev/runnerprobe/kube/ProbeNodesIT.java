@@ -56,7 +56,7 @@ class ProbeNodesIT extends ClusterFixture {
         new Progress(new PrintStream(OutputStream.nullOutputStream()), false, Clock.systemUTC());
 
     List<Capture> captures =
-        new KubeTransport(options, environment(), folder, quiet)
+        new KubeTransport(options, environment(), folder, quiet, false)
             .run(
                 new Errand(
                     script, "a test", Duration.ofMinutes(1), Duration.ofMinutes(1), Map.of()));
@@ -217,5 +217,32 @@ class ProbeNodesIT extends ClusterFixture {
     assertThat(run.node().at("/checks/0/status").asText()).isEqualTo("passed");
     assertThat(run.node().at("/facts/pod/node_gpus").asInt()).isEqualTo(4);
     assertThat(run.exitCode()).isZero();
+  }
+
+  @Test
+  void theExclusiveModeIsNoWarningOnANodeThatSharesByMps() throws Exception {
+    for (String strategy : List.of("mps", "time-slicing")) {
+      plane.node(
+          "by-" + strategy,
+          GPU,
+          4,
+          node ->
+              node.withObject("/metadata/labels").put("nvidia.com/gpu.sharing-strategy", strategy));
+      plane.kubelet().play("by-" + strategy, DONE, H200.replace("Default", "Exclusive_Process"));
+    }
+    assertThat(outcomes(run("fleet --kube-node by-mps --kube-node by-time-slicing")))
+        .containsExactly("by-mps ok", "by-time-slicing warning compute-exclusive");
+  }
+
+  @Test
+  void aNodeThatOffersMoreGpusThanItsBusHasSharesThem() throws Exception {
+    String device = "| 0000:00:06.0 vendor=10de device=2335 class=030200\n";
+    node("unlabelled", 8);
+    plane
+        .kubelet()
+        .play("unlabelled", DONE, H200.replace(device, device + device.replace(":06", ":07")));
+    JsonNode pod = run("dispatch --kube-node unlabelled").node().at("/facts/pod");
+    assertThat(pod.get("node_gpus").asInt()).isEqualTo(2);
+    assertThat(pod.get("shared").asBoolean()).isTrue();
   }
 }
