@@ -32,6 +32,10 @@ final class RocmSmiData {
   private static final Pattern HEADER = Pattern.compile("(?<![\\w,])device,(?=[A-Z])");
   private static final Pattern ROW = Pattern.compile("(?<!\\S)card(\\d{1,3}),");
   private static final Pattern DRIVER = Pattern.compile(AmdGpus.DRIVER);
+
+  /** A number as a spreadsheet saves it. */
+  private static final Pattern GROUPED = Pattern.compile("\"\\d{1,3}(?:,\\d{3}){1,5}\"");
+
   private static final Pattern AFTER_ROW = Pattern.compile("\\s\\z|\\n[`$#=]");
 
   private RocmSmiData() {}
@@ -123,6 +127,7 @@ final class RocmSmiData {
 
   /** The tool quotes nothing, and a comma inside a value has a space after it. */
   private static List<String> cells(String row) {
-    return List.of(row.replace("\"", "").split(",(?! )", -1));
+    String plain = GROUPED.matcher(row).replaceAll(number -> number.group().replace(",", ""));
+    return List.of(plain.replace("\"", "").split(",(?! )", -1));
   }
 }

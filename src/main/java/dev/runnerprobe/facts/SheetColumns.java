@@ -38,11 +38,12 @@ final class SheetColumns {
 
   /** A quick test that spares other lines the CSV parser. */
   static boolean mayBeHeader(String line, char separator) {
-    return Stream.of(line.replace("\"", "").split(String.valueOf(separator), 0))
-        .anyMatch(
-            cell ->
-                cell.strip().equalsIgnoreCase(ROCM_FIRST)
-                    || CsvRow.isKnown(String.valueOf(field(cell.strip()))));
+    return line.indexOf('=') < 0
+        && Stream.of(line.replace("\"", "").split(String.valueOf(separator), 0))
+            .anyMatch(
+                cell ->
+                    cell.strip().equalsIgnoreCase(ROCM_FIRST)
+                        || CsvRow.isKnown(String.valueOf(field(cell.strip()))));
   }
 
   /** Null if the line is no tool's header. */

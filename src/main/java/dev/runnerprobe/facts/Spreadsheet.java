@@ -9,7 +9,6 @@ import dev.runnerprobe.text.Line;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,15 +19,18 @@ import org.jspecify.annotations.Nullable;
  * gives the separator. All other lines pass unchanged.
  */
 final class Spreadsheet {
-  /** How a header's cell may end, in the cases that people type. */
+  /**
+   * How the titles "name", "index", "device" and "Driver Version" end in a header. The whole words
+   * are common in logs, and a cue is looked up by its first three characters.
+   */
   static final List<String> CUES =
-      Stream.of("Name", "Index", "Version", "Device")
-          .flatMap(
-              word -> Stream.of(word, word.toLowerCase(Locale.ROOT), word.toUpperCase(Locale.ROOT)))
-          .flatMap(word -> Stream.of(",", ";", "\t", "\",", "\";", "\"\t").map(end -> word + end))
+      Stream.concat(
+              Stream.of("Name,", "NAME,", "ex,", "EX,", "Version,"),
+              Stream.of("me", "ME", "ex", "EX", "ce", "Version")
+                  .flatMap(end -> Stream.of(";", "\t", "\",", "\";", "\"\t").map(end::concat)))
           .toList();
 
-  private static final Cues ANY_CUE = new Cues(List.of(CUES, SmiCsv.CUES));
+  private static final Cues ANY_CUE = new Cues(List.of(CUES, SmiCsv.CUES, RocmSmiData.CSV_CUES));
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t');
   private static final Pattern EMPTY_ROW = Pattern.compile("[\\s,;\"]*+");
   private static final int LONGEST = 20_000;

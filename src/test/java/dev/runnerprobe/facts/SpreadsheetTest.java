@@ -83,4 +83,11 @@ class SpreadsheetTest {
     Machine machine = MachineReader.read("index,name,memory.total [GiB]\n0,NVIDIA L4,22\n");
     assertThat(machine.gpus().get(0).memoryTotalMib()).isNull();
   }
+
+  @Test
+  void rocmSmisBytesMayHaveThousandsSeparators() {
+    Machine machine =
+        MachineReader.read("device,VRAM Total Memory (B)\ncard0,\"17,179,869,184\"\n");
+    assertThat(machine.gpus().get(0).memoryTotalMib()).isEqualTo(16384);
+  }
 }
