@@ -23,23 +23,24 @@ class ArchitectureTest {
       """
       text:
       process:
+      secret: text
       yaml: text
       probe: text
       facts: text
       advice: facts text
       config: advice yaml text
-      checks: yaml text
+      checks: yaml secret text
       workflow: yaml text
-      engine: workflow process text
+      engine: workflow process secret text
       audit: workflow advice facts text
       github: text
       transport: github process probe facts text
       kube: transport github process facts text
-      report: advice facts text
+      report: advice facts secret text
       render: report advice facts text
       publish: github render report text
-      app: text process yaml probe facts advice config checks workflow engine audit github transport kube report render publish
-      cli: app kube render report text
+      app: text secret process yaml probe facts advice config checks workflow engine audit github transport kube report render publish
+      cli: app secret kube render report text
       """;
   private static final Map<String, List<String>> MAY_USE =
       TABLE
@@ -90,7 +91,7 @@ class ArchitectureTest {
   @Test
   void whatJudgesTouchesNoNetworkOrProcess() {
     String[] pure =
-        Stream.of("text yaml facts advice workflow audit report render".split(" "))
+        Stream.of("text secret yaml facts advice workflow audit report render".split(" "))
             .map(name -> ROOT + "." + name + "..")
             .toArray(String[]::new);
     noClasses()

@@ -18,10 +18,10 @@ import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.LocalTransport;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -49,7 +49,9 @@ public final class ActionStep implements Caller {
   private final @Nullable String token;
   private final List<Annotation> remarks = new ArrayList<>();
   private @Nullable Report report;
+  private final Instant start = Instant.now();
   private boolean denied;
+  private boolean ranSteps;
   private int leastCode = ExitCode.OK;
 
   /** {@code onHost} says that this is the job's own machine, and not the action's container. */
@@ -66,16 +68,7 @@ public final class ActionStep implements Caller {
     if (surroundings.variable("GITHUB_API_URL") == null) {
       environment.put("GITHUB_API_URL", Server.ofHost("github.com").toString());
     }
-    return new Surroundings(
-        environment,
-        surroundings.workingFolder(),
-        surroundings.clock(),
-        InputStream.nullInputStream(),
-        surroundings.out(),
-        surroundings.err(),
-        false,
-        false,
-        this);
+    return surroundings.forCaller(this, environment);
   }
 
   /**
@@ -138,10 +131,21 @@ public final class ActionStep implements Caller {
   @Override
   public void reported(Report found) {
     report = found;
+    ranSteps =
+        found.nodes().stream()
+            .anyMatch(
+                node -> node.checks() != null && node.transport().equals(LocalTransport.NAME));
     denied |=
         found.nodes().stream()
             .flatMap(node -> node.findings().stream())
             .anyMatch(note -> note.id().equals("permission-denied"));
+  }
+
+  @Override
+  public void created(Path path) {
+    if (!onHost) {
+      new WorkspaceOwner(surroundings.workingFolder()).take(path);
+    }
   }
 
   @Override
@@ -157,6 +161,9 @@ public final class ActionStep implements Caller {
    * @param config the settings that it was told to use
    */
   public int finish(int exitCode, @Nullable String saved, @Nullable String config) {
+    if (ranSteps && !onHost) {
+      new WorkspaceOwner(surroundings.workingFolder()).takeAllSince(start);
+    }
     if (denied) {
       attempt(this::explainFork);
     }
@@ -175,7 +182,7 @@ public final class ActionStep implements Caller {
     if (found != null) {
       all.addAll(Annotation.of(found));
     }
-    Annotation.commands(all).forEach(surroundings.out()::println);
+    Annotation.commands(all).forEach(line -> surroundings.out().printMasked(line + "\n"));
     return Math.max(exitCode, leastCode);
   }
 
@@ -207,7 +214,7 @@ public final class ActionStep implements Caller {
     Path workspace = surroundings.workingFolder();
     String temporary = surroundings.variable("RUNNER_TEMP");
     return new ReportFile(
-        workspace, onHost && temporary != null ? workspace.resolve(temporary) : workspace, onHost);
+        inside(), onHost && temporary != null ? workspace.resolve(temporary) : workspace, onHost);
   }
 
   private void addFreeGpus(Node node, Map<String, String> outputs) {
@@ -254,6 +261,6 @@ public final class ActionStep implements Caller {
   }
 
   private void remark(Level level, String message) {
-    remarks.add(Annotation.remark(level, message));
+    remarks.add(Annotation.remark(level, surroundings.masks().apply(message)));
   }
 }

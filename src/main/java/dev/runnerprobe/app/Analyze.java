@@ -50,10 +50,9 @@ public final class Analyze {
     if (Collections.frequency(files, STANDARD_INPUT) > 1) {
       throw new InputException("standard input (-) can be read only once");
     }
-    files.stream()
-        .filter(file -> !file.equals(STANDARD_INPUT))
-        .map(Path::of)
-        .forEach(delivery::spare);
+    files.forEach(
+        file ->
+            surroundings.files().input(Path.of(file.equals(STANDARD_INPUT) ? "/dev/stdin" : file)));
     List<Node> nodes = new ArrayList<>();
     int exitCode = ExitCode.OK;
     for (String file : files) {

@@ -61,7 +61,8 @@ public final class AuditWorkflows {
                   ? ".github/workflows; run this in a repository, or name them"
                   : paths));
     }
-    Stream.concat(found.stream(), Stream.ofNullable(inventoryFile)).forEach(delivery::spare);
+    settings.files().forEach(surroundings.files()::input);
+    found.forEach(surroundings.files()::input);
     List<Read> reads = found.parallelStream().map(this::read).toList();
     List<String> errors = reads.stream().flatMap(read -> read.errors.stream()).distinct().toList();
     Stream.concat(reads.stream().flatMap(read -> read.notes.stream()), errors.stream())

@@ -1,6 +1,7 @@
 package dev.runnerprobe.app;
 
 import dev.runnerprobe.report.Report;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** What runs a command within its own process, as the action does. */
@@ -19,6 +20,9 @@ public interface Caller {
 
   /** Hears of the command's report, before it is delivered. */
   default void reported(Report report) {}
+
+  /** Hears of each file and folder that the command makes for its output. */
+  default void created(Path path) {}
 
   /** Hears of each failure that the command prints. */
   default void failed(Exception failure) {}

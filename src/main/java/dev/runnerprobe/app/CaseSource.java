@@ -1,5 +1,6 @@
 package dev.runnerprobe.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.checks.CaseFiles;
@@ -21,6 +22,8 @@ import java.util.function.Consumer;
  * @param found the files of the repository that look like cases
  */
 record CaseSource(Path root, List<Path> given, List<String> found) {
+  private static final int LARGEST_WORKFLOW = 500_000;
+
   InstalledFile workflow() {
     return InstalledFile.workflow(root, ProbeWorkflow.CHECK_FILE_NAME);
   }
@@ -61,6 +64,26 @@ record CaseSource(Path root, List<Path> given, List<String> found) {
       mistakes.lines().forEach(remarks);
       return Optional.empty();
     }
+  }
+
+  /**
+   * Whether GitHub would start a workflow of this size.
+   *
+   * @throws InputException where it would not, and the user named the cases
+   */
+  boolean accepts(String workflow, Cases cases, Consumer<String> remarks) {
+    int size = workflow.getBytes(UTF_8).length;
+    if (size <= LARGEST_WORKFLOW) {
+      return true;
+    }
+    String message =
+        "%s was not written: with %d test cases it would have %d KB, and GitHub starts no workflow over 500 KB. Choose fewer with --checks PATH, or move long commands into scripts"
+            .formatted(ProbeWorkflow.CHECK_FILE_NAME, cases.inOrder().size(), (size + 999) / 1000);
+    if (!named().isEmpty()) {
+      throw new InputException(message);
+    }
+    remarks.accept(message);
+    return false;
   }
 
   private static List<Path> paths(List<String> names) {

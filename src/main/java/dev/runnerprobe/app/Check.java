@@ -12,11 +12,15 @@ import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.LocalTransport;
+import dev.runnerprobe.transport.Spools;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -40,7 +44,7 @@ public final class Check {
     this.delivery = new Delivery(output, surroundings);
     Path here = surroundings.workingFolder();
     Cases all = CaseFiles.read(here, selection.paths(), this::warn);
-    all.inOrder().forEach(each -> delivery.spare(Path.of(each.position().file())));
+    all.inOrder().forEach(each -> surroundings.files().input(Path.of(each.position().file())));
     this.cases = all.select(selection.suites(), selection.ids(), selection.tags());
     this.root =
         RepositoryRoot.find(here)
@@ -50,9 +54,20 @@ public final class Check {
 
   /** Returns the exit code. */
   public int run(ProbeRequest targets) throws InterruptedException {
-    Mission mission = mission(targets);
-    surroundings.err().println("Running " + mission.errand().what());
-    List<Node> nodes = survey.gather(mission).stream().map(each -> node(each.get(0))).toList();
+    Path temporary =
+        Path.of(
+            requireNonNullElse(
+                surroundings.variable("TMPDIR"), System.getProperty("java.io.tmpdir")));
+    List<Node> nodes = new ArrayList<>();
+    try (Spools spools = new Spools(temporary)) {
+      Mission mission = mission(targets, spools);
+      surroundings.err().println("Running " + mission.errand().what());
+      for (List<Capture> samples : survey.gather(mission)) {
+        nodes.add(node(samples.get(0), spools));
+      }
+    } catch (IOException e) {
+      throw InputException.cannot("keep the steps' output in", temporary, e);
+    }
     return delivery.send(survey.judge().report(nodes), "check", survey::forge);
   }
 
@@ -63,11 +78,11 @@ public final class Check {
       say("%s %s (%s, %s)".formatted(each.id(), each.name(), each.suite(), each.position().file()));
       each.steps().forEach(step -> say("  - " + step.name()));
     }
-    survey.describe(mission(targets));
+    survey.describe(mission(targets, Spools.NONE));
     delivery.describe();
   }
 
-  private Mission mission(ProbeRequest targets) {
+  private Mission mission(ProbeRequest targets, Spools spools) {
     Duration timeout =
         requireNonNullElse(targets.timeout(), ProbeRequest.USUAL_TIMEOUT.plus(cases.limit()));
     int count = cases.inOrder().size();
@@ -91,14 +106,23 @@ public final class Check {
             count + (count == 1 ? " test case" : " test cases"),
             targets.queueTimeout(),
             timeout,
-            CheckScript.milestones(cases)));
+            surroundings.timeLimit(),
+            CheckScript.milestones(cases),
+            spools));
   }
 
-  private Node node(Capture capture) {
-    CheckTranscript transcript = new CheckTranscript(capture.text());
-    List<CaseVerdict> verdicts =
-        cases.inOrder().stream().map(each -> CaseVerdict.of(each, transcript)).toList();
+  private Node node(Capture capture, Spools spools) throws IOException {
+    CheckTranscript transcript =
+        new CheckTranscript(
+            () -> spools.open(capture),
+            cases.inOrder(),
+            surroundings.masks(),
+            surroundings.timeLimit());
+    List<CaseVerdict> verdicts = cases.inOrder().stream().map(transcript::verdict).toList();
     Capture machine = capture.withText(transcript.machine());
+    if (transcript.ranUnmasked()) {
+      machine = machine.with(CheckWorkflow.UNMASKED);
+    }
     if (capture.outcome() == Capture.Outcome.ANSWERED) {
       machine =
           CheckResults.unfinished(verdicts, transcript.lacking())

@@ -6,6 +6,7 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeScript;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
+import dev.runnerprobe.transport.Capture;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,20 @@ final class CheckWorkflow {
   private static final String RENEW =
       "Run \"runnerprobe init\", with --checks PATH if it does not find the cases, and push.";
 
+  static final Capture.Remark UNMASKED =
+      new Capture.Remark(
+          "workflow-outdated",
+          "An earlier release wrote "
+              + ProbeWorkflow.CHECK_FILE_NAME
+              + ". It masks none of the runner's secrets, and pastes captures into commands.",
+          null,
+          RENEW);
+
   private CheckWorkflow() {}
 
   /** The canary stays off: it would make /dev/nvidia-uvm, and so change what the cases find. */
-  static String script(Cases cases, boolean selectable) {
-    return CheckScript.text(ProbeScript.text(false), cases, selectable);
+  static String script(Cases cases, boolean inWorkflow) {
+    return CheckScript.text(ProbeScript.text(false), cases, inWorkflow);
   }
 
   /** The paths are kept in it, for the next {@code init}. */

@@ -1,18 +1,17 @@
 package dev.runnerprobe.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Format;
 import dev.runnerprobe.render.Screen;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.ReportMasking;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,35 +32,32 @@ final class Delivery {
       throw new InputException(
           "--comment-key needs --comment, with the number of an issue or a pull request");
     }
-    for (Path file : files()) {
-      if (Files.isDirectory(resolved(file))) {
+    Path output = options.output();
+    Path save = options.save();
+    for (Path file : Stream.concat(Stream.ofNullable(output), Stream.ofNullable(save)).toList()) {
+      if (Files.isDirectory(surroundings.workingFolder().resolve(file))) {
         throw new InputException("cannot write " + file + ": it is a folder");
       }
     }
-    if (files().size() == 2
+    if (output != null
+        && save != null
         && options.format() != Format.JSON
-        && isSame(files().get(0), files().get(1))) {
+        && surroundings.files().isSame(output, save)) {
       throw new InputException(
-          "--output and --save both name " + options.output() + "; give each its own file");
+          "--output and --save both name " + output + "; give each its own file");
     }
-  }
-
-  boolean writes(Path other) {
-    return files().stream().anyMatch(file -> isSame(file, other));
+    if (output != null) {
+      surroundings.files().output("--output", output);
+    }
+    if (save != null) {
+      surroundings.files().output("--save", save);
+    }
   }
 
   /** Prints what a dry run leaves undone. */
   void describe() {
     if (options.comment() != null) {
       surroundings.out().println("Would comment on #" + options.comment());
-    }
-  }
-
-  /** Refuses to write over a file that the command reads. */
-  void spare(Path input) {
-    if (writes(input)) {
-      throw new InputException(
-          "the report would overwrite its own input, " + input + "; name another file");
     }
   }
 
@@ -72,19 +68,43 @@ final class Delivery {
    * @param forge asked for only where there is a comment to post
    */
   int send(Report report, String command, Supplier<Forge> forge) {
-    surroundings.caller().reported(report);
-    exitCode = options.failOn().exitCode(report);
+    Report masked = mask(report, forge);
+    write(masked);
+    return comment(masked, command, forge);
+  }
+
+  /** The first part of {@link #send}: the report as it may be shown. */
+  Report mask(Report report, Supplier<Forge> forge) {
+    if (options.comment() != null) {
+      try {
+        // A step may have printed the token of gh's login, which we have not asked for yet.
+        forge.get().ask("find the token", client -> client);
+      } catch (NoAnswerException | InputException e) {
+        // Posting the comment says what is wrong.
+      }
+    }
+    return ReportMasking.apply(report, surroundings.masks());
+  }
+
+  /** The second part: to standard output and to files. */
+  void write(Report masked) {
+    surroundings.files().verify();
+    surroundings.caller().reported(masked);
+    exitCode = options.failOn().exitCode(masked);
     boolean written =
-        options.output() != null && write(options.output(), options.format().render(report));
+        options.output() != null && write(options.output(), options.format().render(masked));
     if (!written) {
-      surroundings.out().print(options.format().render(report, screen()));
-      surroundings.out().flush();
+      surroundings.out().printMasked(options.format().render(masked, screen()));
     }
     if (options.save() != null) {
-      write(options.save(), Format.JSON.render(report));
+      write(options.save(), Format.JSON.render(masked));
     }
+  }
+
+  /** The last part, which returns the exit code. */
+  int comment(Report masked, String command, Supplier<Forge> forge) {
     if (options.comment() != null) {
-      comment(options.comment(), report, command, forge);
+      comment(options.comment(), masked, command, forge);
     }
     return exitCode;
   }
@@ -113,11 +133,7 @@ final class Delivery {
 
   private boolean write(Path file, String text) {
     try {
-      Path folder = resolved(file).getParent();
-      if (folder != null && !Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
-      Files.write(resolved(file), text.getBytes(UTF_8));
+      surroundings.outputFile(file).write(text);
       return true;
     } catch (IOException e) {
       fail(InputException.cannot("write", file, e), ExitCode.BAD_INPUT);
@@ -138,22 +154,5 @@ final class Delivery {
     return new Screen(
         surroundings.wantsColour(),
         columns.matches("[1-9]\\d{1,3}") ? Integer.parseInt(columns) : USUAL_COLUMNS);
-  }
-
-  private List<Path> files() {
-    return Stream.concat(Stream.ofNullable(options.output()), Stream.ofNullable(options.save()))
-        .toList();
-  }
-
-  private boolean isSame(Path one, Path other) {
-    try {
-      return Files.isSameFile(resolved(one), resolved(other));
-    } catch (IOException notBothThere) {
-      return resolved(one).normalize().equals(resolved(other).normalize());
-    }
-  }
-
-  private Path resolved(Path file) {
-    return surroundings.workingFolder().resolve(file);
   }
 }

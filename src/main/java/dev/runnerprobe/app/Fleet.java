@@ -1,15 +1,11 @@
 package dev.runnerprobe.app;
 
-import dev.runnerprobe.config.Settings;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.Report;
-import dev.runnerprobe.report.ReportJson;
 import dev.runnerprobe.text.Escape;
-import dev.runnerprobe.text.InputException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +15,8 @@ public final class Fleet {
   private final Surroundings surroundings;
   private final Survey survey;
   private final Delivery delivery;
-  private final @Nullable FleetState baseline;
+  private final FleetFiles files;
+  private int exitCode = ExitCode.OK;
 
   public Fleet(
       FleetOptions options,
@@ -35,7 +32,7 @@ public final class Fleet {
     this.surroundings = surroundings;
     this.survey = survey;
     this.delivery = new Delivery(output, surroundings);
-    this.baseline = options.baseline() == null ? null : baseline(options.baseline());
+    this.files = new FleetFiles(options.baseline(), output, surroundings);
   }
 
   /** Returns the exit code. */
@@ -43,21 +40,21 @@ public final class Fleet {
     if (options.dashboard()) {
       survey.forge();
     }
-    Report report = survey.run(targets(flags), options.samples());
-    Dashboard dashboard = null;
-    int exitCode = ExitCode.OK;
-    try {
-      dashboard = options.dashboard() ? survey.forge().dashboard() : null;
-    } catch (NoAnswerException e) {
-      exitCode = failed(e);
-    }
+    FleetLabels labels = flags.namesNoTarget() ? labels(flags) : null;
+    Report found =
+        survey.run(labels == null ? flags : flags.withLabels(labels.all()), options.samples());
+    found =
+        delivery.mask(labels == null ? found : found.withListed(labels.listed()), survey::forge);
+    Dashboard dashboard = dashboard();
     if (dashboard != null && dashboard.lostItsState()) {
       surroundings.err().println("An edit has damaged the dashboard's state, so it starts afresh.");
     }
-    FleetState before =
-        baseline != null ? baseline : dashboard != null ? dashboard.state() : FleetState.EMPTY;
-    report = before.compare(report);
-    exitCode = Math.max(exitCode, delivery.send(report, "fleet", survey::forge));
+    FleetState onDashboard = dashboard == null ? FleetState.EMPTY : dashboard.state();
+    Report report = files.update(found, onDashboard, delivery::write);
+    if (labels != null) {
+      sayUnprobed(report, onDashboard.merged(FleetState.of(report)));
+    }
+    exitCode = Math.max(exitCode, delivery.comment(report, "fleet", survey::forge));
     try {
       if (dashboard != null) {
         surroundings
@@ -65,53 +62,62 @@ public final class Fleet {
             .println(Escape.terminal("Dashboard: " + survey.forge().publish(dashboard, report)));
       }
     } catch (NoAnswerException e) {
-      exitCode = failed(e);
+      failed(e);
     }
     return exitCode;
   }
 
   /** Prints what {@link #run} would do. */
-  public void describe(ProbeRequest flags) throws InterruptedException {
-    survey.describe(targets(flags), options.samples());
+  public void describe(ProbeRequest flags) {
+    survey.describe(
+        flags.namesNoTarget() ? flags.withLabels(labels(flags).all()) : flags, options.samples());
     delivery.describe();
     if (options.dashboard()) {
       surroundings.out().println("Would keep the dashboard issue up to date");
     }
   }
 
-  private int failed(NoAnswerException cause) {
-    surroundings.complain(cause);
-    return ExitCode.NO_ANSWER;
+  private FleetLabels labels(ProbeRequest flags) {
+    FleetLabels labels = FleetLabels.find(flags, survey, this::known, surroundings);
+    exitCode = labels.listFailed() ? ExitCode.NO_ANSWER : exitCode;
+    return labels;
   }
 
-  private ProbeRequest targets(ProbeRequest flags) throws InterruptedException {
-    if (!flags.namesNoTarget()) {
-      return flags;
-    }
-    Settings settings = survey.settings();
-    List<String> labels = new ArrayList<>(settings.runners().keySet());
-    survey.forge().runners().listedLabels(flags.runnerRequest(settings, 1)).stream()
-        .filter(label -> !settings.isDisabled(label))
-        .forEach(labels::add);
-    if (labels.isEmpty()) {
-      labels.addAll(new WorkflowFiles(surroundings).labels());
-    }
-    if (labels.isEmpty()) {
-      throw new InputException(
-          "no labels to probe: pass --runner, or list them under runners: in the settings. No workflow"
-              + " names one, and the forge's runner list needs a token with administration: read");
-    }
-    return flags.withLabels(labels);
+  private FleetState known() {
+    Dashboard dashboard = dashboard();
+    return requireNonNullElse(files.state(), FleetState.EMPTY)
+        .merged(dashboard == null ? FleetState.EMPTY : dashboard.state());
   }
 
-  private FleetState baseline(Path file) {
-    Path path = surroundings.workingFolder().resolve(file);
-    if (!Files.exists(path) && delivery.writes(file)) {
+  /** Null where none is kept, or it cannot be read. */
+  private @Nullable Dashboard dashboard() {
+    try {
+      return options.dashboard() ? survey.forge().dashboard() : null;
+    } catch (NoAnswerException e) {
+      failed(e);
+      return null;
+    }
+  }
+
+  private void sayUnprobed(Report report, FleetState known) {
+    List<String> unprobed =
+        known.labels(false).stream()
+            .filter(
+                label ->
+                    report.nodes().stream().noneMatch(node -> node.place().equalsIgnoreCase(label)))
+            .toList();
+    if (!unprobed.isEmpty()) {
       surroundings
           .err()
-          .println(Escape.terminal("There is no " + file + " yet; this run makes it."));
-      return FleetState.EMPTY;
+          .println(
+              Escape.terminal(
+                  "Kept as last known, since neither the settings nor a runner list that this token can read name them: "
+                      + String.join(", ", unprobed)));
     }
-    return FleetState.of(ReportJson.read(path, file.toString()));
+  }
+
+  private void failed(NoAnswerException cause) {
+    surroundings.complain(cause);
+    exitCode = ExitCode.NO_ANSWER;
   }
 }

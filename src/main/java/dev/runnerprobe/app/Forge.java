@@ -10,8 +10,10 @@ import dev.runnerprobe.github.Token;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.publish.StickyComment;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Progress;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The connection to a repository on GitHub or Gitea, and the short errands run through it. */
@@ -31,7 +33,7 @@ final class Forge {
     this.repository = repository;
     this.serverGiven = serverGiven;
     this.surroundings = surroundings;
-    this.timing = new Timing(surroundings.clock(), sleeper);
+    this.timing = new Timing(surroundings.clock(), sleeper, surroundings.timeLimit());
     this.progress = surroundings.progress();
   }
 
@@ -118,6 +120,7 @@ final class Forge {
   Client client() throws InterruptedException {
     if (connected == null) {
       Token token = TokenFinder.find(repository.server(), serverGiven, surroundings);
+      surroundings.masks().addVariables(Map.of("TOKEN", token.value()));
       connected =
           new Client(
               repository, token, new Proxies(surroundings.environment()), timing, progress::note);

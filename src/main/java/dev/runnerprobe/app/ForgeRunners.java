@@ -7,12 +7,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Repository;
-import dev.runnerprobe.github.Runner;
 import dev.runnerprobe.github.Runs;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.github.Workflows;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.ActionsTransport;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Capture.Remark;
@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists a repository's runners, and probes them by dispatching a workflow. */
 final class ForgeRunners {
@@ -121,19 +122,22 @@ final class ForgeRunners {
     return lines.stream().map(Escape::terminal).collect(joining("\n", "", "\n"));
   }
 
-  /** The labels that people gave the listed runners; none where the token may not list them. */
-  List<String> listedLabels(RunnerRequest request) {
-    List<Runner> runners =
-        forge.ask(
-            "list runners",
-            client -> requireNonNullElse(new Runs(client).runners(), List.<Runner>of()));
-    return runners.stream()
-        .flatMap(runner -> runner.labels().stream())
-        .filter(AUTOMATIC_LABEL.asMatchPredicate().negate())
-        .distinct()
-        .sorted()
-        .filter(label -> canSend(request, label))
-        .toList();
+  /**
+   * The labels that people gave the listed runners, and why the list is not whole, if it is not.
+   */
+  record Labels(List<String> labels, @Nullable ForgeException failure) {}
+
+  Labels listedLabels(RunnerRequest request) {
+    Runs.RunnerList list = forge.ask("list runners", client -> new Runs(client).runnerList());
+    return new Labels(
+        list.runners().stream()
+            .flatMap(runner -> runner.labels().stream())
+            .filter(AUTOMATIC_LABEL.asMatchPredicate().negate())
+            .distinct()
+            .sorted()
+            .filter(label -> canSend(request, label))
+            .toList(),
+        list.failure());
   }
 
   /** One odd label on a runner must not stop the whole fleet. */

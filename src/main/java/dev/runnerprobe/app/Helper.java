@@ -19,7 +19,7 @@ final class Helper {
     try {
       Subprocess.Result result =
           new Subprocess(command, surroundings.workingFolder(), surroundings.environment())
-              .run("", LIMIT);
+              .run("", surroundings.timeLimit().capWithGrace(LIMIT));
       return result.succeeded() ? result.out().strip() : "";
     } catch (IOException missing) {
       return "";

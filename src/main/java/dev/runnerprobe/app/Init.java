@@ -79,11 +79,13 @@ public final class Init {
         .read(remarks::add)
         .ifPresent(
             cases -> {
-              wanted.put(
-                  source.workflow(), CheckWorkflow.text(cases, source.named(), targets, gitea));
-              remarks.add(
-                  "with the test cases "
-                      + cases.inOrder().stream().map(TestCase::id).collect(joining(", ")));
+              String text = CheckWorkflow.text(cases, source.named(), targets, gitea);
+              if (source.accepts(text, cases, remarks::add)) {
+                wanted.put(source.workflow(), text);
+                remarks.add(
+                    "with the test cases "
+                        + cases.inOrder().stream().map(TestCase::id).collect(joining(", ")));
+              }
             });
     Predicate<InstalledFile> kept =
         file -> placed == null && TargetTable.isIn(requireNonNullElse(file.text(), ""));

@@ -1,12 +1,9 @@
 package dev.runnerprobe.app;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -52,12 +49,8 @@ record InstalledFile(Path root, String name) {
   }
 
   void write(String text) {
-    Path file = root.resolve(name);
     try {
-      Files.createDirectories(requireNonNull(file.getParent()));
-      Files.writeString(file, text);
-    } catch (FileAlreadyExistsException e) {
-      throw new InputException("cannot write " + name + ": " + e.getFile() + " is not a folder", e);
+      new OutputFile(root.resolve(name), created -> {}).write(text);
     } catch (IOException e) {
       throw InputException.cannot("write", name, e);
     }

@@ -7,13 +7,16 @@ import dev.runnerprobe.advice.Verdict;
 import dev.runnerprobe.audit.Inventory;
 import dev.runnerprobe.audit.LabelSet;
 import dev.runnerprobe.config.Settings;
-import dev.runnerprobe.probe.Target;
+import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.Node;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportJson;
+import dev.runnerprobe.report.Snapshot;
 import dev.runnerprobe.report.StoredMachine;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -27,15 +30,34 @@ final class Inventories {
    * @throws InputException where the file is no report
    */
   static Inventory read(Path file, Settings settings, Surroundings surroundings) {
+    surroundings.files().input(file);
     Report report = ReportJson.read(surroundings.workingFolder().resolve(file), file.toString());
-    return new Inventory(
-        report.nodes().stream()
-            .filter(Node::reached)
-            .map(node -> entry(node, Targets.named(node.target(), settings)))
-            .toList());
+    FleetState known = FleetState.of(report);
+    List<Inventory.Entry> entries = new ArrayList<>();
+    FleetState.lastAnswers(report)
+        .forEach(
+            (place, nodes) -> {
+              LabelSet labels =
+                  LabelSet.ofTarget(Targets.named(nodes.get(0).target(), settings).joinedLabels());
+              Snapshot last = known.targets().get(place);
+              // A busy night's report may know only what counts for drift.
+              if (last != null && !nodes.get(0).showsMachine()) {
+                StoredMachine.of(last)
+                    .forEach(
+                        machine ->
+                            entries.add(
+                                new Inventory.Entry(
+                                    labels, machine, Map.of(), last.recommendedProfile())));
+              } else {
+                nodes.stream()
+                    .filter(Node::reached)
+                    .forEach(node -> entries.add(entry(node, labels)));
+              }
+            });
+    return new Inventory(entries);
   }
 
-  private static Inventory.Entry entry(Node node, Target target) {
+  private static Inventory.Entry entry(Node node, LabelSet labels) {
     Map<String, Verdict> fits = new HashMap<>();
     for (Node.ProfileFit profile : node.profiles()) {
       Stream.of(Fit.values())
@@ -49,7 +71,6 @@ final class Inventories {
                           requireNonNullElse(profile.reason(), "so says the inventory"),
                           profile.measured())));
     }
-    return new Inventory.Entry(
-        LabelSet.ofTarget(target.joinedLabels()), StoredMachine.of(node), fits, node.recommended());
+    return new Inventory.Entry(labels, StoredMachine.of(node), fits, node.recommended());
   }
 }

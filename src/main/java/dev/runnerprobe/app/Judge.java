@@ -9,7 +9,6 @@ import dev.runnerprobe.advice.ProfileDefinition;
 import dev.runnerprobe.advice.Question;
 import dev.runnerprobe.advice.Severity;
 import dev.runnerprobe.config.Settings;
-import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.report.Node;
@@ -37,8 +36,7 @@ final class Judge {
 
   /** Throws {@link InputException} for bad settings or a bad SPEC. */
   Judge(ProfileOptions options, Surroundings surroundings) {
-    settings =
-        SettingsFile.load(surroundings.workingFolder(), options.config(), options.profilesFrom());
+    settings = options.settings(surroundings);
     clock = surroundings.clock();
     if (!options.specs().isEmpty()) {
       candidates =

@@ -86,8 +86,9 @@ final class LocalWorkflow implements Transport {
             request,
             surroundings.environment(),
             surroundings.clock().instant(),
-            output)) {
-      RunResult result = engine.run(errand.timeout());
+            output,
+            surroundings.masks())) {
+      RunResult result = engine.run(errand.timeLeft(), surroundings.files()::input);
       if (result.interrupted()) {
         throw new InterruptedException();
       }

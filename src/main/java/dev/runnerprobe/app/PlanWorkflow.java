@@ -35,7 +35,7 @@ public final class PlanWorkflow {
       ForgeOptions forge,
       Surroundings surroundings) {
     Delivery delivery = new Delivery(output, surroundings);
-    delivery.spare(file);
+
     Plan plan = new WorkflowFiles(surroundings).plan(file, new Start(event, inputs, true));
     if (!plan.errors().isEmpty()) {
       plan.problems()

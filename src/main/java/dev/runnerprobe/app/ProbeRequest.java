@@ -7,9 +7,11 @@ import dev.runnerprobe.kube.KubeOptions;
 import dev.runnerprobe.kube.KubeTransport;
 import dev.runnerprobe.probe.ProbeScript;
 import dev.runnerprobe.probe.Target;
+import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.LocalTransport;
 import dev.runnerprobe.transport.Progress;
+import dev.runnerprobe.transport.Spools;
 import dev.runnerprobe.transport.SshTransport;
 import dev.runnerprobe.transport.Transport;
 import java.nio.file.Path;
@@ -70,6 +72,8 @@ public record ProbeRequest(
               contained));
     }
     if (kube != null) {
+      KubeTransport.inputs(kube, surroundings.environment(), surroundings.workingFolder())
+          .forEach(surroundings.files()::input);
       transports.add(
           new KubeTransport(
               kube, surroundings.environment(), surroundings.workingFolder(), progress, contained));
@@ -77,13 +81,15 @@ public record ProbeRequest(
     return transports;
   }
 
-  Errand probe() {
+  Errand probe(TimeLimit limit) {
     return new Errand(
         ProbeScript.text(canary),
         "the probe, " + (canary ? "with" : "without") + " the canary",
         queueTimeout,
         requireNonNullElse(timeout, USUAL_TIMEOUT),
-        Map.of());
+        limit,
+        Map.of(),
+        Spools.NONE);
   }
 
   RunnerRequest runnerRequest(Settings settings, int samples) {

@@ -2,7 +2,6 @@ package dev.runnerprobe.app;
 
 import dev.runnerprobe.audit.Inventory;
 import dev.runnerprobe.config.Settings;
-import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Run;
@@ -29,8 +28,7 @@ public final class ReportRun {
       OutputOptions output,
       ForgeOptions options,
       Surroundings surroundings) {
-    this.settings =
-        SettingsFile.load(surroundings.workingFolder(), profiles.config(), profiles.profilesFrom());
+    this.settings = profiles.settings(surroundings);
     this.output = output;
     this.delivery = new Delivery(output, surroundings);
     this.options = options;
@@ -45,7 +43,8 @@ public final class ReportRun {
   public int run(String run, @Nullable Path inventoryFile, boolean quietPass)
       throws InterruptedException {
     RunAddress address = RunAddress.parse(run);
-    Inventory inventory = inventoryFile == null ? null : inventory(inventoryFile);
+    Inventory inventory =
+        inventoryFile == null ? null : Inventories.read(inventoryFile, settings, surroundings);
     Forge forge = Forge.connect(address, options, surroundings);
     RunHistory.Attempt attempt =
         forge.ask("read the run", client -> address.read(new RunHistory(client)));
@@ -66,11 +65,6 @@ public final class ReportRun {
     return delivery.send(report, command, () -> forge);
   }
 
-  private Inventory inventory(Path file) {
-    delivery.spare(file);
-    return Inventories.read(file, settings, surroundings);
-  }
-
   /** Gitea adds the ref to the path. */
   private static String workflowFile(Run run) {
     return run.path().replaceFirst("@.*", "");
@@ -78,7 +72,7 @@ public final class ReportRun {
 
   private Report report(Client client, RunHistory.Attempt attempt, @Nullable Inventory inventory)
       throws InterruptedException {
-    RunJobs reader = new RunJobs(client, settings.causes(), inventory);
+    RunJobs reader = new RunJobs(client, settings.causes(), inventory, surroundings.masks());
     List<JobEntry> jobs = new ArrayList<>();
     for (RunJob job : attempt.jobs()) {
       jobs.add(reader.entry(job));

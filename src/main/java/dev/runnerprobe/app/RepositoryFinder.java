@@ -113,7 +113,9 @@ final class RepositoryFinder {
     if (mention.site() == null || Server.isCloud(host)) {
       return Server.ofHost(host);
     }
-    Server detected = Server.detect(mention.site(), new Proxies(surroundings.environment()));
+    Server detected =
+        Server.detect(
+            mention.site(), new Proxies(surroundings.environment()), surroundings.timeLimit());
     if (detected == null) {
       throw new InputException(
           ("%s does not answer as GitHub or Gitea: pass --repo OWNER/NAME, and --api-url for a"

@@ -15,6 +15,7 @@ import dev.runnerprobe.github.RunHistory;
 import dev.runnerprobe.github.RunJob;
 import dev.runnerprobe.report.Failure;
 import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.secret.Masks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -30,9 +31,11 @@ final class RunJobs {
   private final Downloads downloads;
   private final List<CausePattern> patterns;
   private final @Nullable Inventory inventory;
+  private final Masks masks;
   private @Nullable ForgeException trouble;
 
-  RunJobs(Client client, List<CausePattern> patterns, @Nullable Inventory inventory) {
+  RunJobs(Client client, List<CausePattern> patterns, @Nullable Inventory inventory, Masks masks) {
+    this.masks = masks;
     this.history = new RunHistory(client);
     this.downloads = new Downloads(client);
     this.patterns = patterns;
@@ -110,8 +113,9 @@ final class RunJobs {
                         step.started(),
                         step.ended()))
             .toList(),
-        errors,
-        log == null || log.content().isBlank() ? null : log.content(),
+        // Long lines are cut for the report, and half a token would not be masked there.
+        errors.stream().map(masks::applyLongOnly).toList(),
+        log == null || log.content().isBlank() ? null : masks.applyLongOnly(log.content()),
         log != null && log.cut());
   }
 

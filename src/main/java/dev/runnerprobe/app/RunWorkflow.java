@@ -3,7 +3,6 @@ package dev.runnerprobe.app;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.advice.CausePattern;
-import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.engine.Engine;
 import dev.runnerprobe.engine.RunRequest;
 import dev.runnerprobe.engine.RunResult;
@@ -32,9 +31,7 @@ public final class RunWorkflow {
       OutputOptions output,
       ForgeOptions forge,
       Surroundings surroundings) {
-    this.patterns =
-        SettingsFile.load(surroundings.workingFolder(), profiles.config(), profiles.profilesFrom())
-            .causes();
+    this.patterns = profiles.settings(surroundings).causes();
     this.delivery = new Delivery(output, surroundings);
     this.forge = forge;
     this.surroundings = surroundings;
@@ -42,10 +39,8 @@ public final class RunWorkflow {
 
   /** Returns the exit code. */
   public int run(Path file, RunOptions options) throws InterruptedException {
-    Stream.of(
-            Stream.of(file), options.secretFiles().stream(), Stream.ofNullable(options.eventFile()))
-        .flatMap(files -> files)
-        .forEach(delivery::spare);
+    options.secretFiles().forEach(surroundings.files()::input);
+    Stream.ofNullable(options.eventFile()).forEach(surroundings.files()::input);
     WorkflowFiles files = new WorkflowFiles(surroundings);
     Path event = options.eventFile();
     Payload payload =
@@ -75,8 +70,9 @@ public final class RunWorkflow {
             request(options),
             surroundings.environment(),
             surroundings.clock().instant(),
-            new LiveOutput(surroundings.err()))) {
-      RunResult result = engine.run(null);
+            new LiveOutput(surroundings.err()),
+            surroundings.masks())) {
+      RunResult result = engine.run(null, surroundings.files()::input);
       int exitCode =
           delivery.send(
               report(plan, result),

@@ -1,12 +1,16 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.secret.MaskedStream;
+import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.transport.Progress;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,21 +18,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a command takes from its process, so that tests can pass their own.
  *
- * @param out results
- * @param err progress and errors
+ * @param out results, with secrets masked
+ * @param err progress and errors, with secrets masked
+ * @param masks the secrets that the command has learned of so far
  */
 public record Surroundings(
     Map<String, String> environment,
     Path workingFolder,
     Clock clock,
     InputStream in,
-    PrintStream out,
-    PrintStream err,
+    MaskedStream out,
+    MaskedStream err,
     boolean outIsTerminal,
     boolean errIsTerminal,
-    Caller caller) {
+    Caller caller,
+    Masks masks,
+    FileGuard files,
+    TimeLimit timeLimit) {
 
-  /** Those of a command that was typed. */
+  /** For a command that is run from a shell. */
   public Surroundings(
       Map<String, String> environment,
       Path workingFolder,
@@ -39,7 +47,67 @@ public record Surroundings(
       boolean outIsTerminal,
       boolean errIsTerminal) {
     this(
-        environment, workingFolder, clock, in, out, err, outIsTerminal, errIsTerminal, Caller.NONE);
+        environment, workingFolder, clock, in, out, err, outIsTerminal, errIsTerminal, new Masks());
+    masks.addVariables(environment);
+  }
+
+  private Surroundings(
+      Map<String, String> environment,
+      Path workingFolder,
+      Clock clock,
+      InputStream in,
+      PrintStream out,
+      PrintStream err,
+      boolean outIsTerminal,
+      boolean errIsTerminal,
+      Masks masks) {
+    this(
+        environment,
+        workingFolder,
+        clock,
+        in,
+        new MaskedStream(out, masks),
+        new MaskedStream(err, masks),
+        outIsTerminal,
+        errIsTerminal,
+        Caller.NONE,
+        masks,
+        new FileGuard(workingFolder),
+        TimeLimit.NONE);
+  }
+
+  /** For the command of an action's step, which has no input and no terminal. */
+  Surroundings forCaller(Caller step, Map<String, String> variables) {
+    return new Surroundings(
+        variables,
+        workingFolder,
+        clock,
+        InputStream.nullInputStream(),
+        out,
+        err,
+        false,
+        false,
+        step,
+        masks,
+        files,
+        timeLimit);
+  }
+
+  /** With the time of {@code --timeout} starting now; unchanged for null. */
+  public Surroundings withTimeout(@Nullable Duration timeout) {
+    return new Surroundings(
+        environment,
+        workingFolder,
+        clock,
+        in,
+        out,
+        err,
+        outIsTerminal,
+        errIsTerminal,
+        caller,
+        masks,
+        files,
+        timeout == null ? timeLimit : TimeLimit.of(timeout, clock));
   }
 
   /** The variable's value, or null where it is unset or empty. */
@@ -50,6 +118,11 @@ public record Surroundings(
 
   Progress progress() {
     return new Progress(err, errIsTerminal, clock);
+  }
+
+  /** A file to write, by its path from the working folder. */
+  OutputFile outputFile(Path file) {
+    return new OutputFile(workingFolder.resolve(file), caller::created);
   }
 
   /** Whether standard output may have colour. */

@@ -96,7 +96,10 @@ final class Survey {
                   ? new LocalWorkflow(workflow, targets, surroundings)
                   : each);
     }
-    return new Mission(targets.runnerRequest(settings(), samples), transports, targets.probe());
+    return new Mission(
+        targets.runnerRequest(settings(), samples),
+        transports,
+        targets.probe(surroundings.timeLimit()));
   }
 
   /** Found only when it is first needed, so that a local probe needs no repository. */

@@ -25,9 +25,11 @@ final class WorkflowFiles {
 
   private final Path workingFolder;
   private final Path root;
+  private final FileGuard guard;
 
   WorkflowFiles(Surroundings surroundings) {
     this.workingFolder = surroundings.workingFolder();
+    this.guard = surroundings.files();
     this.root = RepositoryRoot.of(workingFolder);
   }
 
@@ -74,13 +76,13 @@ final class WorkflowFiles {
 
   /** Throws {@link InputException} where the file cannot be read or is no YAML. */
   Plan plan(Path file, Start start) {
-    return Plan.of(full(file), rootOf(file), this::name, start);
+    return Plan.of(full(file), rootOf(file), this::nameOfInput, start);
   }
 
   /** As {@link #plan}, for a run. */
   Program program(
       Path file, @Nullable String event, Map<String, String> inputs, @Nullable Payload payload) {
-    return new Program(full(file), rootOf(file), this::name, event, inputs, payload);
+    return new Program(full(file), rootOf(file), this::nameOfInput, event, inputs, payload);
   }
 
   /** A workflow by its path, or else by its file's name in this repository. */
@@ -90,6 +92,12 @@ final class WorkflowFiles {
         .filter(Files::isRegularFile)
         .findFirst()
         .orElse(Path.of(name));
+  }
+
+  /** The planner asks for the name of each workflow that it reads. */
+  private String nameOfInput(Path file) {
+    guard.input(file);
+    return name(file);
   }
 
   private Path full(Path file) {

@@ -1,8 +1,12 @@
 package dev.runnerprobe.checks;
 
+import dev.runnerprobe.text.Digest;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.yaml.YamlNode;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -22,10 +26,16 @@ public record CasePattern(String source, Pattern compiled) {
   /** RE2 writes each counted repeat out, so nested ones could fill the heap. */
   private static final Pattern NESTED_COUNT = Pattern.compile("(?s)\\{\\d.*\\)\\{\\d");
 
+  /** A {@code {{name}}}, as {@link JsRegex} writes it. */
+  private static final Pattern NAME =
+      Pattern.compile("\\\\\\{\\\\\\{([A-Za-z_]\\w*)\\\\\\}\\\\\\}");
+
+  private static final int ID_LENGTH = 8;
+
   /** What a search came to. */
   sealed interface Search {
-    /** The line in which the match starts. */
-    record Found(String line) implements Search {}
+    /** With the index at which the match starts; -1 where the target found it. */
+    record Found(int at) implements Search {}
 
     record Absent() implements Search {}
 
@@ -47,14 +57,42 @@ public record CasePattern(String source, Pattern compiled) {
     }
   }
 
+  /** The names in its {@code {{name}}} parts. */
+  List<String> names() {
+    return NAME.matcher(compiled.pattern()).results().map(name -> name.group(1)).toList();
+  }
+
+  /** With each name that has a value replaced by that value, as text. */
+  CasePattern with(Map<String, String> values) {
+    String filled =
+        NAME.matcher(compiled.pattern())
+            .replaceAll(
+                name ->
+                    Matcher.quoteReplacement(
+                        values.containsKey(name.group(1))
+                            ? "(?:" + Pattern.quote(values.get(name.group(1))) + ")"
+                            : name.group()));
+    return new CasePattern(source, Pattern.compile(filled, compiled.flags()));
+  }
+
+  /** What a transcript calls it. */
+  String id() {
+    return Digest.sha256(source).substring(0, ID_LENGTH);
+  }
+
+  /** On one line, for {@code grep -P} on a target. */
+  String forGrep() {
+    return NAME.matcher(compiled.pattern()).replaceAll("(?:\\\\Q{{$1}}\\\\E)").replace("\n", "\\n");
+  }
+
   /** Blocks for {@link #PATIENCE} at most, since a pattern can also loop without reading. */
-  Search in(String text) {
+  Search in(CharSequence text, TimeLimit limit) {
     FutureTask<Search> search = new FutureTask<>(() -> byBacktracking(text));
     Thread thread = new Thread(search, "case-pattern");
     thread.setDaemon(true);
     thread.start();
     try {
-      return search.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      return search.get(limit.capWithGrace(PATIENCE).toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException | ExecutionException e) {
       return new Search.Abandoned();
     } catch (InterruptedException e) {
@@ -64,32 +102,26 @@ public record CasePattern(String source, Pattern compiled) {
   }
 
   /** Java's engine has look-arounds and back-references, but may backtrack without end. */
-  private Search byBacktracking(String text) {
+  private Search byBacktracking(CharSequence text) {
     try {
       Matcher matcher = compiled.matcher(new Rationed(text));
-      return matcher.find() ? found(text, matcher.start()) : new Search.Absent();
+      return matcher.find() ? new Search.Found(matcher.start()) : new Search.Absent();
     } catch (Rationed.Spent | StackOverflowError tooHard) {
       return inLinearTime(text);
     }
   }
 
-  private Search inLinearTime(String text) {
+  private Search inLinearTime(CharSequence text) {
     if (NESTED_COUNT.matcher(source).find()) {
       return new Search.Abandoned();
     }
     try {
       com.google.re2j.Matcher matcher =
           com.google.re2j.Pattern.compile("(?i)" + compiled.pattern()).matcher(text);
-      return matcher.find() ? found(text, matcher.start()) : new Search.Absent();
+      return matcher.find() ? new Search.Found(matcher.start()) : new Search.Absent();
     } catch (com.google.re2j.PatternSyntaxException beyondRe2) {
       return new Search.Abandoned();
     }
-  }
-
-  private static Search found(String text, int at) {
-    int end = text.indexOf('\n', at);
-    int start = text.lastIndexOf('\n', at - 1) + 1;
-    return new Search.Found(text.substring(start, end < 0 ? text.length() : end));
   }
 
   @Override
@@ -99,13 +131,13 @@ public record CasePattern(String source, Pattern compiled) {
 
   /** A text that can be read only so often. */
   private static final class Rationed implements CharSequence {
-    private final String text;
+    private final CharSequence text;
     private long left;
 
     /** Ends a search. */
     private static final class Spent extends RuntimeException {}
 
-    Rationed(String text) {
+    Rationed(CharSequence text) {
       this.text = text;
       this.left = READS + READS_PER_CHARACTER * text.length();
     }
@@ -130,7 +162,7 @@ public record CasePattern(String source, Pattern compiled) {
 
     @Override
     public String toString() {
-      return text;
+      return text.toString();
     }
   }
 }

@@ -32,9 +32,10 @@ final class CaseReader {
               .split(" "));
   private static final List<String> STEP_KEYS =
       List.of(
-          "name command timeout expectPatterns rejectPatterns reconnectLogs capture".split(" "));
+          "name command timeout expectError expectPatterns rejectPatterns reconnectLogs capture"
+              .split(" "));
 
-  private static final Pattern PATTERN_KEY = Pattern.compile("(?i)(expect|reject)");
+  private static final Pattern PATTERN_KEY = Pattern.compile("(?i)(expect(?!_?-?err)|reject)");
 
   private final List<String> warnings = new ArrayList<>();
 
@@ -86,9 +87,20 @@ final class CaseReader {
         name,
         text,
         timeout(step, usualTimeout),
+        expectsError(step),
         scalars(step, "expectPatterns").stream().map(CasePattern::of).toList(),
         scalars(step, "rejectPatterns").stream().map(CasePattern::of).toList(),
         captures(step.get("capture")));
+  }
+
+  private static boolean expectsError(YamlNode step) {
+    YamlNode value = step.get("expectError");
+    String text = value == null || isBlank(value) ? "false" : value.asText("expectError");
+    if (value != null && !text.matches("(?i)true|false")) {
+      throw new InputException(
+          value.position(), "expectError: \"" + text + "\" is not true or false");
+    }
+    return Boolean.parseBoolean(text);
   }
 
   private Map<String, String> captures(@Nullable YamlNode capture) {

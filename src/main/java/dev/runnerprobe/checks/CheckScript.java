@@ -3,6 +3,8 @@ package dev.runnerprobe.checks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.secret.SecretFormat;
+import dev.runnerprobe.secret.SecretNames;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Digest;
 import java.util.HashMap;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Compiles test cases to bash. The script judges nothing: it prints what each step did. */
 public final class CheckScript {
@@ -18,6 +21,9 @@ public final class CheckScript {
   public static final String SELECTION = "RUNNERPROBE_CASES";
 
   private static final int KEY_LENGTH = 12;
+
+  /** Starts a line of a case's function that is no part of its key. */
+  private static final String NOTE = "rp_note ";
 
   /** Commands are quoted text, and functions are called by name. */
   private static final String LINTED =
@@ -33,24 +39,40 @@ public final class CheckScript {
    * A whole script: the probe, and then the cases, in one transcript.
    *
    * @param probe a script that prints the probe's transcript
-   * @param selectable whether {@link #SELECTION} may name the cases to run
+   * @param inWorkflow whether it is for a runner, where {@link #SELECTION} names the cases to run
+   *     and the log is stored
    */
-  public static String text(String probe, Cases cases, boolean selectable) {
+  public static String text(String probe, Cases cases, boolean inWorkflow) {
+    String secrets =
+        script("secrets.sh")
+            .replace("'@secret-name@'", quoted(SecretNames.SECRET))
+            .replace("'@other-name@'", quoted(SecretNames.EXCEPT))
+            .replace("'@switch@'", quoted(SecretNames.SWITCH))
+            .replace("'@shortest@'", String.valueOf(SecretNames.SHORTEST))
+            .replace("'@formats@'", quoted(SecretFormat.sedScript()));
     String runtime =
-        Decoding.resource(CheckScript.class, "checks.sh")
-            .replace("'@capture.py@'", quoted(Decoding.resource(CheckScript.class, "capture.py")));
-    String keys = selectable ? "${" + SELECTION + ":-" + keys(cases) + "}" : keys(cases);
+        script("checks.sh")
+            .replace("'@capture.py@'", quoted(Decoding.resource(CheckScript.class, "capture.py")))
+            .replace("# @secrets.sh@\n", secrets);
+    String keys = inWorkflow ? "${" + SELECTION + ":-" + keys(cases) + "}" : keys(cases);
     // In braces, bash reads it all before it runs any, and the linter's directive covers it all.
     return LINTED
         + "{\n"
-        + runtime.substring(runtime.indexOf('\n') + 1)
+        + runtime
         + "\nrp_probe() (\n"
         + probe
         + ")\n\n"
         + cases.inOrder().stream().map(CheckScript::function).collect(joining("\n"))
         + "\nrp_main \""
         + keys
-        + "\"\n}\n";
+        + (inWorkflow ? "\" yes" : "\" \"${RUNNERPROBE_STORED_LOG-}\"")
+        + "\n}\n";
+  }
+
+  /** Without its first line, which names bash. */
+  private static String script(String name) {
+    String text = Decoding.resource(CheckScript.class, name);
+    return text.substring(text.indexOf('\n') + 1);
   }
 
   /** The value for {@link #SELECTION} that runs just these cases. */
@@ -80,19 +102,27 @@ public final class CheckScript {
 
   /** It changes with all that the target is told of the case, and with nothing else. */
   static String key(TestCase testCase) {
-    return Digest.sha256(body(testCase)).substring(0, KEY_LENGTH);
+    return Digest.sha256(body(testCase, false)).substring(0, KEY_LENGTH);
   }
 
-  /** Users keep these functions in installed workflows, so their form must not change. */
+  /** Users keep these functions in installed workflows, so only their notes may change. */
   private static String function(TestCase testCase) {
-    return "rp_case_" + key(testCase) + "() {\n" + body(testCase) + "}\n";
+    return "rp_case_" + key(testCase) + "() {\n" + body(testCase, true) + "}\n";
   }
 
-  private static String body(TestCase testCase) {
+  private static String body(TestCase testCase, boolean withNotes) {
     StringBuilder body = new StringBuilder("  rp_begin ").append(quoted(testCase.id()));
     testCase.dependencies().forEach(each -> body.append(' ').append(quoted(each.value())));
     body.append(" || return\n");
     for (TestCase.Step step : testCase.steps()) {
+      body.append(withNotes ? notes(step) : "")
+          .append(step.expectsError() ? "  rp_expect_error\n" : "");
+      String names =
+          step.patterns()
+              .flatMap(pattern -> pattern.names().stream())
+              .distinct()
+              .collect(joining(" "));
+      body.append(names.isEmpty() ? "" : "  rp_uses " + names + "\n");
       body.append(
           "  rp_step %s %s %s\n"
               .formatted(
@@ -101,8 +131,22 @@ public final class CheckScript {
                   quoted(step.command())));
       step.captures()
           .forEach((name, path) -> body.append("  rp_capture " + name + " " + quoted(path) + "\n"));
+      body.append(withNotes ? "  " + NOTE + "end\n" : "");
     }
     return body.toString();
+  }
+
+  private static String notes(TestCase.Step step) {
+    List<String> quoting = ShellQuoting.ofNames(step.command());
+    return Stream.concat(
+            quoting.isEmpty()
+                ? Stream.empty()
+                : Stream.of(
+                    "quoting " + quoting.stream().map(CheckScript::quoted).collect(joining(" "))),
+            step.patterns()
+                .map(pattern -> "pattern " + pattern.id() + " " + quoted(pattern.forGrep())))
+        .map(note -> "  " + NOTE + note + "\n")
+        .collect(joining());
   }
 
   private static String quoted(String text) {
@@ -119,6 +163,9 @@ public final class CheckScript {
   }
 
   private static String unindented(String text) {
-    return text.lines().map(String::strip).collect(joining("\n"));
+    return text.lines()
+        .map(String::strip)
+        .filter(line -> !line.startsWith(NOTE))
+        .collect(joining("\n"));
   }
 }

@@ -28,15 +28,21 @@ public record TestCase(
   /**
    * One command.
    *
+   * @param expectsError whether it must exit with another code than 0
    * @param captures a path into the JSON on its standard output, for each variable
    */
   public record Step(
       String name,
       String command,
       Duration timeout,
+      boolean expectsError,
       List<CasePattern> expected,
       List<CasePattern> rejected,
       Map<String, String> captures) {
+    Stream<CasePattern> patterns() {
+      return Stream.concat(expected.stream(), rejected.stream());
+    }
+
     boolean hasPatterns() {
       return !expected.isEmpty() || !rejected.isEmpty();
     }

@@ -33,7 +33,7 @@ final class ActionCommand implements Callable<Integer> {
     int exitCode;
     try {
       inputs.resolveComment(() -> Optional.ofNullable(step.triggeringIssue(inputs.get("repo"))));
-      exitCode = commands.execute(inputs.arguments(commands).toArray(String[]::new));
+      exitCode = Cli.execute(commands, inside, inputs.arguments(commands).toArray(String[]::new));
     } catch (InputException e) {
       inside.complain(e);
       exitCode = ExitCode.BAD_INPUT;

@@ -26,7 +26,8 @@ import picocli.CommandLine.Parameters;
       "",
       "With no target, the steps run on this machine, as you, in the repository's root.",
       "--runner needs the workflow that init writes from the cases. A case's criteria",
-      "are shown, and not judged. --timeout is 30m more than the steps' own limits.",
+      "are shown, and not judged. With no --timeout, a target has 30m more than the",
+      "steps' own limits.",
       "",
       "Examples:",
       "  runnerprobe check tests/gpu",
@@ -74,7 +75,7 @@ final class CheckCommand implements Callable<Integer> {
             flags.profiles(),
             flags.output(),
             flags.forge(),
-            surroundings);
+            surroundings.withTimeout(targets.timeout()));
     if (targetFlags.isDryRun()) {
       check.describe(targets);
       return ExitCode.OK;
@@ -89,7 +90,12 @@ final class CheckCommand implements Callable<Integer> {
       throw new InputException(
           "check --kube-job runs that Job alone, on Kubernetes nodes; run test cases and other targets in a command of their own");
     }
-    Dispatch dispatch = new Dispatch(flags.profiles(), flags.output(), flags.forge(), surroundings);
+    Dispatch dispatch =
+        new Dispatch(
+            flags.profiles(),
+            flags.output(),
+            flags.forge(),
+            surroundings.withTimeout(targets.timeout()));
     if (targetFlags.isDryRun()) {
       dispatch.describe(targets);
       return ExitCode.OK;

@@ -2,10 +2,12 @@ package dev.runnerprobe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.FailOn;
 import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.render.Format;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.InputException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -53,7 +55,22 @@ final class Cli {
       // picocli reads every command that it is given, which takes longer than most commands do.
       commands.keySet().retainAll(List.of(arguments[0]));
     }
-    return line(commands, surroundings).execute(arguments);
+    int exitCode = execute(line(commands, surroundings), surroundings, arguments);
+    if (surroundings.out().checkError()) {
+      surroundings.complain(
+          new InputException("cannot write to standard output; is the disk full?"));
+      return Math.max(exitCode, ExitCode.BAD_INPUT);
+    }
+    return exitCode;
+  }
+
+  /** picocli handles only exceptions, and the JVM would exit with 1 for an error. */
+  static int execute(CommandLine line, Surroundings surroundings, String... arguments) {
+    try {
+      return line.execute(arguments);
+    } catch (Error e) {
+      return Failures.failed(e, surroundings);
+    }
   }
 
   static CommandLine commands(Surroundings surroundings) {

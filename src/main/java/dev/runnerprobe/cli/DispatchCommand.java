@@ -42,7 +42,12 @@ final class DispatchCommand implements Callable<Integer> {
       throw new InputException(
           "name a target: --runner LABEL, --ssh HOST, --kube-node NAME, or --local for this machine");
     }
-    Dispatch dispatch = new Dispatch(flags.profiles(), flags.output(), flags.forge(), surroundings);
+    Dispatch dispatch =
+        new Dispatch(
+            flags.profiles(),
+            flags.output(),
+            flags.forge(),
+            surroundings.withTimeout(targets.timeout()));
     if (probeFlags.isDryRun()) {
       dispatch.describe(targets);
       return ExitCode.OK;

@@ -3,7 +3,6 @@ package dev.runnerprobe.cli;
 import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.NoAnswerException;
 import dev.runnerprobe.app.Surroundings;
-import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Spelling;
 import java.nio.file.InvalidPathException;
@@ -49,25 +48,38 @@ final class Failures {
                 + Spelling.hint(typed, command.subcommands().keySet()));
   }
 
-  static int failed(Exception e, Surroundings surroundings) {
+  static int failed(Throwable e, Surroundings surroundings) {
     if (e instanceof InterruptedException || Thread.currentThread().isInterrupted()) {
       surroundings.err().println("runnerprobe: interrupted");
       return ExitCode.INTERRUPTED;
     }
     if (e instanceof InputException || e instanceof InvalidPathException) {
-      surroundings.complain(e);
+      surroundings.complain((Exception) e);
       return ExitCode.BAD_INPUT;
     }
-    if (e instanceof NoAnswerException) {
-      surroundings.complain(e);
-    } else {
-      // Not exit code 1, which would blame the machine.
-      surroundings
-          .err()
-          .println("runnerprobe: a fault of our own; please report it with these lines");
-      surroundings.err().println(Escape.terminal(e.toString()));
-      Stream.of(e.getStackTrace()).forEach(frame -> surroundings.err().println("  at " + frame));
-    }
+    // Not exit code 1, which would blame the machine.
+    surroundings.complain(
+        e instanceof NoAnswerException known ? known : new NoAnswerException(unexpected(e), e));
     return ExitCode.NO_ANSWER;
+  }
+
+  /** One line for a failure that no code expects. */
+  static String unexpected(Throwable failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null && !(cause instanceof OutOfMemoryError)) {
+      cause = cause.getCause();
+    }
+    if (cause instanceof OutOfMemoryError) {
+      long heapMib = Runtime.getRuntime().maxMemory() >> 20;
+      return "this needs more memory than Java's limit of %d MiB; raise it with -Xmx, as in JDK_JAVA_OPTIONS=-Xmx%dm"
+          .formatted(heapMib, 4 * heapMib);
+    }
+    String place =
+        Stream.of(cause.getStackTrace())
+            .filter(frame -> frame.getClassName().startsWith("dev.runnerprobe."))
+            .map(frame -> " in " + frame.getFileName() + ":" + frame.getLineNumber())
+            .findFirst()
+            .orElse("");
+    return "internal error; please report it with this line: " + cause + place;
   }
 }

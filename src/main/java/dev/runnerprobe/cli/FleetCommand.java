@@ -68,7 +68,7 @@ final class FleetCommand implements Callable<Integer> {
             flags.profiles(),
             flags.output(),
             flags.forge(),
-            surroundings);
+            surroundings.withTimeout(probeFlags.targets().timeout()));
     if (probeFlags.isDryRun()) {
       fleet.describe(probeFlags.targets());
       return ExitCode.OK;

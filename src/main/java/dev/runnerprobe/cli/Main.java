@@ -3,10 +3,12 @@ package dev.runnerprobe.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.NoAnswerException;
 import dev.runnerprobe.app.Surroundings;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -30,9 +32,15 @@ public final class Main {
     Thread command = Thread.currentThread();
     CountDownLatch ended = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(command, ended)));
-    int exitCode;
+    Surroundings surroundings = surroundings();
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) ->
+            surroundings.complain(new NoAnswerException(Failures.unexpected(failure), failure)));
+    int exitCode = ExitCode.NO_ANSWER;
     try {
-      exitCode = Cli.run(surroundings(), arguments);
+      exitCode = Cli.run(surroundings, arguments);
+    } catch (RuntimeException | Error e) {
+      exitCode = Failures.failed(e, surroundings);
     } finally {
       ended.countDown();
     }
@@ -76,7 +84,7 @@ public final class Main {
         Path.of("").toAbsolutePath(),
         Clock.systemUTC(),
         System.in,
-        new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+        new PrintStream(new StandardOutput(), true, UTF_8),
         new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
         isTerminal("stdout"),
         isTerminal("stderr"));
@@ -85,5 +93,23 @@ public final class Main {
   /** Java 17 cannot tell one stream from another, so the launcher says. */
   private static boolean isTerminal(String stream) {
     return Boolean.getBoolean("runnerprobe." + stream + ".tty");
+  }
+
+  /** A reader that has seen enough, as {@code head} has, is no failure to write. */
+  private static final class StandardOutput extends FileOutputStream {
+    StandardOutput() {
+      super(FileDescriptor.out);
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int count) throws IOException {
+      try {
+        super.write(bytes, from, count);
+      } catch (IOException e) {
+        if (!"Broken pipe".equals(e.getMessage())) {
+          throw e;
+        }
+      }
+    }
   }
 }

@@ -43,7 +43,7 @@ final class TargetFlags {
   @Option(
       names = "--timeout",
       paramLabel = "TIME",
-      description = "How long it may take in all. Default: 30m.")
+      description = "How long the whole command may take. Default: 30m for each target.")
   private @Nullable Duration timeout;
 
   @Option(names = "--dry-run", description = "Show what would be sent, and send nothing.")

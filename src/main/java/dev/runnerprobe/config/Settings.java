@@ -4,6 +4,7 @@ import dev.runnerprobe.advice.CausePattern;
 import dev.runnerprobe.advice.Expectation;
 import dev.runnerprobe.advice.ProfileDefinition;
 import dev.runnerprobe.advice.RuleLevels;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param profilesSource the files that the candidates came from, as the user would name them
  * @param otherProfiles those of the settings that {@code --profiles-from} left out of the
  *     candidates
+ * @param files those that were read
  * @param placements for the runners that are more than the label that they are named after
  */
 public record Settings(
@@ -30,7 +32,8 @@ public record Settings(
     Set<String> disabledLabels,
     Map<String, Placement> placements,
     List<Assignment> assignments,
-    List<CausePattern> causes) {
+    List<CausePattern> causes,
+    List<Path> files) {
 
   /** What the label should be. Case does not count, as on GitHub. */
   public Expectation expectation(String label) {

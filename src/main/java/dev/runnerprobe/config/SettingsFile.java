@@ -29,6 +29,7 @@ public final class SettingsFile {
   private final Path root;
   private final String name;
   private final Fields fields;
+  private final List<Path> read = new ArrayList<>();
 
   private SettingsFile(Path root, String name, Fields fields) {
     this.root = root;
@@ -49,7 +50,7 @@ public final class SettingsFile {
         profilesFromFlag == null
             ? file.profilesFrom()
             : ProfileSet.inFile(
-                Yaml.read(workingFolder.resolve(profilesFromFlag), profilesFromFlag.toString()));
+                file.yaml(workingFolder.resolve(profilesFromFlag), profilesFromFlag.toString()));
     List<ProfileDefinition> candidates = new ArrayList<>();
     List<ProfileDefinition> others = new ArrayList<>();
     for (ProfileDefinition profile : base.definitionsUnder(own)) {
@@ -69,7 +70,8 @@ public final class SettingsFile {
         list == null ? Set.of() : RunnerList.disabledIn(list),
         RunnerList.placements(runners, entries),
         Assignment.in(list, entries),
-        CauseSettings.read(file.fields.node("causes")));
+        CauseSettings.read(file.fields.node("causes")),
+        List.copyOf(file.read));
   }
 
   /** The settings file's path from this root, under either extension; null if there is none. */
@@ -93,7 +95,15 @@ public final class SettingsFile {
   }
 
   private static SettingsFile read(Path root, Path file, String name) {
-    return new SettingsFile(root, name, Fields.strict(Yaml.read(file, name), "the settings", KEYS));
+    SettingsFile settings =
+        new SettingsFile(root, name, Fields.strict(Yaml.read(file, name), "the settings", KEYS));
+    settings.read.add(file);
+    return settings;
+  }
+
+  private YamlNode yaml(Path file, String shownName) {
+    read.add(file);
+    return Yaml.read(file, shownName);
   }
 
   private static @Nullable String source(
@@ -119,7 +129,7 @@ public final class SettingsFile {
     // Tried in turn: as written, and as ".gitignore" and Windows users write it.
     for (String form : List.of(path, path.replace('\\', '/').replaceFirst("^/+", ""))) {
       if (form.indexOf('\0') < 0 && Files.isRegularFile(root.resolve(form))) {
-        return Yaml.read(root.resolve(form), path);
+        return yaml(root.resolve(form), path);
       }
     }
     throw fields.refuse(key, "names no file; paths start at the repository's root, " + root);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.Leg;
@@ -24,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a workflow. Closing it removes its folders, which can take long: report first. */
@@ -54,7 +56,8 @@ public final class Engine implements AutoCloseable {
       RunRequest request,
       Map<String, String> environment,
       Instant now,
-      LiveLog live)
+      LiveLog live,
+      Masks masks)
       throws InterruptedException {
     List<String> missing = program.missingInputs();
     if (!missing.isEmpty()) {
@@ -68,7 +71,7 @@ public final class Engine implements AutoCloseable {
     legs = program.plan().legsFor(request.jobIds());
     id = String.valueOf(now.toEpochMilli());
     git = GitCheckout.of(tree, request.repository(), environment);
-    run = new RunState(tree, request, git, environment, live);
+    run = new RunState(tree, request, git, environment, live, masks);
   }
 
   /**
@@ -76,10 +79,12 @@ public final class Engine implements AutoCloseable {
    * InputException}, with nothing run, where the workflow needs what a local run does not have.
    *
    * @param limit null for none
+   * @param actionFiles told of each local action's file in the working tree, before anything runs
    */
-  public RunResult run(@Nullable Duration limit) throws InterruptedException {
-    Results results = new Results(run.masks());
-    CompletableFuture<Ending> whole = start(results);
+  public RunResult run(@Nullable Duration limit, Consumer<Path> actionFiles)
+      throws InterruptedException {
+    Results results = new Results();
+    CompletableFuture<Ending> whole = start(results, actionFiles);
     boolean interrupted = false;
     Ending ending = null;
     try {
@@ -107,7 +112,8 @@ public final class Engine implements AutoCloseable {
         results.inOrder());
   }
 
-  private CompletableFuture<Ending> start(Results results) throws InterruptedException {
+  private CompletableFuture<Ending> start(Results results, Consumer<Path> actionFiles)
+      throws InterruptedException {
     RunRequest request = run.request();
     Map<String, String> texts = DefaultContexts.github(program, git, id, environment);
     texts.put("event_path", run.eventFile().toString());
@@ -126,7 +132,7 @@ public final class Engine implements AutoCloseable {
     if (program.event().equals("workflow_dispatch")) {
       event.put("inputs", Program.asTexts(inputs));
     }
-    Preflight.check(program, legs, run, github);
+    Preflight.check(program, legs, run, github).forEach(actionFiles);
     try {
       Files.write(run.eventFile(), github.event().toJson().getBytes(UTF_8));
       Files.createDirectory(run.toolCache());

@@ -1,5 +1,7 @@
 package dev.runnerprobe.engine;
 
+import dev.runnerprobe.secret.Masks;
+import dev.runnerprobe.secret.PrivateKeyLines;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,6 +23,7 @@ final class JobLog {
   private final String job;
   private final LiveLog live;
   private final Masks masks;
+  private final PrivateKeyLines privateKeys = new PrivateKeyLines();
   private final List<String> pending = new ArrayList<>();
   private final StringBuilder tail = new StringBuilder();
   private final List<JobResult.Note> notes = new ArrayList<>();
@@ -46,7 +49,7 @@ final class JobLog {
 
   /** A line of a step's output. It is seen at the next {@link #flush}. */
   void line(String line) {
-    add(shown(line), "", "");
+    add(privateKeys.apply(shown(line)), "", "");
   }
 
   private void add(String shown, String liveLead, String keptLead) {
@@ -105,13 +108,7 @@ final class JobLog {
     return tail.toString();
   }
 
-  /** Masks that came after an annotation count too. */
   List<JobResult.Note> notes() {
-    return notes.stream()
-        .map(
-            note ->
-                new JobResult.Note(
-                    note.level(), masks.apply(note.message()), masks.apply(note.properties())))
-        .toList();
+    return List.copyOf(notes);
   }
 }

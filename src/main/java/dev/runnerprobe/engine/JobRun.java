@@ -131,7 +131,7 @@ final class JobRun {
     }
     values.forEach(
         (name, value) -> {
-          if (state.masks().foundIn(value)) {
+          if (state.holdsSecret(value)) {
             state.log().warn("the output " + name + " is left out, since it may hold a secret");
           } else if (!value.isEmpty()) {
             outputs.put(name, value);
@@ -157,39 +157,21 @@ final class JobRun {
     return state.cancellation().isAsked() ? Conclusion.CANCELLED : Conclusion.SUCCESS;
   }
 
-  /** Masks that came late count for all of it. */
   private JobResult result(JobResult.Heading heading, Conclusion conclusion, Duration took) {
-    Masks masks = state.masks();
     JobResult.Work work =
         new JobResult.Work(
             took,
-            steps.stream()
-                .map(
-                    step ->
-                        new JobResult.Step(
-                            step.id(),
-                            masks.apply(step.name()),
-                            step.outcome(),
-                            step.conclusion(),
-                            step.took()))
-                .toList(),
+            List.copyOf(steps),
             outputs,
-            masks.apply(state.summary()),
+            state.summary(),
             state.log().notes(),
             List.copyOf(state.skippedActions()));
-    JobResult.Failure shown =
+    // Its lines are cut for the report, so masks that came late must be applied first.
+    JobResult.Failure masked =
         failure == null
             ? null
             : new JobResult.Failure(
-                failure.kind(),
-                failure.step() == null ? null : masks.apply(failure.step()),
-                masks.apply(failure.text()));
-    return new JobResult(
-        new JobResult.Heading(
-            heading.id(), masks.apply(heading.name()), heading.labels(), heading.needs()),
-        conclusion,
-        tolerated,
-        shown,
-        work);
+                failure.kind(), failure.step(), state.masks().apply(failure.text()));
+    return new JobResult(heading, conclusion, tolerated, masked, work);
   }
 }

@@ -1,11 +1,14 @@
 package dev.runnerprobe.engine;
 
 import dev.runnerprobe.process.ProcessFamily;
+import dev.runnerprobe.secret.Encodings;
+import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.workflow.Template;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -18,7 +21,7 @@ final class JobState {
   private final GitHubContext github;
   private final Map<String, String> runner;
   private final Cancellation cancellation;
-  private final Masks masks;
+  private final Set<String> secrets;
   private final JobLog log;
   private final ProcessFamily processes;
   private final Map<String, String> env = new LinkedHashMap<>();
@@ -37,8 +40,8 @@ final class JobState {
     this.folders = run.newFolders();
     this.github = github.with(Map.of("workspace", folders.workspace().toString()));
     runner = DefaultContexts.runner(folders, run.toolCache(), run.isDebugging());
-    masks = run.masks().copy();
-    log = new JobLog(name, run.live(), masks);
+    secrets = new HashSet<>(run.secrets());
+    log = new JobLog(name, run.live(), run.masks());
     processes = run.newFamily(folders);
   }
 
@@ -63,7 +66,17 @@ final class JobState {
   }
 
   Masks masks() {
-    return masks;
+    return run.masks();
+  }
+
+  void addMask(String secret) {
+    run.masks().add(secret);
+    secrets.addAll(Encodings.of(secret));
+  }
+
+  /** Whether GitHub would withhold this output: only for the run's secrets and this job's masks. */
+  boolean holdsSecret(String output) {
+    return secrets.stream().anyMatch(output::contains);
   }
 
   JobLog log() {
@@ -98,6 +111,7 @@ final class JobState {
       log.error("GitHub lets no step set NODE_OPTIONS for later ones; put it under \"env\"");
     } else {
       env.put(name, value);
+      run.masks().addVariables(Map.of(name, value));
     }
   }
 
@@ -129,6 +143,7 @@ final class JobState {
   Map<String, String> environment(Map<String, String> stepEnv, GitHubContext stepGithub) {
     Map<String, String> environment = new HashMap<>(run.inherited());
     environment.putAll(stepEnv);
+    run.masks().addVariables(stepEnv);
     DefaultContexts.export("GITHUB_", stepGithub.texts(), environment);
     DefaultContexts.export("RUNNER_", runner, environment);
     if (!path.isEmpty()) {

@@ -34,6 +34,7 @@ final class Preflight {
   /** Each obstacle, with the jobs that meet it. */
   private final Map<String, Set<String>> obstacles = new LinkedHashMap<>();
 
+  private final Set<Path> actionFiles = new HashSet<>();
   private final Set<String> skippable = new LinkedHashSet<>();
 
   private Preflight(Program program, RunState run, Map<String, String> environment) {
@@ -42,8 +43,11 @@ final class Preflight {
     this.environment = environment;
   }
 
-  /** Throws one {@link InputException} that lists every obstacle. */
-  static void check(Program program, List<Leg> legs, RunState run, GitHubContext github)
+  /**
+   * Returns the files of the local actions, or throws one {@link InputException} that lists every
+   * obstacle.
+   */
+  static Set<Path> check(Program program, List<Leg> legs, RunState run, GitHubContext github)
       throws InterruptedException {
     Map<String, String> environment = new HashMap<>(run.inherited());
     DefaultContexts.export("GITHUB_", github.texts(), environment);
@@ -60,6 +64,7 @@ final class Preflight {
     if (!check.obstacles.isEmpty()) {
       throw new InputException(check.message());
     }
+    return check.actionFiles;
   }
 
   private List<String> message() {
@@ -185,6 +190,7 @@ final class Preflight {
       }
       return;
     }
+    actionFiles.add(manifest);
     LocalAction action = LocalAction.read(manifest, run.tree().relativize(manifest).toString());
     if (!action.isComposite()) {
       refuse(job, uses, "the action " + uses.written() + ", which runs on " + action.using());

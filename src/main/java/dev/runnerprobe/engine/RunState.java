@@ -6,8 +6,11 @@ import dev.runnerprobe.process.Daemons;
 import dev.runnerprobe.process.Pipes;
 import dev.runnerprobe.process.ProcessFamily;
 import dev.runnerprobe.process.ProcessTable;
+import dev.runnerprobe.secret.Encodings;
+import dev.runnerprobe.secret.Masks;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +35,8 @@ final class RunState {
   private final GitCheckout git;
   private final Scratch scratch;
   private final LiveLog live;
-  private final Masks masks = new Masks();
+  private final Masks masks;
+  private final Set<String> secrets = new HashSet<>();
   private final Map<String, String> inherited;
   private final BuiltInActions builtIns;
   private final Pipes pipes;
@@ -48,7 +52,9 @@ final class RunState {
       RunRequest request,
       GitCheckout git,
       Map<String, String> environment,
-      LiveLog live) {
+      LiveLog live,
+      Masks masks) {
+    this.masks = masks;
     this.tree = tree;
     this.request = request;
     this.git = git;
@@ -67,7 +73,11 @@ final class RunState {
     timer.setRemoveOnCancelPolicy(true);
     request.secrets().entrySet().stream()
         .filter(secret -> !secret.getKey().equalsIgnoreCase(DEBUG))
-        .forEach(secret -> masks.add(secret.getValue()));
+        .forEach(
+            secret -> {
+              masks.add(secret.getValue());
+              secrets.addAll(Encodings.of(secret.getValue()));
+            });
   }
 
   Path tree() {
@@ -82,7 +92,11 @@ final class RunState {
     return live;
   }
 
-  /** The secrets that the user gave. Nothing adds to them. */
+  /** Each form of the secrets that the user gave. */
+  Set<String> secrets() {
+    return secrets;
+  }
+
   Masks masks() {
     return masks;
   }

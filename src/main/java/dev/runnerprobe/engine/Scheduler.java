@@ -150,7 +150,7 @@ final class Scheduler {
   }
 
   private JobResult.Heading heading(Turn turn, Strategy.Row leg) {
-    return results.heading(
+    return new JobResult.Heading(
         turn.id(),
         turn.stage.caller().name() + leg.name(),
         leg.contexts().labels(turn.job),

@@ -116,7 +116,7 @@ final class StepCommands {
     if (kept > MOST_KEPT) {
       refuse("the step's workflow commands hold over 16 MiB; write less through them");
     } else if (what.equals("add-mask")) {
-      job.masks().add(command.data());
+      job.addMask(command.data());
     } else if (!unsecure && (what.equals("set-env") || what.equals("add-path"))) {
       refuse(
           "the "

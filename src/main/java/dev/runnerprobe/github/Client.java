@@ -61,6 +61,13 @@ public final class Client {
   private Duration skew = Duration.ZERO;
   private boolean contacted;
   private boolean hurried;
+
+  /**
+   * Whether the API gave no answer when the command's time was over, so that asking again would
+   * only wait.
+   */
+  private boolean silent;
+
   private @Nullable String login;
   private boolean loginAsked;
 
@@ -73,7 +80,7 @@ public final class Client {
     this.timing = timing;
     this.notes = notes;
     this.refusals = new Refusals(repository, token);
-    this.deadline = timing.after(CALL_LIMIT);
+    this.deadline = timing.deadline(CALL_LIMIT);
   }
 
   public Repository repository() {
@@ -86,7 +93,7 @@ public final class Client {
 
   /** From now on, a retry or rate limit that would last past this moment is a failure. */
   public void waitNoLongerThan(Instant moment) {
-    deadline = moment;
+    deadline = timing.limit().cap(moment);
     hurried = false;
   }
 
@@ -106,6 +113,9 @@ public final class Client {
     if (!loginAsked) {
       try {
         login = get(Purpose.USER, repository.server().url("user")).field("login");
+        if (login == null) {
+          throw unreadable(Purpose.USER);
+        }
       } catch (ForgeException e) {
         if (!e.isDenied() && e.status() != 401) {
           throw e;
@@ -222,7 +232,20 @@ public final class Client {
 
   /** GitHub asks for a second between writes. */
   public void awaitWriteTurn() throws InterruptedException {
-    timing.sleepUntil(hurried ? Instant.EPOCH : nextWrite);
+    timing.sleepUntil(hurried ? Instant.EPOCH : timing.limit().cap(nextWrite));
+  }
+
+  /**
+   * Sends a write that makes something, and returns that. After an outage it may exist all the
+   * same.
+   */
+  JsonNode create(Purpose purpose, HttpUrl url, JsonNode fields, String idKey)
+      throws InterruptedException {
+    JsonNode made = write(purpose, "POST", url, fields, false).json();
+    if (!made.path(idKey).isIntegralNumber()) {
+      throw unreadable(purpose);
+    }
+    return made;
   }
 
   ForgeException unreadable(Purpose purpose) {
@@ -245,9 +268,21 @@ public final class Client {
   private Reply send(Purpose purpose, Request request, boolean repeatable)
       throws InterruptedException {
     for (int tries = 1; ; tries++) {
+      if (timing.limit().isOver() && (silent || callLimit().isZero())) {
+        throw new ForgeException(
+            "run-timeout",
+            "The time of --timeout was over before "
+                + repository.server()
+                + " could be asked to "
+                + purpose.action
+                + ".",
+            null,
+            "Check that the server answers, or raise --timeout.");
+      }
       Duration pause = Duration.ofMillis(250L << tries);
       ForgeException failure;
       boolean again;
+      boolean overdue = timing.limit().isOver();
       try {
         Reply reply = sendWithinLimits(purpose, request);
         if (reply.status() < 300 || reply.status() == 304) {
@@ -258,6 +293,7 @@ public final class Client {
         pause = requireNonNullElse(RateLimits.retryAfter(reply, serverNow()), pause);
       } catch (IOException e) {
         failure = lost(purpose, e);
+        silent = timing.limit().isOver() && !purpose.isDownload() && (overdue || !contacted);
         again = (repeatable || neverSent(e)) && (contacted || tries < FIRST_CONTACT_TRIES);
       }
       if (!again || tries == TRIES || timing.after(pause).isAfter(deadline)) {
@@ -351,7 +387,11 @@ public final class Client {
     Duration left = Duration.between(timing.now(), deadline);
     return hurried
         ? left
-        : Collections.min(List.of(CALL_LIMIT, Collections.max(List.of(left, LEAST_CALL_LIMIT))));
+        : timing
+            .limit()
+            .capWithGrace(
+                Collections.min(
+                    List.of(CALL_LIMIT, Collections.max(List.of(left, LEAST_CALL_LIMIT)))));
   }
 
   private ForgeException lost(Purpose purpose, IOException cause) {

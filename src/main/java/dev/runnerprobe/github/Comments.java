@@ -35,7 +35,7 @@ public final class Comments {
   /** After a transient {@link ForgeException} the comment may be there all the same. */
   public Comment create(int number, String body) throws InterruptedException {
     HttpUrl url = repository.url("issues", number, "comments");
-    return Comment.of(client.write(Purpose.COMMENT, "POST", url, json(body), false).json());
+    return Comment.of(client.create(Purpose.COMMENT, url, json(body), "id"));
   }
 
   public Comment edit(long id, String body) throws InterruptedException {

@@ -56,10 +56,10 @@ public final class Issues {
   /** After a transient {@link ForgeException} the issue may be there all the same. */
   public Issue create(String title, String body) throws InterruptedException {
     JsonNode fields = JsonNodeFactory.instance.objectNode().put("title", title).put("body", body);
-    return Issue.of(
-        client.write(Purpose.DASHBOARD, "POST", repository.url("issues"), fields, false).json());
+    return Issue.of(client.create(Purpose.DASHBOARD, repository.url("issues"), fields, "number"));
   }
 
+  /** It is sent once: a second try could overwrite what another run has written meanwhile. */
   public void edit(int number, String body, boolean reopen) throws InterruptedException {
     ObjectNode fields = JsonNodeFactory.instance.objectNode().put("body", body);
     client.write(
@@ -67,7 +67,17 @@ public final class Issues {
         "PATCH",
         repository.url("issues", number),
         reopen ? fields.put("state", "open") : fields,
-        true);
+        false);
+  }
+
+  public void close(int number, String title, String body) throws InterruptedException {
+    JsonNode fields =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("title", title)
+            .put("body", body)
+            .put("state", "closed");
+    client.write(Purpose.DASHBOARD, "PATCH", repository.url("issues", number), fields, true);
   }
 
   /** The name that an App's token writes as, which only GraphQL tells; null where it does not. */
@@ -77,8 +87,11 @@ public final class Issues {
             repository.server().url("graphql").toString().replaceFirst("/v3/graphql$", "/graphql"));
     JsonNode query = JsonNodeFactory.instance.objectNode().put("query", "{viewer{login}}");
     try {
-      return Reply.textOf(
-          client.write(Purpose.USER, "POST", url, query, true).json().at("/data/viewer/login"));
+      JsonNode reply = client.write(Purpose.USER, "POST", url, query, true).json();
+      if (!reply.isObject()) {
+        throw client.unreadable(Purpose.USER);
+      }
+      return Reply.textOf(reply.at("/data/viewer/login"));
     } catch (ForgeException e) {
       if (e.isOutage()) {
         throw e;

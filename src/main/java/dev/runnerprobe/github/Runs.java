@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,7 @@ public final class Runs {
     List<JsonNode> found = new ArrayList<>();
     if (gitea) {
       url.addQueryParameter("page", "1").addQueryParameter("limit", "50");
-      client.get(Purpose.RUNS, url.build()).json().path("workflow_runs").forEach(found::add);
+      found.addAll(client.list(Purpose.RUNS, url.build(), "workflow_runs", onFirstPage -> true));
     } else {
       url.addQueryParameter("created", ">=" + since.truncatedTo(ChronoUnit.SECONDS));
       found.addAll(client.list(Purpose.RUNS, paged(url.build()), "workflow_runs"));
@@ -115,23 +114,41 @@ public final class Runs {
     client.write(Purpose.CANCEL, "POST", url, null, true);
   }
 
-  /** The repository's and its organization's runners; null where neither list can be read. */
-  public @Nullable List<Runner> runners() throws InterruptedException {
-    List<Runner> own = runnersAt(repository.url("actions", "runners"));
-    List<Runner> shared =
-        runnersAt(repository.server().url("orgs", repository.owner(), "actions", "runners"));
-    if (own == null || shared == null) {
-      return own == null ? shared : own;
+  /**
+   * The runners of a repository and of its organization.
+   *
+   * @param failure why some may be missing. It is a denial only where both lists are closed to the
+   *     token
+   */
+  public record RunnerList(List<Runner> runners, @Nullable ForgeException failure) {}
+
+  public RunnerList runnerList() throws InterruptedException {
+    List<Runner> runners = new ArrayList<>();
+    List<ForgeException> failures = new ArrayList<>();
+    for (HttpUrl url :
+        List.of(
+            repository.url("actions", "runners"),
+            repository.server().url("orgs", repository.owner(), "actions", "runners"))) {
+      try {
+        client
+            .list(Purpose.RUNNERS, paged(url), "runners")
+            .forEach(each -> runners.add(Runner.of(each)));
+      } catch (ForgeException e) {
+        failures.add(e);
+      }
     }
-    return Stream.concat(own.stream(), shared.stream()).distinct().toList();
+    return new RunnerList(
+        runners.stream().distinct().toList(),
+        failures.stream()
+            .filter(failure -> !failure.isDenied())
+            .findFirst()
+            .orElse(failures.size() == 2 ? failures.get(0) : null));
   }
 
-  private @Nullable List<Runner> runnersAt(HttpUrl url) throws InterruptedException {
-    try {
-      return client.list(Purpose.RUNNERS, paged(url), "runners").stream().map(Runner::of).toList();
-    } catch (ForgeException needsAdminRights) {
-      return null;
-    }
+  /** Null where the lists show none, and may not be whole. */
+  public @Nullable List<Runner> runners() throws InterruptedException {
+    RunnerList list = runnerList();
+    return list.runners().isEmpty() && list.failure() != null ? null : list.runners();
   }
 
   static HttpUrl paged(HttpUrl url) {

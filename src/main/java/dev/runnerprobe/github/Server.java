@@ -1,6 +1,7 @@
 package dev.runnerprobe.github;
 
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.TimeLimit;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;
@@ -42,16 +43,17 @@ public final class Server {
   }
 
   /** Asks a site, with no token, whether it is Gitea or an Enterprise Server; null for neither. */
-  public static @Nullable Server detect(String site, Proxies proxies) throws InterruptedException {
+  public static @Nullable Server detect(String site, Proxies proxies, TimeLimit limit)
+      throws InterruptedException {
     Server gitea = at(site + "/api/v1");
     Server enterprise = at(site + "/api/v3");
     Wire wire = new Wire(proxies);
     try {
-      Reply version = wire.peek(gitea.url("version"));
+      Reply version = wire.peek(gitea.url("version"), limit);
       if (version.field("version") != null || version.text().contains("Only signed in user")) {
         return gitea;
       }
-      Reply meta = wire.peek(enterprise.url("meta"));
+      Reply meta = wire.peek(enterprise.url("meta"), limit);
       boolean isEnterprise =
           meta.field("installed_version") != null
               || meta.headers().get("X-GitHub-Enterprise-Version") != null;

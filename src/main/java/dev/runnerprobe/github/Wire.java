@@ -3,6 +3,7 @@ package dev.runnerprobe.github;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.text.TimeLimit;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,8 +90,9 @@ final class Wire {
   }
 
   /** A quick GET with no token. */
-  Reply peek(HttpUrl url) throws IOException, InterruptedException {
-    return exchange(new Request.Builder().url(url).build(), Duration.ofSeconds(5));
+  Reply peek(HttpUrl url, TimeLimit limit) throws IOException, InterruptedException {
+    return exchange(
+        new Request.Builder().url(url).build(), limit.capWithGrace(Duration.ofSeconds(5)));
   }
 
   /** OkHttp resends any body that is not one-shot, after a dropped connection or a 503. */

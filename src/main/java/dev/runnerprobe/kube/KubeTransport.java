@@ -55,6 +55,14 @@ public final class KubeTransport implements Transport {
     kubeconfig = Kubeconfig.find(environment, folder, options.context()).orElse(null);
   }
 
+  /** The user's files that it reads. */
+  public static List<Path> inputs(
+      KubeOptions options, Map<String, String> environment, Path folder) {
+    return Stream.concat(
+            Stream.ofNullable(options.job()), Kubeconfig.paths(environment, folder).stream())
+        .toList();
+  }
+
   @Override
   public void verify(Errand errand) {
     work(errand);

@@ -65,7 +65,7 @@ record Kubeconfig(Config config, AuthInfo user, Path folder) {
                 : ""));
   }
 
-  private static List<Path> paths(Map<String, String> environment, Path folder) {
+  static List<Path> paths(Map<String, String> environment, Path folder) {
     String named = environment.getOrDefault("KUBECONFIG", "");
     return named.isEmpty()
         ? List.of(folder.resolve(environment.getOrDefault("HOME", "~")).resolve(".kube/config"))

@@ -26,7 +26,7 @@ final class ScriptWork implements Work {
         export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/usr/local/nvidia/lib64
         export PATH=$PATH:/usr/local/nvidia/bin
       fi
-      printf %b "$@" | "$BASH" -s 2>/dev/null
+      printf %b "$@" | RUNNERPROBE_STORED_LOG=yes "$BASH" -s 2>/dev/null
       """;
 
   /** Linux takes 128 KiB in one argument, and a character takes at most four bytes here. */

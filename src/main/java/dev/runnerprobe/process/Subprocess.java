@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Subprocess(List<String> command, Path folder, Map<String, String> environment) {
   private static final int OUTPUT_LIMIT = 64 << 20;
+  private static final int LIMIT_WITH_COPY = 4 << 20;
 
   /** Time for a process to clean up after TERM, and for its pipes to drain after it ends. */
   private static final Duration GRACE = Duration.ofSeconds(2);
@@ -42,11 +43,19 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
    * @throws IOException if the program cannot be started
    */
   public Result run(String input, Duration timeout) throws IOException, InterruptedException {
-    return run(input, timeout, OutputStream.nullOutputStream());
+    return run(input, timeout, OutputStream.nullOutputStream(), OUTPUT_LIMIT);
   }
 
-  /** As above, and another thread writes standard output to {@code copy} as it comes. */
+  /**
+   * As above, and another thread writes standard output to {@code copy} as it comes. The result has
+   * only 4 MiB of each stream.
+   */
   public Result run(String input, Duration timeout, OutputStream copy)
+      throws IOException, InterruptedException {
+    return run(input, timeout, copy, LIMIT_WITH_COPY);
+  }
+
+  private Result run(String input, Duration timeout, OutputStream copy, int limit)
       throws IOException, InterruptedException {
     List<String> line = new ArrayList<>(command);
     line.set(
@@ -57,9 +66,10 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     background(() -> feed(process, input));
-    Thread outReader = background(() -> drain(process.getInputStream(), out, copy));
+    Thread outReader = background(() -> drain(process.getInputStream(), out, limit, copy));
     Thread errReader =
-        background(() -> drain(process.getErrorStream(), err, OutputStream.nullOutputStream()));
+        background(
+            () -> drain(process.getErrorStream(), err, limit, OutputStream.nullOutputStream()));
     boolean ended = false;
     try {
       ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
@@ -127,11 +137,12 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
     }
   }
 
-  private static void drain(InputStream pipe, ByteArrayOutputStream kept, OutputStream copy) {
+  private static void drain(
+      InputStream pipe, ByteArrayOutputStream kept, int limit, OutputStream copy) {
     byte[] buffer = new byte[8192];
     try (pipe) {
       for (int count = pipe.read(buffer); count >= 0; count = pipe.read(buffer)) {
-        kept.write(buffer, 0, Math.min(count, OUTPUT_LIMIT - kept.size()));
+        kept.write(buffer, 0, Math.min(count, limit - kept.size()));
         copy.write(buffer, 0, count);
       }
     } catch (IOException closed) {

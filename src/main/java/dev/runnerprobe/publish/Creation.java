@@ -26,7 +26,7 @@ final class Creation {
       try {
         return create.send();
       } catch (ForgeException e) {
-        if (!e.isTransient()) {
+        if (!e.isOutage()) {
           throw e;
         }
         timing.sleep(SETTLE);
@@ -34,7 +34,7 @@ final class Creation {
         if (found.isPresent()) {
           return found.get();
         }
-        if (tries == TRIES) {
+        if (tries == TRIES || !e.isTransient()) {
           throw e;
         }
       }

@@ -12,23 +12,41 @@ import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.StateCodec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one issue that shows a fleet and holds its state. Every failure is a {@link ForgeException}.
+ *
+ * <p>A forge cannot make an edit depend on the text that was read. So each run reads just before it
+ * writes, reads again a little later, and writes again if another run's edit has replaced its own.
  */
 public final class Dashboard {
   private static final String TITLE = "GPU runner dashboard";
+  private static final int MOST_WRITES = 5;
+
+  /** Longer than another run takes from its reading to its writing. */
+  private static final Duration SETTLE = Duration.ofSeconds(3);
 
   private final Client client;
   private final Issues issues;
   private final Timing timing;
+  private final Set<Drift> announced = new HashSet<>();
   private String author;
-  private @Nullable Issue issue;
-  private @Nullable FleetState state;
+
+  /** The outage that the last edit met, if any. */
+  private @Nullable ForgeException outage;
+
+  /** The dashboard first, then any copies that runs made at the same time. */
+  private List<Issue> found = List.of();
 
   private Dashboard(Client client, Timing timing, String author) {
     this.client = client;
@@ -42,72 +60,164 @@ public final class Dashboard {
    */
   public static Dashboard open(Client client, Timing timing) throws InterruptedException {
     Dashboard dashboard = new Dashboard(client, timing, StickyComment.writer(client));
-    Issue issue = dashboard.find();
-    if (issue == null && client.login() == null && !client.repository().server().isGitea()) {
+    dashboard.read();
+    if (dashboard.found.isEmpty()
+        && client.login() == null
+        && !client.repository().server().isGitea()) {
       String app = dashboard.issues.appLogin();
       if (app != null && !app.equals(dashboard.author)) {
         dashboard.author = app;
-        issue = dashboard.find();
+        dashboard.read();
       }
     }
-    dashboard.issue = issue;
-    dashboard.state = issue == null ? null : new DashboardBody(issue.body()).state();
     return dashboard;
   }
 
   public FleetState state() {
-    return requireNonNullElse(state, FleetState.EMPTY);
+    return states().reduce(FleetState.EMPTY, FleetState::merged);
   }
 
   /** Whether an edit has damaged or removed the state. */
   public boolean lostItsState() {
-    return issue != null && state == null;
+    return !found.isEmpty() && states().findAny().isEmpty();
+  }
+
+  private Stream<FleetState> states() {
+    return found.stream()
+        .flatMap(issue -> Stream.ofNullable(new DashboardBody(issue.body()).state()));
   }
 
   /**
    * Brings the issue up to date and returns its address. Only drift comments on it or reopens it.
    */
   public String publish(Report report) throws InterruptedException {
-    FleetState next = state().after(report);
-    // The report's own drift may be against a baseline that never moves on.
-    List<Drift> drift =
-        requireNonNullElse((state == null ? report : state.compare(report)).drift(), List.of());
-    Issue current = issue == null ? create(new DashboardBody("").renewed(report, next)) : issue;
-    if (!drift.isEmpty()) {
-      // Before the state moves on, so that a failure loses no news. The next run would then find
-      // the same drift from the same state, and so edit this comment.
-      String key = "drift " + StateCodec.encode(state()) + drift;
-      try {
-        new StickyComment(client, timing).post(current.number(), key, DriftText.comment(drift));
-      } catch (ForgeException e) {
-        // The table can still be true, as on a locked issue.
-        issues.edit(
-            current.number(), new DashboardBody(current.body()).renewed(report, state()), false);
-        throw e;
+    client.awaitWriteTurn();
+    for (int writes = 0; ; writes++) {
+      Instant start = timing.now();
+      read();
+      if (writes > 0 && found.size() == 1 && isUpToDate(report)) {
+        return found.get(0).url();
       }
+      if (writes == MOST_WRITES) {
+        throw outage != null
+            ? outage
+            : new ForgeException(
+                "dashboard-contended",
+                "The dashboard did not keep this run's update, which was sent "
+                    + writes
+                    + " times.",
+                null,
+                "Run fewer fleet commands at once, or give their workflows one concurrency group.");
+      }
+      write(report);
+      // The random part keeps two runs from overwriting each other in step.
+      Duration took = Duration.between(start, timing.now());
+      timing.sleep(
+          timing
+              .limit()
+              .cap(
+                  SETTLE
+                      .plus(took)
+                      .plusMillis(ThreadLocalRandom.current().nextInt(1 + 1000 * writes))));
     }
-    if (issue != null) {
+  }
+
+  private boolean isUpToDate(Report report) {
+    return !lostItsState() && state().includes(report) && outage == null;
+  }
+
+  private void write(Report report) throws InterruptedException {
+    if (found.isEmpty()) {
+      create(report);
+      announce(report, requireNonNullElse(report.drift(), List.of()));
+      return;
+    }
+    // The report's own drift may be against a baseline that never moves on.
+    Report compared = lostItsState() ? report : state().compare(report);
+    if (announce(report, requireNonNullElse(compared.drift(), List.of()))) {
+      client.awaitWriteTurn();
+      read();
+    }
+    Issue issue = found.get(0);
+    try {
       issues.edit(
           issue.number(),
-          new DashboardBody(issue.body()).renewed(report, next),
-          !issue.open() && !drift.isEmpty());
+          body(report, state().after(report)),
+          !issue.open() && !announced.isEmpty());
+      outage = null;
+    } catch (ForgeException e) {
+      if (!e.isTransient()) {
+        throw e;
+      }
+      outage = e;
+      return;
     }
-    return current.url();
+    for (Issue copy : found.subList(1, found.size())) {
+      issues.close(
+          copy.number(),
+          "Duplicate of #" + issue.number(),
+          new DashboardBody(copy.body()).replacedBy(issue.number()));
+    }
+  }
+
+  /**
+   * Comments before the state moves on, so that a failure loses no news. The next run would then
+   * find the same drift from the same state, and so edit this comment. False where nothing is new.
+   */
+  private boolean announce(Report report, List<Drift> drift) throws InterruptedException {
+    List<Drift> news = drift.stream().filter(announced::add).toList();
+    if (news.isEmpty()) {
+      return false;
+    }
+    int number = found.get(0).number();
+    try {
+      new StickyComment(client, timing)
+          .post(number, "drift " + StateCodec.encode(state()) + news, DriftText.comment(news));
+      return true;
+    } catch (ForgeException e) {
+      // The table can still be true, as on a locked issue.
+      issues.edit(number, body(report, state()), false);
+      throw e;
+    }
+  }
+
+  private String body(Report report, FleetState state) {
+    DashboardBody body = new DashboardBody(found.get(0).body());
+    return (lostItsState() ? body.restarted(report) : body).renewed(report, state);
   }
 
   /** By its marks; failing that, by its title, since an edit may have removed them. */
-  private @Nullable Issue find() throws InterruptedException {
+  private void read() throws InterruptedException {
     Predicate<Issue> marked = each -> new DashboardBody(each.body()).isMarked();
     List<Issue> own = issues.by(author, marked);
-    return own.stream()
-        .filter(marked)
-        .findFirst()
-        .or(() -> own.stream().filter(each -> each.title().equals(TITLE)).findFirst())
-        .orElse(null);
+    List<Issue> candidates = own.stream().filter(marked).toList();
+    if (candidates.isEmpty()) {
+      candidates = own.stream().filter(each -> each.title().equals(TITLE)).limit(1).toList();
+    }
+    // The list may not show an issue that was just opened.
+    if (!candidates.isEmpty()) {
+      found =
+          candidates.stream()
+              .sorted(
+                  Comparator.comparing((Issue each) -> !each.open()).thenComparing(Issue::number))
+              .toList();
+    }
+    // Refuses a later release's state before anything is written.
+    state();
   }
 
-  private Issue create(String body) throws InterruptedException {
-    return Creation.once(
-        timing, () -> issues.create(TITLE, body), () -> Optional.ofNullable(find()));
+  private void create(Report report) throws InterruptedException {
+    String body = new DashboardBody("").renewed(report, FleetState.EMPTY.after(report));
+    Issue created =
+        Creation.once(
+            timing,
+            () -> issues.create(TITLE, body),
+            () -> {
+              read();
+              return found.stream().findFirst();
+            });
+    found = List.of(created);
+    // A token that may not ask who it is learns that here, and then finds its earlier dashboard.
+    author = created.author().isEmpty() ? author : created.author();
   }
 }

@@ -19,6 +19,33 @@ record DashboardBody(String text) {
   private static final Pattern STATE =
       Pattern.compile("<!--\\s*runnerprobe-state\\s+(\\d{1,6})\\s([^>]*?)-->");
 
+  /** Our table and the lines around it, as any release wrote them. */
+  private static final Pattern TABLE =
+      Pattern.compile(
+          "(?m)^\\*\\*.*\\*\\* at \\d{4}-\\d\\d-\\d\\d .*\\R*"
+              + "|^\\| *Label *\\| *Status *\\| *Profile *\\|.*(?:\\R\\|.*)*+\\R*"
+              + "|^_\\d+ more rows do not fit in an issue.*\\R*");
+
+  private static final String RESTARTED =
+      "> An edit removed or damaged this dashboard's state, so it started afresh";
+
+  /**
+   * This text under a notice that its state was lost. The notice stays until a person deletes it.
+   */
+  DashboardBody restarted(Report report) {
+    return new DashboardBody(
+        RESTARTED
+            + " at "
+            + report.generatedAt()
+            + ". Changes from before then may not have been announced. You can delete this line.\n\n"
+            + text.replaceAll("(?m)^" + Pattern.quote(RESTARTED) + ".*\\R*", ""));
+  }
+
+  /** For a second dashboard that is closed: people's words alone, and where the first one is. */
+  String replacedBy(int number) {
+    return ("The dashboard is #" + number + ".\n\n" + tidy(text, CommentBody.LIMIT / 2)).strip();
+  }
+
   boolean isMarked() {
     return text.contains(BEGIN) || text.contains("runnerprobe-state");
   }
@@ -60,7 +87,7 @@ record DashboardBody(String text) {
     Matcher old = STATE.matcher(text);
     boolean hasState = old.find();
     int begin = text.indexOf(BEGIN);
-    // With a mark gone, our old table cannot be told from a person's words, so both are kept.
+    // With a mark gone, our old table is known by its form.
     boolean whole = begin >= 0 && hasState && begin < old.start();
     String above = tidy(whole ? text.substring(0, begin) : text, room);
     String below = tidy(whole ? text.substring(old.end()) : "", room - above.length());
@@ -72,7 +99,7 @@ record DashboardBody(String text) {
   private static String tidy(String words, int room) {
     String own =
         STATE
-            .matcher(words.replace(BEGIN, ""))
+            .matcher(TABLE.matcher(words.replace(BEGIN, "")).replaceAll(""))
             .replaceAll("")
             .replaceAll("<!--\\s*runnerprobe-state.*", "")
             .strip();

@@ -28,11 +28,12 @@ public final class StickyComment {
     List<Comment> marked = marked(number, key);
     for (Comment comment : marked) {
       if (isOurs(comment) && edited(comment, body)) {
+        deleteCopies(comment, marked);
         return comment.url();
       }
     }
     Comment created = create(number, key, body, marked);
-    return mergeIntoOlder(created, marked, body).url();
+    return mergeIntoOlder(created, number, key, body).url();
   }
 
   /** Whether there is a comment with this key, by anyone. */
@@ -81,20 +82,39 @@ public final class StickyComment {
                 .findFirst());
   }
 
-  /** An App's token learns its own name only from a comment that it has made. */
-  private Comment mergeIntoOlder(Comment created, List<Comment> marked, String body)
+  /**
+   * Another run may have posted at the same time, and an App's token learns its own name only from
+   * a comment that it has made. The oldest comment stays.
+   */
+  private Comment mergeIntoOlder(Comment created, int number, String key, String body)
       throws InterruptedException {
-    for (Comment older : marked) {
-      if (!older.author().isEmpty() && older.author().equals(created.author())) {
-        try {
+    try {
+      for (Comment older : marked(number, key)) {
+        if (older.id() < created.id() && isBySameAuthor(older, created)) {
           comments.edit(older.id(), body);
-          comments.delete(created.id());
+          deleteCopies(older, List.of(created));
           return older;
-        } catch (ForgeException e) {
-          return created;
         }
       }
+    } catch (ForgeException e) {
+      // The report is posted, and the next run deletes a copy.
     }
     return created;
+  }
+
+  private void deleteCopies(Comment kept, List<Comment> marked) throws InterruptedException {
+    for (Comment copy : marked) {
+      try {
+        if (copy.id() > kept.id() && isBySameAuthor(copy, kept)) {
+          comments.delete(copy.id());
+        }
+      } catch (ForgeException e) {
+        // Another run has deleted it, or the next one will.
+      }
+    }
+  }
+
+  private static boolean isBySameAuthor(Comment one, Comment other) {
+    return !one.author().isEmpty() && one.author().equals(other.author());
   }
 }

@@ -42,7 +42,7 @@ public record CheckResult(
   /**
    * A step that ran.
    *
-   * @param exitCode null where it timed out
+   * @param exitCode null where it timed out or did not run
    * @param problems why it failed
    * @param warnings what did not fail it, such as a capture that found nothing
    */

@@ -1,7 +1,6 @@
 package dev.runnerprobe.report;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.time.Duration;
@@ -14,8 +13,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What is known of each target, from one run of {@code fleet} to the next. */
+/**
+ * What is known of each target, from one run of {@code fleet} to the next. A saved report and the
+ * dashboard follow one rule: what a run did not see stays as it was known.
+ */
 public final class FleetState {
   public static final FleetState EMPTY = new FleetState(Map.of());
 
@@ -32,7 +35,9 @@ public final class FleetState {
   /** What a saved report knows. */
   public static FleetState of(Report report) {
     Map<String, Snapshot> carried = new HashMap<>();
-    for (Node node : report.nodes()) {
+    for (Node node :
+        Stream.concat(Lists.clean(report.lastKnownNodes()).stream(), report.nodes().stream())
+            .toList()) {
       if (node.lastKnown() != null) {
         carried.put(node.place(), node.lastKnown());
       }
@@ -44,6 +49,16 @@ public final class FleetState {
     return Collections.unmodifiableMap(targets);
   }
 
+  /** The runner labels that are known: all, or only those that came from the runner list. */
+  public List<String> labels(boolean listedOnly) {
+    return targets.entrySet().stream()
+        .filter(
+            entry ->
+                Node.isLabel(entry.getKey()) && (!listedOnly || entry.getValue().listed() != null))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   /** This state, brought up to date by a report. */
   public FleetState after(Report report) {
     FleetState next = with(report);
@@ -52,9 +67,7 @@ public final class FleetState {
     next.targets
         .entrySet()
         .removeIf(
-            entry ->
-                !probed.containsKey(entry.getKey())
-                    && requireNonNullElse(entry.getValue().seenAt(), "").compareTo(oldest) < 0);
+            entry -> !probed.containsKey(entry.getKey()) && entry.getValue().isOlderThan(oldest));
     return next;
   }
 
@@ -76,7 +89,58 @@ public final class FleetState {
       nodes.add(
           Objects.equals(known, alone.targets.get(node.place())) ? node : node.knowing(known));
     }
-    return report.with(nodes, drift);
+    return report.with(nodes, drift, List.of());
+  }
+
+  /** What both states know; where both know a target, the later answer counts. */
+  public FleetState merged(FleetState other) {
+    FleetState both = new FleetState(targets);
+    other.targets.forEach(
+        (place, known) ->
+            both.targets.merge(
+                place, known, (own, its) -> own.isOlderThan(its.seenAt()) ? its : own));
+    return both;
+  }
+
+  /** Whether each target that answered in the report is known here from that time or later. */
+  public boolean includes(Report report) {
+    return EMPTY.with(report).targets.entrySet().stream()
+        .allMatch(
+            entry ->
+                targets.containsKey(entry.getKey())
+                    && !targets.get(entry.getKey()).isOlderThan(entry.getValue().seenAt()));
+  }
+
+  /**
+   * The report with the last answer of each target that it does not show, from an earlier report.
+   */
+  public static Report carryOver(Report earlier, Report report) {
+    FleetState known = of(earlier).after(report);
+    Map<String, List<Node>> shown =
+        byPlace(report.nodes().stream().filter(Node::showsMachine).toList());
+    Map<String, List<Node>> unseen = byPlace(Lists.clean(report.lastKnownNodes()));
+    lastAnswers(earlier)
+        .forEach(
+            (place, nodes) -> {
+              Snapshot last = known.targets.get(place);
+              List<Node> carried = unseen.get(place);
+              if (last != null
+                  && !shown.containsKey(place)
+                  && (carried == null
+                      || requireNonNull(carried.get(0).lastKnown()).isOlderThan(last.seenAt()))) {
+                unseen.put(place, nodes.stream().map(node -> node.knowing(last)).toList());
+              }
+            });
+    return report.with(
+        report.nodes(), report.drift(), unseen.values().stream().flatMap(List::stream).toList());
+  }
+
+  /** By place: the latest nodes that show a machine, else the latest nodes. */
+  public static Map<String, List<Node>> lastAnswers(Report report) {
+    Map<String, List<Node>> last = byPlace(report);
+    last.putAll(byPlace(Lists.clean(report.lastKnownNodes())));
+    last.putAll(byPlace(report.nodes().stream().filter(Node::showsMachine).toList()));
+    return last;
   }
 
   private FleetState with(Report report) {
@@ -89,7 +153,11 @@ public final class FleetState {
   }
 
   private static Map<String, List<Node>> byPlace(Report report) {
-    return report.nodes().stream()
+    return byPlace(report.nodes());
+  }
+
+  private static Map<String, List<Node>> byPlace(List<Node> nodes) {
+    return nodes.stream()
         .collect(
             groupingBy(
                 Node::place,

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job of {@code workflow run} did. Secrets are masked in all of it.
+ * What a job of {@code workflow run} did.
  *
  * @param tolerated whether {@code continue-on-error} keeps its failure from the run
  * @param summary its steps' summaries, in Markdown; null for none

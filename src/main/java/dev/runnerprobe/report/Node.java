@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * One machine's entry in a report.
  *
  * @param lastKnown in a fleet's report, where earlier runs knew more than this one shows
+ * @param listed true where {@code fleet} took the label from the runner list
  * @param checks only where test cases or a Job were run
  */
 public record Node(
@@ -34,6 +35,7 @@ public record Node(
     @Nullable String recommended,
     @Nullable HealthChecks health,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Snapshot lastKnown,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean listed,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<CheckResult> checks) {
 
   public static final String OK = "ok";
@@ -129,18 +131,24 @@ public record Node(
         assessment == null ? null : assessment.recommended(),
         assessment == null ? null : HealthChecks.of(assessment.health()),
         null,
+        null,
         null);
   }
 
   Node knowing(@Nullable Snapshot known) {
-    return with(known, checks);
+    return with(known, listed, checks);
+  }
+
+  Node asListed() {
+    return with(lastKnown, true, checks);
   }
 
   public Node checked(List<CheckResult> results) {
-    return with(lastKnown, results);
+    return with(lastKnown, listed, results);
   }
 
-  private Node with(@Nullable Snapshot known, @Nullable List<CheckResult> results) {
+  private Node with(
+      @Nullable Snapshot known, @Nullable Boolean inList, @Nullable List<CheckResult> results) {
     return new Node(
         target,
         transport,
@@ -155,6 +163,7 @@ public record Node(
         recommended,
         health,
         known,
+        inList,
         results);
   }
 
@@ -170,6 +179,11 @@ public record Node(
     return target + " (" + (transport.equals("local") ? "this machine" : transport) + ")";
   }
 
+  /** Whether a {@link #place} is a runner label. */
+  static boolean isLabel(String place) {
+    return !place.matches("(?s).* \\((this machine|ssh|kubernetes)\\)");
+  }
+
   /** Its transport; null for a label, whose machines a saved log can show too. */
   @Nullable String ownWay() {
     return "actions".equals(transport) || "file".equals(transport) ? null : transport;
@@ -178,6 +192,11 @@ public record Node(
   /** Whether the machine answered. */
   public boolean reached() {
     return !status.equals(BUSY) && !status.equals(UNREACHABLE);
+  }
+
+  /** Whether its answer showed a machine to judge. */
+  public boolean showsMachine() {
+    return reached() && !profiles.isEmpty();
   }
 
   public boolean hasWarning() {

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * only.
  *
  * @param profilesSource where the candidates came from
+ * @param lastKnownNodes in a fleet's report, the last answer of each target that this run did not
+ *     see
  */
 public record Report(
     int schema,
@@ -24,6 +27,7 @@ public record Report(
     @Nullable String profilesSource,
     List<Node> nodes,
     @JsonInclude(Include.NON_NULL) @Nullable List<Drift> drift,
+    @JsonInclude(Include.NON_NULL) @Nullable List<Node> lastKnownNodes,
     @JsonInclude(Include.NON_NULL) @Nullable WorkflowInfo workflow,
     @JsonInclude(Include.NON_NULL) @Nullable List<JobEntry> jobs,
     @JsonInclude(Include.NON_NULL) @Nullable List<FileNote> findings,
@@ -38,6 +42,7 @@ public record Report(
         timeStamp(now),
         profilesSource,
         nodes,
+        null,
         null,
         null,
         null,
@@ -78,6 +83,7 @@ public record Report(
         null,
         List.of(),
         null,
+        null,
         workflow,
         jobs,
         findings,
@@ -98,7 +104,7 @@ public record Report(
   }
 
   /** The report of a fleet. */
-  Report with(List<Node> knowing, List<Drift> changes) {
+  Report with(List<Node> knowing, @Nullable List<Drift> changes, List<Node> unseen) {
     return new Report(
         schema,
         toolVersion,
@@ -106,11 +112,20 @@ public record Report(
         profilesSource,
         knowing,
         changes,
+        unseen.isEmpty() ? null : unseen,
         workflow,
         jobs,
         findings,
         mappings,
         run);
+  }
+
+  /** With the nodes of these labels marked as taken from the runner list. */
+  public Report withListed(Set<String> labels) {
+    return with(
+        nodes.stream().map(node -> labels.contains(node.place()) ? node.asListed() : node).toList(),
+        drift,
+        Lists.clean(lastKnownNodes));
   }
 
   /** The findings on files; empty where the command gives none. */

@@ -7,6 +7,7 @@ import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reports as JSON. */
 public final class ReportJson {
@@ -33,7 +34,10 @@ public final class ReportJson {
       if (!tree.path("nodes").isArray()) {
         throw new InputException(lead + "it has no list of nodes");
       }
-      for (JsonNode node : tree.path("nodes")) {
+      for (JsonNode node :
+          Stream.of("nodes", "last_known_nodes")
+              .flatMap(key -> tree.path(key).valueStream())
+              .toList()) {
         require(lead, node, "target", "status");
         node.path("findings").forEach(finding -> require(lead, finding, "id", "severity"));
         node.at("/facts/gpus").forEach(gpu -> require(lead, gpu));

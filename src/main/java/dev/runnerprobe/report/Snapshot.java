@@ -3,6 +3,7 @@ package dev.runnerprobe.report;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.runnerprobe.advice.FindingIds;
 import dev.runnerprobe.facts.PodShare;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param errors the ids of its error findings
  * @param seenAt when it last answered
+ * @param listed true where its label was once taken from the runner list
  */
 public record Snapshot(
     @Nullable String driver,
@@ -24,7 +26,8 @@ public record Snapshot(
     @Nullable String gpuCount,
     @Nullable String recommended,
     List<String> errors,
-    @Nullable String seenAt) {
+    @Nullable String seenAt,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean listed) {
 
   /** The value for no GPU or no recommendation, since null is unknown. */
   static final String NONE = "none";
@@ -43,7 +46,7 @@ public record Snapshot(
       return before;
     }
     Snapshot old =
-        requireNonNullElse(before, new Snapshot(null, null, null, null, List.of(), null));
+        requireNonNullElse(before, new Snapshot(null, null, null, null, List.of(), null, null));
     Set<String> errors = new TreeSet<>();
     answered.forEach(
         node ->
@@ -60,13 +63,30 @@ public record Snapshot(
             value(answered, Snapshot::count, old.gpuCount),
             value(answered, Snapshot::recommendation, old.recommended),
             List.copyOf(errors),
-            answered.get(0).probedAt());
+            answered.get(0).probedAt(),
+            old.listed != null ? old.listed : answered.get(0).listed());
     // With a sample missing, a machine that was not seen has not gone.
     boolean partial = answered.stream().anyMatch(node -> node.has(FindingIds.SAMPLES_MISSING));
     return partial && next.isPartOf(old)
         ? new Snapshot(
-            old.driver, old.gpuModel, old.gpuCount, old.recommended, next.errors, next.seenAt)
+            old.driver,
+            old.gpuModel,
+            old.gpuCount,
+            old.recommended,
+            next.errors,
+            next.seenAt,
+            next.listed)
         : next;
+  }
+
+  /** Null where none fits, or its machines differ. */
+  public @Nullable String recommendedProfile() {
+    return parts(recommended).size() == 1 && !NONE.equals(recommended) ? recommended : null;
+  }
+
+  /** Times are written so that they sort as text. */
+  boolean isOlderThan(@Nullable String time) {
+    return requireNonNullElse(seenAt, "").compareTo(requireNonNullElse(time, "")) < 0;
   }
 
   private boolean isPartOf(Snapshot whole) {
@@ -75,7 +95,7 @@ public record Snapshot(
         .allMatch(fact -> parts(fact.apply(whole)).containsAll(parts(fact.apply(this))));
   }
 
-  private static List<String> parts(@Nullable String value) {
+  static List<String> parts(@Nullable String value) {
     return value == null ? List.of() : List.of(value.split(", "));
   }
 

@@ -1,5 +1,6 @@
 package dev.runnerprobe.report;
 
+import dev.runnerprobe.advice.GpuModels;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Host;
@@ -8,6 +9,7 @@ import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.text.Version;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,6 +53,46 @@ public final class StoredMachine {
         inspection(facts.canary()),
         node.target(),
         facts.pod());
+  }
+
+  /** One for each kind of machine that the snapshot lists, with its driver and GPU models alone. */
+  public static List<Machine> of(Snapshot known) {
+    List<String> drivers = Snapshot.parts(known.driver());
+    List<String> models = Snapshot.parts(known.gpuModel());
+    List<Machine> machines = new ArrayList<>();
+    for (String names : models) {
+      // With several of both, which driver goes with which model is not known.
+      if (drivers.isEmpty() || (drivers.size() > 1 && models.size() > 1)) {
+        machines.add(of(null, names));
+      } else {
+        drivers.forEach(driver -> machines.add(of(driver, names)));
+      }
+    }
+    return machines;
+  }
+
+  private static Machine of(@Nullable String driver, String names) {
+    List<Gpu> gpus =
+        Stream.of(names.split(" \\+ "))
+            .filter(name -> !name.equals(Snapshot.NONE))
+            .map(name -> new Gpu(0, name, null, null, null, null, null, null, Map.of()))
+            .toList();
+    String vendor =
+        gpus.stream().anyMatch(gpu -> GpuModels.capability(gpu) != null)
+            ? Machine.NVIDIA
+            : gpus.stream().anyMatch(gpu -> GpuModels.gfx(gpu) != null) ? Machine.AMD : null;
+    return new Machine(
+        vendor,
+        driver,
+        null,
+        gpus,
+        true,
+        Host.UNKNOWN,
+        Software.UNKNOWN,
+        List.of(),
+        null,
+        null,
+        null);
   }
 
   private static Host.@Nullable Os os(@Nullable String name) {

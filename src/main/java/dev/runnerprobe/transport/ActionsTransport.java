@@ -82,12 +82,24 @@ public final class ActionsTransport {
     Instant nextPoll = Instant.EPOCH;
     try {
       while (!waiting.isEmpty() || !open.isEmpty()) {
+        if (!waiting.isEmpty() && parts.timing().limit().isOver()) {
+          captures.addAll(
+              unreachable(
+                  waiting,
+                  new ForgeException(
+                      "run-timeout",
+                      "The time of --timeout was over before this label's turn, so nothing was dispatched.",
+                      null,
+                      "Raise --timeout, or lower --queue-timeout.")));
+          waiting.clear();
+          continue;
+        }
         if (!waiting.isEmpty() && (open.isEmpty() || !oneByOne)) {
           Order order = waiting.remove();
           open.addFirst(
               order.matrix() ? new MatrixFlight(parts, order) : new SingleFlight(parts, order));
         }
-        parts.timing().sleepUntil(nextPoll);
+        parts.timing().sleepUntil(parts.timing().limit().isOver() ? Instant.EPOCH : nextPoll);
         List<Capture> landed = open.element().advance();
         nextPoll = parts.timing().after(POLL);
         Flight flight = open.remove();
@@ -140,7 +152,7 @@ public final class ActionsTransport {
     String shortage =
         "The token has %d requests left, and this needs about %d"
             .formatted(quota.remaining(), cost);
-    if (wait.compareTo(parts.patience().total()) > 0) {
+    if (wait.compareTo(parts.timing().limit().cap(parts.patience().total())) > 0) {
       return new ForgeException(
           "rate-limited",
           shortage + ", so nothing was dispatched.",

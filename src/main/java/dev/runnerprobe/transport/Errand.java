@@ -1,5 +1,6 @@
 package dev.runnerprobe.transport;
 
+import dev.runnerprobe.text.TimeLimit;
 import java.time.Duration;
 import java.util.Map;
 
@@ -9,7 +10,8 @@ import java.util.Map;
  * @param script a whole script for bash; what it prints is the transcript
  * @param what the script in words, such as "the probe, with the canary"
  * @param queueTimeout how long a machine may take to start it
- * @param timeout how long it may take in all
+ * @param timeout how long one machine may take
+ * @param limit the whole command's time
  * @param milestones what to say when the script prints one of these lines, where it is heard live
  */
 public record Errand(
@@ -17,4 +19,11 @@ public record Errand(
     String what,
     Duration queueTimeout,
     Duration timeout,
-    Map<String, String> milestones) {}
+    TimeLimit limit,
+    Map<String, String> milestones,
+    Spools spools) {
+  /** How long a machine that starts now may take. */
+  public Duration timeLeft() {
+    return limit.cap(timeout);
+  }
+}

@@ -2,10 +2,12 @@ package dev.runnerprobe.transport;
 
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.github.Runs;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.probe.Target;
+import dev.runnerprobe.text.Durations;
 import dev.runnerprobe.transport.Capture.Outcome;
 import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
@@ -21,6 +23,12 @@ abstract class Flight {
   /** Time for diagnosis, logs and cancelling once the wait itself is over. */
   static final Duration WIND_UP = Duration.ofSeconds(20);
 
+  /** Between polls of a server that charges for them. */
+  private static final Duration PAID_POLL_GAP = Duration.ofSeconds(4);
+
+  /** Those that queued, in progress and completed account for. */
+  private static final int EXPECTED_CHANGES = 3;
+
   final ActionsTransport.Parts parts;
   final Client client;
   final Runs runs;
@@ -32,6 +40,8 @@ abstract class Flight {
   private @Nullable ForgeException refusal;
   private Instant queuedAt;
   private Instant lastSeen;
+  private Instant nextRefresh = Instant.EPOCH;
+  private int paidPolls;
 
   Flight(ActionsTransport.Parts parts, Order order) {
     this.parts = parts;
@@ -39,7 +49,7 @@ abstract class Flight {
     this.runs = new Runs(client);
     this.timing = parts.timing();
     this.order = order;
-    this.deadline = timing.after(parts.patience().total());
+    this.deadline = timing.deadline(parts.patience().total());
     this.launch = new Launch(parts, order);
     this.queuedAt = timing.now();
     this.lastSeen = queuedAt;
@@ -65,7 +75,11 @@ abstract class Flight {
         dispatch();
         return null;
       }
-      return poll(run);
+      launch.extraRuns().cancelSome(run);
+      List<Capture> captures = poll(run);
+      return captures == null || run == null
+          ? captures
+          : with(launch.extraRuns().cancelAll(run), captures);
     } catch (ForgeException e) {
       if (run != null && mayPass(e) && !timing.reached(deadline)) {
         parts.progress().state(label(), "waiting for the server");
@@ -106,9 +120,20 @@ abstract class Flight {
     return launch.newerThan(ours);
   }
 
+  /**
+   * Reads the run again, unless that is too soon: a server may change the run with every job, or
+   * send no ETag, and each such poll costs quota.
+   */
   Run refresh(Run known) throws InterruptedException {
-    run = known.isCompleted() ? known : runs.get(known.id());
+    if (known.isCompleted() || !(timing.reached(nextRefresh) || timing.reached(deadline))) {
+      return known;
+    }
+    long before = client.quota().spent();
+    run = runs.get(known.id());
     lastSeen = timing.now();
+    if (client.quota().spent() > before && ++paidPolls > EXPECTED_CHANGES) {
+      nextRefresh = timing.after(PAID_POLL_GAP);
+    }
     return run;
   }
 
@@ -117,11 +142,19 @@ abstract class Flight {
   }
 
   /** Says why no runner took the target's job. */
-  Remark diagnose(Run queued, Target target, List<String> labels) throws InterruptedException {
+  Remark diagnose(Run queued, List<Job> jobs, Target target, List<String> labels)
+      throws InterruptedException {
     Duration waited = Duration.between(queuedAt, timing.now());
     client.waitNoLongerThan(timing.after(WIND_UP));
     // Gitea calls a queued run "waiting" in places; it holds none for approval here.
     String status = client.repository().server().isGitea() ? "queued" : queued.status();
+    if (jobs.isEmpty() && status.equals("queued")) {
+      return new Remark(
+          "job-not-run",
+          "The run has no jobs after " + Durations.format(waited) + ", so no runner was asked.",
+          null,
+          "Open the run's page. GitHub starts no workflow that is invalid or over 500 KB, and none during an outage.");
+    }
     return parts.diagnosis().of(status, labels, target.group(), waited);
   }
 
@@ -134,6 +167,10 @@ abstract class Flight {
   @Nullable Remark leave() throws InterruptedException {
     client.waitNoLongerThan(timing.after(WIND_UP));
     return cancel();
+  }
+
+  private static List<Capture> with(@Nullable Remark remark, List<Capture> captures) {
+    return captures.stream().map(each -> remark == null ? each : each.with(remark)).toList();
   }
 
   static List<Capture> unansweredWith(@Nullable Remark remark, List<Capture> captures) {
@@ -157,6 +194,9 @@ abstract class Flight {
       }
     }
     cancel();
+    if (run != null) {
+      launch.extraRuns().cancelListed(run);
+    }
   }
 
   boolean hasRun() {

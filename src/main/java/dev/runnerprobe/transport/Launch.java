@@ -1,5 +1,6 @@
 package dev.runnerprobe.transport;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.github.Client;
@@ -40,6 +41,8 @@ final class Launch {
   private final Runs runs;
   private final Timing timing;
   private final Order order;
+  private final Progress progress;
+  private final ExtraRuns extraRuns;
   private final Set<Long> others = new HashSet<>();
   private Instant since = Instant.EPOCH;
   private Instant sentAt = Instant.EPOCH;
@@ -54,6 +57,12 @@ final class Launch {
     this.timing = parts.timing();
     this.others.addAll(parts.ownRuns());
     this.order = order;
+    this.progress = parts.progress();
+    this.extraRuns = new ExtraRuns(parts, order.title(), this::withOurId);
+  }
+
+  ExtraRuns extraRuns() {
+    return extraRuns;
   }
 
   /** Blocks until our run is known, or throws {@link ForgeException}. */
@@ -69,6 +78,7 @@ final class Launch {
       try {
         Run named = send();
         if (named != null) {
+          extraRuns.named();
           return named;
         }
       } catch (ForgeException e) {
@@ -89,12 +99,28 @@ final class Launch {
       if (sends == (order.matrix() ? MATRIX_SENDS : SENDS) || timing.reached(deadline)) {
         throw failure;
       }
+      if (order.id() == null) {
+        progress.note(
+            order.title()
+                + ": dispatching again. If the first dispatch made a run after all, cancel it on the Actions page");
+      }
     }
+  }
+
+  private List<Run> withOurId() throws InterruptedException {
+    String id = requireNonNull(order.id());
+    return listed().stream()
+        .filter(run -> !others.contains(run.id()) && run.title().contains(id))
+        .toList();
   }
 
   private @Nullable Run send() throws InterruptedException {
     outstanding = true;
     sentAt = timing.now();
+    // On Gitea a dispatch cancels the one before it.
+    if (order.id() != null && !client.repository().server().isGitea()) {
+      extraRuns.sent();
+    }
     return workflows.dispatch(order.workflow(), order.ref(), order.inputs());
   }
 

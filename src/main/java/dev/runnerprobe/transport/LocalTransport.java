@@ -17,7 +17,7 @@ public record LocalTransport(Path folder, Map<String, String> environment, Progr
     try {
       Subprocess.Result result =
           new Subprocess(List.of("bash", "-s"), folder, environment)
-              .run(errand.script(), errand.timeout(), new Milestones(NAME, errand, progress));
+              .run(errand.script(), errand.timeLeft(), reception.listener(errand, progress));
       return List.of(reception.of(result, errand));
     } catch (IOException e) {
       return List.of(reception.noBash(e.getMessage()));

@@ -29,19 +29,15 @@ final class MatrixFlight extends Flight {
   /** A runner that has just ended one of our jobs may be about to take the next. */
   private static final Duration HANDOVER = Duration.ofSeconds(10);
 
-  /** Those that queued, in progress and completed account for. */
-  private static final int EXPECTED_CHANGES = 3;
-
   private final Map<Leg, Integer> wanted = new LinkedHashMap<>();
   private final LegLogs logs;
   private final Instant start;
   private List<Job> jobs = List.of();
   private Map<Leg, List<Job>> byLeg = Map.of();
-  private Instant nextRun = Instant.EPOCH;
+
   private Instant nextJobs;
   private Instant handoverEnd = Instant.EPOCH;
   private @Nullable Instant endedAt;
-  private int paidPolls;
 
   MatrixFlight(ActionsTransport.Parts parts, Order order) {
     super(parts, order);
@@ -57,7 +53,7 @@ final class MatrixFlight extends Flight {
     if (late) {
       client.waitNoLongerThan(timing.after(WIND_UP));
     }
-    Run run = late || timing.reached(nextRun) ? paced(known) : known;
+    Run run = refresh(known);
     if (run.isCompleted() && endedAt == null) {
       endedAt = timing.now();
       nextJobs = endedAt;
@@ -71,16 +67,6 @@ final class MatrixFlight extends Flight {
     // Reading logs takes time, in which a runner may have taken a job.
     boolean current = fresh && !logs.wasBusy();
     return late || (allRead && isOver(run, current)) ? land(run) : null;
-  }
-
-  /** A server may change the run with every job, or send no ETag. */
-  private Run paced(Run known) throws InterruptedException {
-    long before = client.quota().spent();
-    Run run = refresh(known);
-    if (client.quota().spent() > before && ++paidPolls > EXPECTED_CHANGES) {
-      nextRun = timing.after(LEAST_GAP.minusSeconds(1));
-    }
-    return run;
   }
 
   private void readJobs(Run run) throws InterruptedException {
@@ -147,7 +133,7 @@ final class MatrixFlight extends Flight {
     }
     return run.isCompleted()
         ? Remarks.neverRan(run.conclusion())
-        : diagnose(run, leg.target(), leg.target().labels());
+        : diagnose(run, jobs, leg.target(), leg.target().labels());
   }
 
   @Override

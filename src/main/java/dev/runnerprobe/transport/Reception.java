@@ -3,7 +3,9 @@ package dev.runnerprobe.transport;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.text.Durations;
 import dev.runnerprobe.transport.Capture.Remark;
+import java.io.OutputStream;
 import java.util.List;
+import org.apache.commons.io.output.TeeOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a target's capture from what its bash left. */
@@ -28,6 +30,12 @@ record Reception(String target, String transport) {
               "Check that bash works, and what BASH_ENV runs."));
     }
     return capture(result.out());
+  }
+
+  /** Takes the script's output as it comes. */
+  OutputStream listener(Errand errand, Progress progress) {
+    return new TeeOutputStream(
+        errand.spools().create(transport, target), new Milestones(target, errand, progress));
   }
 
   Capture noBash(@Nullable String evidence) {

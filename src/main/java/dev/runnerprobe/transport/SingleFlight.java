@@ -52,7 +52,7 @@ final class SingleFlight extends Flight {
     if (!stillToCome && ours.stream().noneMatch(Job::started)) {
       List<String> asked = ours.stream().flatMap(job -> job.labels().stream()).distinct().toList();
       return giveUp(
-          diagnose(now, order.target(), asked.isEmpty() ? order.target().labels() : asked));
+          diagnose(now, all, order.target(), asked.isEmpty() ? order.target().labels() : asked));
     }
     nextQueueCheck = stillToCome ? timing.after(LAG) : Instant.MAX;
     if (late && !ours.isEmpty() && ours.stream().allMatch(Job::isCompleted)) {
@@ -74,7 +74,7 @@ final class SingleFlight extends Flight {
         all.isEmpty()
             ? ended.conclusion().equals("success")
             : !all.stream().allMatch(Job::isCompleted);
-    if (stale && !timing.reached(endedAt.plus(LAG))) {
+    if (stale && !timing.reached(timing.limit().cap(endedAt.plus(LAG)))) {
       return null;
     }
     List<Job> ours = order.jobsOfOurRun(all);

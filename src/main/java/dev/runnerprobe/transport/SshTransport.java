@@ -94,7 +94,7 @@ public record SshTransport(
     try {
       result =
           new Subprocess(command(host, errand), folder, withoutPrompts())
-              .run(errand.script(), errand.timeout(), new Milestones(host, errand, progress));
+              .run(errand.script(), errand.timeLeft(), reception.listener(errand, progress));
     } catch (IOException e) {
       return reception.capture("", SshFailure.noClient(e, inAction));
     }

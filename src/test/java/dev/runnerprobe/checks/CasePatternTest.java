@@ -7,6 +7,7 @@ import dev.runnerprobe.checks.CasePattern.Search;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.text.Position;
+import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.yaml.YamlNode;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,7 +57,8 @@ class CasePatternTest {
           "xZ");
 
   private static Search search(String pattern, String text) {
-    return CasePattern.of(new YamlNode.Scalar(new Position("f", 1, 1), pattern, true)).in(text);
+    return CasePattern.of(new YamlNode.Scalar(new Position("f", 1, 1), pattern, true))
+        .in(text, TimeLimit.NONE);
   }
 
   @Test
@@ -84,7 +86,7 @@ class CasePatternTest {
   void whatBacktracksWithoutEndIsStillAnswered() {
     assertThat(search("^(.*a){25}x", "a".repeat(80))).isEqualTo(new Search.Absent());
     assertThat(search("start(.|\\n)*end", "start" + "text\n".repeat(100_000) + "end"))
-        .isEqualTo(new Search.Found("starttext"));
+        .isEqualTo(new Search.Found(0));
   }
 
   @Test

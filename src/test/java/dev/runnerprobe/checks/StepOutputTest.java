@@ -3,8 +3,13 @@ package dev.runnerprobe.checks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.TimeLimit;
+import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,9 +46,16 @@ class StepOutputTest {
   }
 
   @Test
-  void theEndOfALogShowsNoMachine() {
+  void theEndOfALogShowsNoMachine() throws IOException {
     assertThat(Run.analyze(folder, "== stderr\n" + MISLEADING + END).err())
         .contains("shows no machine");
-    assertThat(new CheckTranscript(MISLEADING + END).machine()).isEmpty();
+    assertThat(
+            new CheckTranscript(
+                    () -> new StringReader(MISLEADING + END),
+                    List.of(),
+                    new Masks(),
+                    TimeLimit.NONE)
+                .machine())
+        .isEmpty();
   }
 }

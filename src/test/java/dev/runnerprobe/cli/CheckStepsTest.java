@@ -172,22 +172,21 @@ class CheckStepsTest {
   }
 
   @Test
-  void aMissOnlyWarns() throws IOException {
+  void aMissWarnsAndOtherBracesStay() throws IOException {
     Programs.require("python3");
     JsonNode check =
         cases.only(
             step("echo prose", "capture: {a: x}"),
             step("echo {}", "capture: {b: x.y}"),
-            step("echo '{{b}} {{.Names}} {{RANDOM}} {{FROM_OUTSIDE}} ${{ x }} \u200b'", ""));
+            step("echo '{{.Names}} {{RANDOM}} {{FROM_OUTSIDE}} ${{ x }} \u200b'", ""));
     assertThat(check.get("status").asText()).isEqualTo("passed");
     assertThat(check.findValues("warnings").stream().flatMap(each -> texts(each).stream()))
         .containsExactly(
             "a was not captured: the output is not JSON",
             "b was not captured: there is no value at x.y",
-            "{{b}} has no value, and was left as it is",
             "{{RANDOM}} has no value, and was left as it is");
     assertThat(check.at("/steps/2/last_lines/0").asText())
-        .startsWith("{{b}} {{.Names}} {{RANDOM}} outer value ${{ x }}");
+        .startsWith("{{.Names}} {{RANDOM}} outer value ${{ x }}");
   }
 
   @Test

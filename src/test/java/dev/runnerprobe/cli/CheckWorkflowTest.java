@@ -64,6 +64,18 @@ class CheckWorkflowTest {
   }
 
   @Test
+  void oneThatGitHubWouldNotStartIsNotWritten() throws IOException {
+    for (int n = 0; n < 250; n++) {
+      cases.write("many/" + n + ".yml", yaml("TC-" + n, "", "echo " + "word ".repeat(400)));
+    }
+    Run named = Run.in(root, "init", "--checks", "cases");
+    assertThat(named.exitCode()).isEqualTo(2);
+    assertThat(named.err()).contains("251 test cases", "over 500 KB", "--checks PATH");
+    assertThat(Run.in(root, "init").out()).contains("check.yml was not written", "over 500 KB");
+    assertThat(workflow).doesNotExist();
+  }
+
+  @Test
   void anEditedOneIsKept() throws IOException {
     Run.in(root, "init");
     Files.writeString(workflow, Files.readString(workflow) + "# Ours.\n");

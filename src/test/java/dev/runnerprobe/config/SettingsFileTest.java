@@ -71,9 +71,13 @@ class SettingsFileTest {
             Set.of(),
             Map.of(),
             List.of(),
+            List.of(),
             List.of());
     assertThat(SettingsFile.load(root, null, null)).isEqualTo(defaults);
-    assertThat(load("# nothing\nprofiles:\nrunners:\nrules:\n")).isEqualTo(defaults);
+    assertThat(load("# nothing\nprofiles:\nrunners:\nrules:\n"))
+        .usingRecursiveComparison()
+        .ignoringFields("files")
+        .isEqualTo(defaults);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.runnerprobe.text.TimeLimit;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -46,7 +47,7 @@ class ProxiesTest {
           new Wire(
               new Proxies(Map.of(variable, "http://me:p%40ss@127.0.0.1:" + proxy.getLocalPort())));
       try {
-        assertThat(wire.peek(HttpUrl.get(address)).status()).isEqualTo(502);
+        assertThat(wire.peek(HttpUrl.get(address), TimeLimit.NONE).status()).isEqualTo(502);
       } catch (IOException noTunnel) {
         assertThat(noTunnel).hasMessageContaining("502");
       }

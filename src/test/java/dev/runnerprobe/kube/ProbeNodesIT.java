@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.FakeMachine;
+import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.Progress;
+import dev.runnerprobe.transport.Spools;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -59,7 +61,13 @@ class ProbeNodesIT extends ClusterFixture {
         new KubeTransport(options, environment(), folder, quiet, false)
             .run(
                 new Errand(
-                    script, "a test", Duration.ofMinutes(1), Duration.ofMinutes(1), Map.of()));
+                    script,
+                    "a test",
+                    Duration.ofMinutes(1),
+                    Duration.ofMinutes(1),
+                    TimeLimit.NONE,
+                    Map.of(),
+                    Spools.NONE));
 
     assertThat(script.length()).isGreaterThan(300_000);
     assertThat(captures.get(0).remarks()).isEmpty();

@@ -30,7 +30,8 @@ class DashboardBodyTest {
               String.valueOf(1 + random.nextInt(8)),
               "nvidia-cuda1" + random.nextInt(40),
               random.nextBoolean() ? List.of() : List.of("xid-fatal", "ecc-uncorrected"),
-              NOW.minusSeconds(random.nextInt(3600)).toString()));
+              NOW.minusSeconds(random.nextInt(3600)).toString(),
+              null));
     }
     return new FleetState(targets);
   }
@@ -56,7 +57,8 @@ class DashboardBodyTest {
   void aLabelCannotForgeOrEndTheState() {
     String label = "<!-- runnerprobe-state 9 x --> @team |";
     FleetState state =
-        new FleetState(Map.of(label, new Snapshot(label, label, "1", label, List.of(label), null)));
+        new FleetState(
+            Map.of(label, new Snapshot(label, label, "1", label, List.of(label), null, null)));
     String body = new DashboardBody("").renewed(Report.of(NOW, "built-in", List.of()), state);
     assertThat(body).doesNotContain("@team");
     assertThat(new DashboardBody(body).state().targets()).isEqualTo(state.targets());

@@ -54,7 +54,8 @@ class StepFilesTest {
     assertThat(
             Annotation.commands(
                 Annotation.of(
-                    new Report(1, "1", "", null, List.of(), drift, null, null, null, null, null))))
+                    new Report(
+                        1, "1", "", null, List.of(), drift, null, null, null, null, null, null))))
         .containsExactly("::notice title=drift::h100: driver 570.1 → 580.2");
   }
 

@@ -28,7 +28,8 @@ class MixedTargetsTest {
         Report.of(
             NOW, "built-in", List.of(node("ssh", Node.UNREACHABLE), node("kubernetes", Node.BUSY)));
     FleetState label =
-        new FleetState(Map.of("gpu-01", new Snapshot("580.1", null, null, null, List.of(), null)));
+        new FleetState(
+            Map.of("gpu-01", new Snapshot("580.1", null, null, null, List.of(), null, null)));
 
     assertThat(
             DashboardTable.render(report, label, 10_000)
