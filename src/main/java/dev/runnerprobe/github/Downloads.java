@@ -1,5 +1,8 @@
 package dev.runnerprobe.github;
 
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import dev.runnerprobe.text.ZipStreams;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.text.Decoding;
 import java.io.ByteArrayInputStream;
@@ -58,10 +61,7 @@ public final class Downloads {
   public List<String> runLogs(long run) throws InterruptedException {
     List<String> logs = new ArrayList<>();
     HttpUrl url = repository.url("actions", "runs", run, "logs");
-    try (ZipInputStream in =
-        new ZipInputStream(
-            new ByteArrayInputStream(client.download(Purpose.LOG, url).body()),
-            StandardCharsets.ISO_8859_1)) {
+    try (ZipArchiveInputStream in = ZipStreams.open(new ByteArrayInputStream(client.download(Purpose.LOG, url).body()))) {
       int room = RUN_LOGS_LIMIT;
       for (ZipEntry entry = in.getNextEntry();
           entry != null && room > 0;
@@ -109,9 +109,14 @@ public final class Downloads {
     StringBuilder text = new StringBuilder();
     int room = UNPACKED_LIMIT;
     String problem = null;
-    // Names are never used, and Latin-1 reads any.
-    try (ZipInputStream in =
-        new ZipInputStream(new ByteArrayInputStream(zip), StandardCharsets.ISO_8859_1)) {
+    if (!ZipStreams.isZip(zip)) {
+      // An upload with "archive: false" comes as the file itself.
+      String file = Decoding.text(zip);
+      if (!file.isEmpty() && file.indexOf('\0') < 0) {
+        return new Text(file, zip.length == Wire.BODY_LIMIT);
+      }
+    }
+    try (ZipArchiveInputStream in = ZipStreams.open(new ByteArrayInputStream(zip))) {
       int entries = 0;
       for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
         byte[] bytes = in.readNBytes(room);

@@ -1,5 +1,9 @@
 package dev.runnerprobe.report;
 
+import java.util.stream.Stream;
+import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.facts.Symptom;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.runnerprobe.advice.GpuModels;
 import dev.runnerprobe.advice.Health;
@@ -18,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * What a report says of a machine. Null is unknown.
  *
  * @param gpusComplete written only where the list is cut short
+ * @param symptoms the signs of trouble in the input, whatever {@code rules:} says of their findings; null in a report of release 0.1.0
  */
 public record Facts(
     @Nullable String vendor,
@@ -38,6 +43,7 @@ public record Facts(
     @Nullable String kernelDriver,
     @Nullable String libcuda,
     @Nullable Canary canary,
+ @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> symptoms,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PodShare pod) {
 
   /**
@@ -51,7 +57,7 @@ public record Facts(
       @Nullable Long memoryFreeMib,
       @Nullable Boolean inUse,
       @Nullable String computeCapability,
-      @Nullable String gfx) {
+      @Nullable String gfx, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String migMode) {
 
     static Device of(Gpu gpu, Machine machine) {
       return new Device(
@@ -62,17 +68,28 @@ public record Facts(
           gpu.memoryFreeMib(),
           Health.inUse(gpu),
           machine.isNvidia() ? text(GpuModels.capability(gpu)) : null,
-          Machine.AMD.equals(machine.vendor()) ? GpuModels.gfx(gpu) : gpu.gfx());
+          Machine.AMD.equals(machine.vendor()) ? GpuModels.gfx(gpu) : gpu.gfx(), gpu.readings().get(Reading.MIG_MODE));
     }
   }
 
-  /** The canary's run: {@code passed}, {@code failed}, {@code skipped} or {@code not-run}. */
-  public record Canary(String status, int gpusPassed, @Nullable String highestPtx) {
+  /**
+   * The canary's run: {@code passed}, {@code failed}, {@code skipped} or {@code not-run}.
+   *
+   * @param error the CUDA error before any GPU was reached
+   * @param gpuErrors the CUDA errors on GPUs
+   */
+  public record Canary(String status, int gpusPassed, @Nullable String highestPtx,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String refusedPtx,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String libraryCuda,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer error,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Integer> gpuErrors) {
     static Canary of(CanaryRun run) {
       int passed = (int) run.trials().stream().filter(CanaryRun.Trial::passed).count();
       String idle = run.trials().isEmpty() ? "not-run" : "skipped";
-      return new Canary(
-          run.failed() ? "failed" : run.passed() ? "passed" : idle, passed, text(run.highestPtx()));
+      List<Integer> gpuErrors = run.trials().stream().flatMap(trial -> Stream.ofNullable(trial.failure())).flatMap(failure -> Stream.ofNullable(failure.code())).distinct().toList();
+      CanaryRun.Failure early = run.failure();
+      return new Canary(run.failed() ? "failed" : run.passed() ? "passed" : idle, passed, text(run.highestPtx()), text(run.refusedPtx()), text(run.libraryCuda()),
+          early == null ? null : early.code(), gpuErrors.isEmpty() ? null : gpuErrors);
     }
   }
 
@@ -101,7 +118,13 @@ public record Facts(
         text(software.kernelModule()),
         software.libcuda(),
         canary == null || !machine.isNvidia() ? null : Canary.of(canary),
+        machine.symptoms().stream().map(symptom -> id(symptom.kind())).distinct().toList(),
         machine.pod());
+  }
+
+  /** A symptom's finding has the same id. */
+  static String id(Symptom.Kind kind) {
+    return kind.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   private static @Nullable String text(@Nullable Version version) {

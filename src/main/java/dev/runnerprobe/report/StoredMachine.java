@@ -1,5 +1,8 @@
 package dev.runnerprobe.report;
 
+import dev.runnerprobe.facts.Reading;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.runnerprobe.advice.GpuModels;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
@@ -102,39 +105,41 @@ public final class StoredMachine {
         .orElse(null);
   }
 
-  /** A kernel that ran outranks the tables on whether the loaded libcuda works. */
   private static @Nullable Inspection inspection(Facts.@Nullable Canary canary) {
-    if (canary == null || !"passed".equals(canary.status())) {
+    if (canary == null) {
       return null;
     }
+    List<CanaryRun.Trial> trials = new ArrayList<>();
+    if ("passed".equals(canary.status())) {
+      trials.add(new CanaryRun.Trial(0, null, null, null));
+    }
+    Lists.clean(canary.gpuErrors()).forEach(code -> trials.add(new CanaryRun.Trial(0, null, null, new CanaryRun.Failure("", code))));
     CanaryRun run =
         new CanaryRun(
             null,
-            null,
-            null,
-            List.of(new CanaryRun.Trial(0, null, null, null)),
+            Version.parse(canary.libraryCuda()),
+            canary.error() == null ? null : new CanaryRun.Failure("", canary.error()),
+            trials,
             Version.parse(canary.highestPtx()),
-            null);
+            Version.parse(canary.refusedPtx()));
     return new Inspection(null, null, null, null, null, List.of(), null, null, null, run);
   }
 
   private static Gpu gpu(int index, Facts.Device device) {
-    return new Gpu(
-        index,
+    return new Gpu(requireNonNullElse(device.index(), index),
         device.name(),
         null,
         device.memoryTotalMib(),
         null,
         null,
         Version.parse(device.computeCapability()),
-        device.gfx(),
-        Map.of());
+        device.gfx(), device.migMode() == null ? Map.of() : Map.of(Reading.MIG_MODE, device.migMode()));
   }
 
-  /** A symptom's finding has the symptom's name. */
+  /** Release 0.1.0 stored symptoms only as findings. */
   private static List<Symptom> symptoms(Node node) {
-    return Stream.of(Symptom.Kind.values())
-        .filter(kind -> node.has(kind.name().toLowerCase(Locale.ROOT).replace('_', '-')))
+    List<String> stored = node.facts().symptoms();
+    return Stream.of(Symptom.Kind.values()).filter(kind -> stored == null ? node.has(Facts.id(kind)) : stored.contains(Facts.id(kind)))
         .map(kind -> new Symptom(kind, ""))
         .toList();
   }

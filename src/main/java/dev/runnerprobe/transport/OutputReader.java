@@ -106,13 +106,13 @@ final class OutputReader {
         }
         evidence = e.evidence();
       }
-      if (partial != null && timing.reached(start.plus(partialWait))) {
+      if (partial != null && timing.reached(timing.limit().cap(start.plus(partialWait)))) {
         return partial;
       }
-      if (timing.reached(start.plus(MISSING_WAIT))) {
+      if (timing.reached(timing.limit().cap(start.plus(MISSING_WAIT)))) {
         throw missing(job, evidence);
       }
-      timing.sleep(Duration.ofMillis(pause));
+      timing.sleep(timing.limit().cap(Duration.ofMillis(pause)));
     }
   }
 

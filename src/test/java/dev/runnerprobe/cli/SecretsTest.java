@@ -96,22 +96,7 @@ class SecretsTest {
                         + "; exit "
                         + random.nextInt(2))
             .toList();
-    CaseFolder cases = new CaseFolder(root);
-    cases.write(
-        "a.yml",
-        yaml("A", "")
-            + scripts.stream()
-                .map(script -> step(script, random.nextBoolean() ? "" : "rejectPatterns: [.]"))
-                .collect(joining()));
-    Files.writeString(
-        root.resolve("w.yml"),
-        "on: push\njobs:\n"
-            + scripts.stream()
-                .map(
-                    script ->
-                        "  j%d:\n    runs-on: x\n    outputs: {o: '${{ steps.s.outputs.out }}'}\n    steps:\n    - id: s\n      run: |\n        %s\n"
-                            .formatted(scripts.indexOf(script), script))
-                .collect(joining()));
+    CaseFolder cases = writeSteps(scripts, random);
     try (FakeForge forge = new FakeForge(FakeForge.Kind.GITHUB, Clock.systemUTC())) {
       Map<String, String> environment = new HashMap<>(cases.environment());
       environment.putAll(forge.environment());
@@ -136,8 +121,19 @@ class SecretsTest {
     }
   }
 
-  @Test
-  void theTokenOfGhsLoginIsMaskedThoughNoVariableHoldsIt() throws IOException {
+  /** As a test case, and as the workflow w.yml. */
+  private CaseFolder writeSteps(List<String> scripts, Random random) throws IOException {
+    CaseFolder cases = new CaseFolder(root);
+    cases.write("a.yml", yaml("A", "") + scripts.stream().map(script -> step(script, random.nextBoolean() ? "" : "rejectPatterns: [.]")).collect(joining()));
+    Files.writeString(
+        root.resolve("w.yml"),
+        "on: push\njobs:\n" + scripts.stream()
+            .map(script -> "  j%d:\n    runs-on: x\n    outputs: {o: '${{ steps.s.outputs.out }}'}\n    steps:\n    - id: s\n      run: |\n        %s\n".formatted(scripts.indexOf(script), script))
+            .collect(joining()));
+    return cases;
+  }
+
+  @Test void theTokenOfGhsLoginIsMaskedThoughNoVariableHoldsIt() throws IOException {
     CaseFolder cases = new CaseFolder(root);
     FakeMachine.tool(cases.tools(), "gh", "#!/bin/sh\necho " + FakeForge.TOKEN + "\n");
     cases.write("a.yml", yaml("A", "", "gh auth token; false"));

@@ -51,6 +51,11 @@ final class Anchors {
     return Path.of(anchor.getKey()).resolve(anchor.getValue().relativize(path));
   }
 
+  /** Whether a portable path lies outside the folders that a run makes and removes. */
+  static boolean isUsers(Path portable) {
+    return portable.startsWith("HOME") || portable.startsWith("ROOT");
+  }
+
   Path local(Path portable) throws ActionFailure {
     Path name = portable.getName(0);
     for (Map.Entry<String, Path> each : folders) {

@@ -96,6 +96,7 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
   private void unpack(CacheStore.Entry entry, ActionCall call) throws IOException {
     store.markUsed(entry);
     Anchors anchors = new Anchors(call);
+    ReplacedFiles replaced = new ReplacedFiles(store);
     for (int index = 0; index < entry.paths().size(); index++) {
       Path target = anchors.local(entry.paths().get(index));
       tree.keepOut(target, call);
@@ -107,8 +108,9 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
       Files.createDirectories(Trees.real(requireNonNullElse(target.getParent(), target)));
       // The user's own link to a folder, such as ~/.cache on another disk, stays a link.
       boolean folder = Files.isDirectory(source, LinkOption.NOFOLLOW_LINKS);
-      Trees.copy(source, folder ? Trees.real(target) : target);
+      Trees.copy(source, folder ? Trees.real(target) : target, Anchors.isUsers(entry.paths().get(index)) ? replaced : (from, to) -> {});
     }
+    replaced.report(call);
   }
 
   private void save(String key, ActionCall call) throws IOException {

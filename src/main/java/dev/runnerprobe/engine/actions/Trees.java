@@ -45,20 +45,31 @@ public final class Trees {
    * @return the bytes of the files
    */
   static long copy(Path from, Path to) throws IOException {
+    return copy(from, to, (source, target) -> {});
+  }
+
+  /** Is told of each file or link that a copy is about to replace. */
+  interface Replacing {
+    void before(Path source, Path target) throws IOException;
+  }
+
+  static long copy(Path from, Path to, Replacing replacing) throws IOException {
     stopIfInterrupted();
     PosixFileAttributes source =
         Files.readAttributes(from, PosixFileAttributes.class, NOFOLLOW_LINKS);
     if (source.isOther()) {
       return 0;
     }
-    if (!source.isDirectory()) {
-      replace(from, to);
+    if (Files.exists(to, NOFOLLOW_LINKS) && !Files.isDirectory(to, NOFOLLOW_LINKS)) {
+      replacing.before(from, to);
+    }
+    if (!source.isDirectory()) { replace(from, to);
       return source.size();
     }
     makeFolder(to);
     long bytes = 0;
     for (Path child : children(from)) {
-      bytes += copy(child, to.resolve(child.getFileName()));
+      bytes += copy(child, to.resolve(child.getFileName()), replacing);
     }
     Files.setPosixFilePermissions(to, source.permissions());
     Files.setLastModifiedTime(to, source.lastModifiedTime());
