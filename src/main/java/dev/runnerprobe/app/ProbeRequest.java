@@ -74,9 +74,13 @@ public record ProbeRequest(
     if (kube != null) {
       KubeTransport.inputs(kube, surroundings.environment(), surroundings.workingFolder())
           .forEach(surroundings.files()::input);
-      transports.add(
+      KubeTransport nodes =
           new KubeTransport(
-              kube, surroundings.environment(), surroundings.workingFolder(), progress, contained));
+              kube, surroundings.environment(), surroundings.workingFolder(), progress, contained);
+      nodes
+          .jobVariables()
+          .forEach(variable -> surroundings.masks().addVariables(Map.ofEntries(variable)));
+      transports.add(nodes);
     }
     return transports;
   }

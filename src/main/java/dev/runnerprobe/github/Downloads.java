@@ -1,20 +1,17 @@
 package dev.runnerprobe.github;
 
-import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
-import dev.runnerprobe.text.ZipStreams;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.ZipStreams;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import okhttp3.HttpUrl;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 
 /** Fetches what a run left behind: job logs and artifacts. */
 public final class Downloads {
@@ -61,7 +58,8 @@ public final class Downloads {
   public List<String> runLogs(long run) throws InterruptedException {
     List<String> logs = new ArrayList<>();
     HttpUrl url = repository.url("actions", "runs", run, "logs");
-    try (ZipArchiveInputStream in = ZipStreams.open(new ByteArrayInputStream(client.download(Purpose.LOG, url).body()))) {
+    try (ZipArchiveInputStream in =
+        ZipStreams.open(new ByteArrayInputStream(client.download(Purpose.LOG, url).body()))) {
       int room = RUN_LOGS_LIMIT;
       for (ZipEntry entry = in.getNextEntry();
           entry != null && room > 0;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.transport.Capture;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -41,13 +42,16 @@ final class Api implements AutoCloseable {
   private final Connection connection;
   private final HttpClient http;
   private final String namespace;
+  private final TimeLimit limit;
 
   /** A page-joined list, and the version to watch from. */
   record Listing(List<JsonNode> items, String version) {}
 
-  Api(Connection connection, String namespace) throws Trouble, InterruptedException {
+  Api(Connection connection, String namespace, TimeLimit limit)
+      throws Trouble, InterruptedException {
+    this.limit = limit;
     this.connection = connection;
-    this.http = connection.open();
+    this.http = connection.open(limit);
     this.namespace = namespace;
   }
 
@@ -189,13 +193,17 @@ final class Api implements AutoCloseable {
   }
 
   private <T> T await(CompletableFuture<T> reply) throws Trouble, InterruptedException {
+    Duration wait = limit.capWithGrace(PATIENCE.multipliedBy(2));
     try {
-      return reply.get(2 * PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      return reply.get(wait.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
       throw unreachable(rootCause(e));
     } catch (TimeoutException e) {
       reply.cancel(true);
-      throw unreachable("no reply within " + Durations.format(PATIENCE.multipliedBy(2)));
+      throw unreachable(
+          limit.isOver()
+              ? "no reply within --timeout"
+              : "no reply within " + Durations.format(wait));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.runnerprobe.kube;
 
 import dev.runnerprobe.github.Proxies;
+import dev.runnerprobe.text.TimeLimit;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
@@ -55,8 +56,8 @@ final class Connection extends OkHttpClientFactory {
   }
 
   /** It runs the user's exec plugin, if there is one. */
-  HttpClient open() throws Trouble, InterruptedException {
-    Credentials.signIn(kubeconfig, environment, inAction);
+  HttpClient open(TimeLimit limit) throws Trouble, InterruptedException {
+    Credentials.signIn(kubeconfig, environment, inAction, limit);
     config.setRequestRetryBackoffLimit(RETRIES);
     config.setUserAgent("runnerprobe");
     try {

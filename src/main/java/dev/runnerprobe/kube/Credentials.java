@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.TimeLimit;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.api.model.ExecEnvVar;
@@ -36,18 +37,22 @@ final class Credentials {
 
   private final Kubeconfig found;
   private final boolean inAction;
+  private final TimeLimit limit;
   private final Map<String, String> environment;
   private String token = "";
   private Instant renewal = Instant.MIN;
 
-  private Credentials(Kubeconfig found, Map<String, String> environment, boolean inAction) {
+  private Credentials(
+      Kubeconfig found, Map<String, String> environment, boolean inAction, TimeLimit limit) {
+    this.limit = limit;
     this.inAction = inAction;
     this.found = found;
     this.environment = environment;
   }
 
   /** Completes the configuration. It runs the user's exec plugin, if there is one. */
-  static void signIn(Kubeconfig found, Map<String, String> environment, boolean inAction)
+  static void signIn(
+      Kubeconfig found, Map<String, String> environment, boolean inAction, TimeLimit limit)
       throws Trouble, InterruptedException {
     Config config = found.config();
     AuthInfo user = found.user();
@@ -60,7 +65,7 @@ final class Credentials {
       config.setOauthTokenProvider(null);
       return;
     }
-    Credentials credentials = new Credentials(found, environment, inAction);
+    Credentials credentials = new Credentials(found, environment, inAction, limit);
     credentials.renew();
     config.setOauthTokenProvider(credentials::token);
   }
@@ -133,7 +138,9 @@ final class Credentials {
     String fix = "Sign in first, so that kubectl get nodes asks nothing.";
     Subprocess.Result result;
     try {
-      result = new Subprocess(command, found.folder(), variables).run("", PLUGIN_TIME);
+      result =
+          new Subprocess(command, found.folder(), variables)
+              .run("", limit.capWithGrace(PLUGIN_TIME));
     } catch (IOException e) {
       throw failed(
           lead + " could not start.",

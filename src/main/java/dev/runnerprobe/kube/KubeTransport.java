@@ -1,5 +1,6 @@
 package dev.runnerprobe.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
@@ -63,6 +64,15 @@ public final class KubeTransport implements Transport {
         .toList();
   }
 
+  /** The variables that the user's Job sets to plain values, which its log may show. */
+  public List<Map.Entry<String, String>> jobVariables() {
+    return Stream.ofNullable(job)
+        .flatMap(file -> file.template().findValues("env").stream())
+        .flatMap(JsonNode::valueStream)
+        .map(variable -> Map.entry(variable.path("name").asText(), variable.path("value").asText()))
+        .toList();
+  }
+
   @Override
   public void verify(Errand errand) {
     work(errand);
@@ -72,7 +82,7 @@ public final class KubeTransport implements Transport {
   @Override
   public List<Capture> run(Errand errand) throws InterruptedException {
     Work work = work(errand);
-    try (Api api = connect()) {
+    try (Api api = connect(errand)) {
       NodeChoice.Found found = choice.find(api);
       List<Capture> captures = new ArrayList<>();
       if (!found.nodes().isEmpty()) {
@@ -94,7 +104,7 @@ public final class KubeTransport implements Transport {
     StringBuilder text = new StringBuilder();
     List<String> nodes = choice.targets();
     if (!choice.selectors().isEmpty()) {
-      nodes = matches(text);
+      nodes = matches(errand, text);
     }
     Manifests manifests = manifests(errand);
     var template = work(errand).template();
@@ -104,14 +114,14 @@ public final class KubeTransport implements Transport {
     return text.toString();
   }
 
-  private List<String> matches(StringBuilder comments) {
+  private List<String> matches(Errand errand, StringBuilder comments) {
     List<String> reasons = new ArrayList<>();
     List<String> nodes = List.of();
     try {
       if (kubeconfig == null) {
         reasons.add("There is no kubeconfig.");
       } else {
-        try (Api api = connect()) {
+        try (Api api = connect(errand)) {
           NodeChoice.Found found = choice.find(api);
           nodes = found.nodes().stream().map(ClusterNode::name).toList();
           found.misses().forEach(miss -> reasons.add(miss.remarks().get(0).message()));
@@ -159,7 +169,7 @@ public final class KubeTransport implements Transport {
     return new Connection(kubeconfig, environment, inAction);
   }
 
-  private Api connect() throws Trouble, InterruptedException {
-    return new Api(connection(), namespace());
+  private Api connect(Errand errand) throws Trouble, InterruptedException {
+    return new Api(connection(), namespace(), errand.limit());
   }
 }

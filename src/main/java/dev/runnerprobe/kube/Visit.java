@@ -85,6 +85,13 @@ final class Visit {
   void create(JsonNode manifest) throws Trouble, InterruptedException {
     gpuResources = Manifests.devices(manifest).keySet();
     node = node.withOffers(gpuResources, tour.dynamic());
+    if (tour.errand().limit().isOver()) {
+      throw new Trouble(
+          "run-timeout",
+          "The time of --timeout was over before this node's turn.",
+          null,
+          "Raise --timeout.");
+    }
     node.admit(manifest);
     try {
       tour.api().createJob(manifest, () -> mayExist = true);
@@ -115,7 +122,8 @@ final class Visit {
         return true;
       }
       Duration spent = Duration.ofNanos(System.nanoTime() - created);
-      boolean late = spent.compareTo(tour.errand().timeout()) >= 0;
+      boolean late =
+          spent.compareTo(tour.errand().timeout()) >= 0 || tour.errand().limit().isOver();
       // A try that the kubelet turned away has not started, and the Job may make another.
       started = hasStarted();
       if (started) {

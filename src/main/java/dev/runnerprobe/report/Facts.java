@@ -1,9 +1,5 @@
 package dev.runnerprobe.report;
 
-import java.util.stream.Stream;
-import dev.runnerprobe.facts.Reading;
-import dev.runnerprobe.facts.Symptom;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.runnerprobe.advice.GpuModels;
 import dev.runnerprobe.advice.Health;
@@ -12,17 +8,21 @@ import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Host;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.PodShare;
+import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
+import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.text.Version;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a report says of a machine. Null is unknown.
  *
  * @param gpusComplete written only where the list is cut short
- * @param symptoms the signs of trouble in the input, whatever {@code rules:} says of their findings; null in a report of release 0.1.0
+ * @param symptoms the signs of trouble in the input, whatever {@code rules:} says of their
+ *     findings; null in a report of release 0.1.0
  */
 public record Facts(
     @Nullable String vendor,
@@ -43,7 +43,7 @@ public record Facts(
     @Nullable String kernelDriver,
     @Nullable String libcuda,
     @Nullable Canary canary,
- @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> symptoms,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> symptoms,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PodShare pod) {
 
   /**
@@ -57,7 +57,8 @@ public record Facts(
       @Nullable Long memoryFreeMib,
       @Nullable Boolean inUse,
       @Nullable String computeCapability,
-      @Nullable String gfx, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String migMode) {
+      @Nullable String gfx,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String migMode) {
 
     static Device of(Gpu gpu, Machine machine) {
       return new Device(
@@ -68,7 +69,8 @@ public record Facts(
           gpu.memoryFreeMib(),
           Health.inUse(gpu),
           machine.isNvidia() ? text(GpuModels.capability(gpu)) : null,
-          Machine.AMD.equals(machine.vendor()) ? GpuModels.gfx(gpu) : gpu.gfx(), gpu.readings().get(Reading.MIG_MODE));
+          Machine.AMD.equals(machine.vendor()) ? GpuModels.gfx(gpu) : gpu.gfx(),
+          gpu.readings().get(Reading.MIG_MODE));
     }
   }
 
@@ -78,7 +80,10 @@ public record Facts(
    * @param error the CUDA error before any GPU was reached
    * @param gpuErrors the CUDA errors on GPUs
    */
-  public record Canary(String status, int gpusPassed, @Nullable String highestPtx,
+  public record Canary(
+      String status,
+      int gpusPassed,
+      @Nullable String highestPtx,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String refusedPtx,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String libraryCuda,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer error,
@@ -86,10 +91,21 @@ public record Facts(
     static Canary of(CanaryRun run) {
       int passed = (int) run.trials().stream().filter(CanaryRun.Trial::passed).count();
       String idle = run.trials().isEmpty() ? "not-run" : "skipped";
-      List<Integer> gpuErrors = run.trials().stream().flatMap(trial -> Stream.ofNullable(trial.failure())).flatMap(failure -> Stream.ofNullable(failure.code())).distinct().toList();
+      List<Integer> gpuErrors =
+          run.trials().stream()
+              .flatMap(trial -> Stream.ofNullable(trial.failure()))
+              .flatMap(failure -> Stream.ofNullable(failure.code()))
+              .distinct()
+              .toList();
       CanaryRun.Failure early = run.failure();
-      return new Canary(run.failed() ? "failed" : run.passed() ? "passed" : idle, passed, text(run.highestPtx()), text(run.refusedPtx()), text(run.libraryCuda()),
-          early == null ? null : early.code(), gpuErrors.isEmpty() ? null : gpuErrors);
+      return new Canary(
+          run.failed() ? "failed" : run.passed() ? "passed" : idle,
+          passed,
+          text(run.highestPtx()),
+          text(run.refusedPtx()),
+          text(run.libraryCuda()),
+          early == null ? null : early.code(),
+          gpuErrors.isEmpty() ? null : gpuErrors);
     }
   }
 

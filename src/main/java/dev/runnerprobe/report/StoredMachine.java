@@ -1,6 +1,5 @@
 package dev.runnerprobe.report;
 
-import dev.runnerprobe.facts.Reading;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.advice.GpuModels;
@@ -9,12 +8,12 @@ import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Host;
 import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -113,7 +112,10 @@ public final class StoredMachine {
     if ("passed".equals(canary.status())) {
       trials.add(new CanaryRun.Trial(0, null, null, null));
     }
-    Lists.clean(canary.gpuErrors()).forEach(code -> trials.add(new CanaryRun.Trial(0, null, null, new CanaryRun.Failure("", code))));
+    Lists.clean(canary.gpuErrors())
+        .forEach(
+            code ->
+                trials.add(new CanaryRun.Trial(0, null, null, new CanaryRun.Failure("", code))));
     CanaryRun run =
         new CanaryRun(
             null,
@@ -126,20 +128,23 @@ public final class StoredMachine {
   }
 
   private static Gpu gpu(int index, Facts.Device device) {
-    return new Gpu(requireNonNullElse(device.index(), index),
+    return new Gpu(
+        requireNonNullElse(device.index(), index),
         device.name(),
         null,
         device.memoryTotalMib(),
         null,
         null,
         Version.parse(device.computeCapability()),
-        device.gfx(), device.migMode() == null ? Map.of() : Map.of(Reading.MIG_MODE, device.migMode()));
+        device.gfx(),
+        device.migMode() == null ? Map.of() : Map.of(Reading.MIG_MODE, device.migMode()));
   }
 
   /** Release 0.1.0 stored symptoms only as findings. */
   private static List<Symptom> symptoms(Node node) {
     List<String> stored = node.facts().symptoms();
-    return Stream.of(Symptom.Kind.values()).filter(kind -> stored == null ? node.has(Facts.id(kind)) : stored.contains(Facts.id(kind)))
+    return Stream.of(Symptom.Kind.values())
+        .filter(kind -> stored == null ? node.has(Facts.id(kind)) : stored.contains(Facts.id(kind)))
         .map(kind -> new Symptom(kind, ""))
         .toList();
   }

@@ -1,7 +1,5 @@
 package dev.runnerprobe.text;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -12,10 +10,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Streams a log as the lines that programs printed: without colours, the prefixes that a CI system
@@ -73,9 +70,10 @@ public final class Logs {
       } else {
         new LineSplitter(name, sink).read(Decoding.reader(in));
       }
-    } catch (EOFException e) {
-      throw new InputException(name + " is an archive that is cut short; download it again", e);
     } catch (IOException e) {
+      if (e instanceof EOFException || "Truncated ZIP file".equals(e.getMessage())) {
+        throw new InputException(name + " is an archive that is cut short; download it again", e);
+      }
       throw InputException.cannot("read", name, e);
     }
   }
@@ -91,12 +89,11 @@ public final class Logs {
 
   private static void unzip(String name, InputStream in, Sink sink, int limitMib)
       throws IOException {
-    // Latin-1 accepts any file name; entries that say they are UTF-8 are still read as that.
-    try (ZipInputStream zip = new ZipInputStream(in, ISO_8859_1)) {
+    try (ZipArchiveInputStream zip = ZipStreams.open(in)) {
       InputStream unpacked = limited(name, zip, limitMib);
       LineSplitter lines = new LineSplitter(name, sink);
       int count = 0;
-      for (ZipEntry entry = next(zip); entry != null; entry = next(zip)) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
         if (++count > ENTRY_LIMIT) {
           throw new InputException(
               name + " has more than the limit of " + ENTRY_LIMIT + " files; give one job's log");
@@ -106,14 +103,6 @@ public final class Logs {
         }
         lines.read(Decoding.reader(unpacked));
       }
-    }
-  }
-
-  private static @Nullable ZipEntry next(ZipInputStream zip) throws IOException {
-    try {
-      return zip.getNextEntry();
-    } catch (IllegalArgumentException e) {
-      throw new IOException("a file name in the zip is damaged", e);
     }
   }
 

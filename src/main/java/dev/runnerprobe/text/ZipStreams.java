@@ -1,8 +1,9 @@
 package dev.runnerprobe.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.InputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Opens zip archives as GitHub writes them. */
 public final class ZipStreams {

@@ -14,6 +14,9 @@ public record LocalTransport(Path folder, Map<String, String> environment, Progr
   @Override
   public List<Capture> run(Errand errand) throws InterruptedException {
     Reception reception = new Reception(NAME, NAME);
+    if (errand.limit().isOver()) {
+      return List.of(reception.tooLate());
+    }
     try {
       Subprocess.Result result =
           new Subprocess(List.of("bash", "-s"), folder, environment)

@@ -38,6 +38,16 @@ record Reception(String target, String transport) {
         errand.spools().create(transport, target), new Milestones(target, errand, progress));
   }
 
+  Capture tooLate() {
+    return capture(
+        "",
+        new Remark(
+            "run-timeout",
+            "The time of --timeout was over before this target's turn.",
+            null,
+            "Raise --timeout."));
+  }
+
   Capture noBash(@Nullable String evidence) {
     return capture(
         "",

@@ -90,6 +90,9 @@ public record SshTransport(
 
   private Capture visit(String host, Errand errand) throws InterruptedException {
     Reception reception = new Reception(host, NAME);
+    if (errand.limit().isOver()) {
+      return reception.tooLate();
+    }
     Subprocess.Result result;
     try {
       result =

@@ -68,6 +68,7 @@ abstract class ForgeFixture {
   int samples = 1;
   Duration queueTimeout = seconds(20);
   Duration timeout = seconds(300);
+  Duration commandTimeout;
 
   /** Starts a forge that has the runner gpu-01 behind h100, and gpu-02 behind a100. */
   void start(Kind kind) {
@@ -103,7 +104,8 @@ abstract class ForgeFixture {
             err,
             false,
             terminal);
-    return Forge.connect(new ForgeOptions(null, null), surroundings, time);
+    return Forge.connect(
+        new ForgeOptions(null, null), surroundings.withTimeout(commandTimeout), time);
   }
 
   RunnerRequest request(String... labels) {

@@ -1,8 +1,10 @@
 package dev.runnerprobe.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.testing.StoredZip;
 import dev.runnerprobe.testing.forge.FakeActions;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
@@ -99,6 +101,16 @@ class JobOutputTest extends ForgeFixture {
     Capture capture = probe("h100");
     assertAnsweredBy("gpu-01", capture);
     assertThat(capture.text()).endsWith("runnerprobe-end\n\nfirst\nsecond\n");
+  }
+
+  @Test
+  void anArtifactThatIsNotCompressedOrNotZippedIsRead() throws Exception {
+    actions.artifact("stored", StoredZip.of("stored text"));
+    actions.artifact("a.txt", "plain text".getBytes(UTF_8));
+    artifact = "stored";
+    assertThat(probe("h100").text()).endsWith("stored text\n");
+    artifact = "a.txt";
+    assertThat(probe("h100").text()).endsWith("plain text");
   }
 
   @Test

@@ -9,7 +9,9 @@ import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
 import dev.runnerprobe.testing.forge.Replies;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -230,5 +232,32 @@ class ActionTest {
     step.environment.put("PATH", machine.install(folder) + ":" + System.getenv("PATH"));
     step.environment.put("RUNNERPROBE_ROOT", folder.toString());
     step.environment.put("RUNNER_TEMP", folder.toString());
+  }
+
+  @Test
+  void whatItMakesBelongsToTheWorkspacesOwner(@TempDir Path other) throws IOException {
+    Step own = new Step(other);
+    // Only root can give files away, as the action's container does.
+    Object owner =
+        Files.getAttribute(other, "unix:uid").equals(0)
+            ? (Object) 4321
+            : Files.getAttribute(other, "unix:uid");
+    CaseFolder cases = new CaseFolder(own.workspace);
+    cases.write("a.yml", CaseFolder.yaml("A", "", "mkdir -p build/deep; touch build/deep/log"));
+    Files.setAttribute(own.workspace, "unix:uid", owner);
+    own.environment.putAll(cases.environment());
+    own.analyzing("log.txt", ProbeLog.h100()).with("save", "reports/nightly/r.json").run();
+    own.with("command", "check").with("paths", "cases").with("save", "").run();
+    for (String made :
+        List.of(
+            "reports",
+            "reports/nightly/r.json",
+            "runnerprobe-report.json",
+            "build/deep",
+            "build/deep/log")) {
+      assertThat(Files.getAttribute(own.workspace.resolve(made), "unix:uid"))
+          .as(made)
+          .isEqualTo(owner);
+    }
   }
 }

@@ -33,13 +33,28 @@ public record Run(int exitCode, String out, String err) {
       String input,
       boolean terminal,
       String... arguments) {
+    return run(CLOCK, folder, environment, input, terminal, arguments);
+  }
+
+  public static Run at(
+      Clock clock, Path folder, Map<String, String> environment, String... arguments) {
+    return run(clock, folder, environment, "", false, arguments);
+  }
+
+  private static Run run(
+      Clock clock,
+      Path folder,
+      Map<String, String> environment,
+      String input,
+      boolean terminal,
+      String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Surroundings surroundings =
         new Surroundings(
             environment,
             folder,
-            CLOCK,
+            clock,
             new ByteArrayInputStream(input.getBytes(UTF_8)),
             new PrintStream(out, true, UTF_8),
             new PrintStream(err, true, UTF_8),

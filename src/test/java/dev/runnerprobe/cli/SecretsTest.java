@@ -124,16 +124,26 @@ class SecretsTest {
   /** As a test case, and as the workflow w.yml. */
   private CaseFolder writeSteps(List<String> scripts, Random random) throws IOException {
     CaseFolder cases = new CaseFolder(root);
-    cases.write("a.yml", yaml("A", "") + scripts.stream().map(script -> step(script, random.nextBoolean() ? "" : "rejectPatterns: [.]")).collect(joining()));
+    cases.write(
+        "a.yml",
+        yaml("A", "")
+            + scripts.stream()
+                .map(script -> step(script, random.nextBoolean() ? "" : "rejectPatterns: [.]"))
+                .collect(joining()));
     Files.writeString(
         root.resolve("w.yml"),
-        "on: push\njobs:\n" + scripts.stream()
-            .map(script -> "  j%d:\n    runs-on: x\n    outputs: {o: '${{ steps.s.outputs.out }}'}\n    steps:\n    - id: s\n      run: |\n        %s\n".formatted(scripts.indexOf(script), script))
-            .collect(joining()));
+        "on: push\njobs:\n"
+            + scripts.stream()
+                .map(
+                    script ->
+                        "  j%d:\n    runs-on: x\n    outputs: {o: '${{ steps.s.outputs.out }}'}\n    steps:\n    - id: s\n      run: |\n        %s\n"
+                            .formatted(scripts.indexOf(script), script))
+                .collect(joining()));
     return cases;
   }
 
-  @Test void theTokenOfGhsLoginIsMaskedThoughNoVariableHoldsIt() throws IOException {
+  @Test
+  void theTokenOfGhsLoginIsMaskedThoughNoVariableHoldsIt() throws IOException {
     CaseFolder cases = new CaseFolder(root);
     FakeMachine.tool(cases.tools(), "gh", "#!/bin/sh\necho " + FakeForge.TOKEN + "\n");
     cases.write("a.yml", yaml("A", "", "gh auth token; false"));

@@ -9,6 +9,7 @@ import dev.runnerprobe.testing.kube.ControlPlane;
 import dev.runnerprobe.testing.kube.FlakyGateway;
 import dev.runnerprobe.testing.kube.FlakyGateway.Fate;
 import dev.runnerprobe.testing.kube.Kubelet;
+import dev.runnerprobe.text.TimeLimit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +67,8 @@ class ConnectionIT extends ClusterFixture {
     Kubeconfig found = Kubeconfig.find(environment, folder, null, folder).orElseThrow();
 
     assertThat(found.namespace()).isEqualTo("runnerprobe");
-    try (Api api = new Api(new Connection(found, environment, false), found.namespace())) {
+    try (Api api =
+        new Api(new Connection(found, environment, false), found.namespace(), TimeLimit.NONE)) {
       assertThat(api.list("nodes", "fieldSelector", "metadata.name=inside").items()).hasSize(1);
     }
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.runnerprobe.testing.StoredZip;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -114,6 +115,11 @@ class LogsTest {
   @Test
   void eachFileOfAZipIsOneText() throws IOException {
     assertThat(read(zip(2, "\ufeff" + STAMP + "a\n"))).containsExactly("a", "end", "a", "end");
+  }
+
+  @Test
+  void aZipThatWasStreamedWithNoCompressionIsRead() throws IOException {
+    assertThat(read(StoredZip.of("a\n"))).containsExactly("a", "end");
   }
 
   @Test

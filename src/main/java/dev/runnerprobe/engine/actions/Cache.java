@@ -108,7 +108,10 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
       Files.createDirectories(Trees.real(requireNonNullElse(target.getParent(), target)));
       // The user's own link to a folder, such as ~/.cache on another disk, stays a link.
       boolean folder = Files.isDirectory(source, LinkOption.NOFOLLOW_LINKS);
-      Trees.copy(source, folder ? Trees.real(target) : target, Anchors.isUsers(entry.paths().get(index)) ? replaced : (from, to) -> {});
+      Trees.copy(
+          source,
+          folder ? Trees.real(target) : target,
+          Anchors.isUsers(entry.paths().get(index)) ? replaced : (from, to) -> {});
     }
     replaced.report(call);
   }

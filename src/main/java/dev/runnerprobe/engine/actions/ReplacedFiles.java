@@ -1,12 +1,13 @@
 package dev.runnerprobe.engine.actions;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.io.IOException;
-import java.nio.file.Files;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Keeps a copy of each of the user's files that restoring a cache would change. A job's {@code ~}
@@ -18,14 +19,20 @@ final class ReplacedFiles implements Trees.Replacing {
 
   /** The copies go into a new folder beside the store. */
   ReplacedFiles(CacheStore store) {
-    this.folder = store.folder().resolveSibling("replaced").resolve(Instant.now().toString().replace(':', '-'));
+    this.folder =
+        store
+            .folder()
+            .resolveSibling("replaced")
+            .resolve(Instant.now().toString().replace(':', '-'));
   }
 
   @Override
   public void before(Path source, Path target) throws IOException {
     if (!isSame(source, target)) {
       Path copy = folder.resolve(target.subpath(0, target.getNameCount()));
-      Files.createDirectories(requireNonNull(copy.getParent()), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      Files.createDirectories(
+          requireNonNull(copy.getParent()),
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       Trees.copy(target, copy);
       count++;
     }
@@ -33,7 +40,12 @@ final class ReplacedFiles implements Trees.Replacing {
 
   void report(ActionCall call) {
     if (count > 0) {
-      call.warn().accept("The cache replaced " + count + " of your own files; copies of them are in " + folder);
+      call.warn()
+          .accept(
+              "The cache replaced "
+                  + count
+                  + " of your own files; copies of them are in "
+                  + folder);
     }
   }
 

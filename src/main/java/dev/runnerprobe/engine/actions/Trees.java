@@ -63,7 +63,8 @@ public final class Trees {
     if (Files.exists(to, NOFOLLOW_LINKS) && !Files.isDirectory(to, NOFOLLOW_LINKS)) {
       replacing.before(from, to);
     }
-    if (!source.isDirectory()) { replace(from, to);
+    if (!source.isDirectory()) {
+      replace(from, to);
       return source.size();
     }
     makeFolder(to);

@@ -115,16 +115,24 @@ class CacheTest {
 
   @Test
   void aRestoreKeepsACopyOfTheUsersFilesThatItChanges() throws Exception {
-    rig.job().with("../home/h/same", "../home/h/edited").uses("cache/save@v4", "path: ~/h", "key: k");
+    rig.job()
+        .with("../home/h/same", "../home/h/edited")
+        .uses("cache/save@v4", "path: ~/h", "key: k");
     Rig.Job job = rig.job();
     job.sh("echo mine > ~/h/edited");
     job.uses("cache@v4", "path: ~/h", "key: k");
     assertThat(job.sh("cat ~/h/edited")).isEqualTo("../home/h/edited");
     assertThat(job.warnings).singleElement().asString().contains("replaced 1 of your own files");
-    assertThat(job.sh("find " + job.warnings.get(0).replaceFirst(".* are in ", "") + " -type f -exec cat {} +")).isEqualTo("mine");
+    assertThat(
+            job.sh(
+                "find "
+                    + job.warnings.get(0).replaceFirst(".* are in ", "")
+                    + " -type f -exec cat {} +"))
+        .isEqualTo("mine");
   }
 
-  @Test void aCacheOfTheFolderThatHoldsTheStoreLeavesTheStoreOut() throws Exception {
+  @Test
+  void aCacheOfTheFolderThatHoldsTheStoreLeavesTheStoreOut() throws Exception {
     save("other");
     Rig.Job job = rig.job().with("../home/.cache/pip/x");
     job.uses("cache/save@v4", "path: ~/.cache", "key: k");

@@ -106,6 +106,10 @@ public final class FakeActions {
     artifacts.add(Map.entry(name, zip(files)));
   }
 
+  public void artifact(String name, byte[] download) {
+    artifacts.add(Map.entry(name, download));
+  }
+
   /** Oldest first. */
   public List<FakeRun> runs() {
     return List.copyOf(runs);

@@ -130,8 +130,16 @@ public final class FakeIssues {
   private ResponseDefinitionBuilder editIssue(Asked asked) {
     int number = (int) asked.number();
     String body = asked.json().get("body").asText();
-    boolean open =
-        tickets.get(number - 1).open() || asked.json().path("state").asText().equals("open");
+    Ticket old = tickets.get(number - 1);
+    boolean open = asked.json().path("state").asText(old.open() ? "open" : "closed").equals("open");
+    tickets.set(
+        number - 1,
+        new Ticket(
+            number,
+            old.author(),
+            asked.json().path("title").asText(old.title()),
+            old.body(),
+            old.open()));
     return body.length() > LIMIT
         ? tooLong()
         : Replies.json(200, Bodies.issue(change(number, body, open)));
