@@ -6,7 +6,7 @@
 
   <groupId>dev.runnerprobe</groupId>
   <artifactId>runnerprobe</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>runnerprobe</name>
   <description>Probes GPU machines behind runner labels and says which backend profile fits.</description>
 

@@ -13,9 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -98,6 +100,29 @@ class GiteaIT {
     List<String> values = new ArrayList<>();
     rows.forEach(row -> values.add(row.at(pointer).asText()));
     return values;
+  }
+
+  @Test
+  void aTokenThatCannotTellItsUserOpensNoDashboard() throws Exception {
+    token = gitea.newToken(folder, "write:repository,write:issue");
+    assertThat(runnerprobe("fleet --local --no-canary --dashboard").err())
+        .contains("Give it the scope read:user");
+    assertThat(gitea.get(api + "/issues?state=all")).isEmpty();
+  }
+
+  @Test
+  void commandsAtOnceLeaveOneDashboardAndOneComment() throws Exception {
+    ExecutorService pool = Executors.newFixedThreadPool(3);
+    for (String flags : List.of("--dashboard", "--comment 1")) {
+      Callable<String> command =
+          () -> runnerprobe("fleet --local --no-canary --save f.json " + flags).err();
+      for (Future<String> said : pool.invokeAll(Collections.nCopies(3, command))) {
+        assertThat(said.get()).doesNotContain("runnerprobe: ");
+      }
+    }
+    pool.shutdown();
+    assertThat(column(gitea.get(api + "/issues?state=open"), "/number")).containsExactly("1");
+    assertThat(gitea.get(api + "/issues/1/comments")).hasSize(1);
   }
 
   @Test

@@ -36,7 +36,7 @@ final class Fits {
       verdict =
           verdict.note(
               machine.pod() == null
-                  ? "the GPU list is cut short, so only those shown were checked"
+                  ? "the GPU list may not be whole, so only those shown were checked"
                   : "only the pod's GPU was checked");
     }
     return verdict.note(profile.note());

@@ -18,11 +18,13 @@ import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.LocalTransport;
 import dev.runnerprobe.transport.Spools;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Runs a project's test cases on machines, and reports on both. */
 public final class Check {
@@ -55,9 +57,10 @@ public final class Check {
   /** Returns the exit code. */
   public int run(ProbeRequest targets) throws InterruptedException {
     Path temporary =
-        Path.of(
-            requireNonNullElse(
-                surroundings.variable("TMPDIR"), System.getProperty("java.io.tmpdir")));
+        Optional.ofNullable(surroundings.variable("TMPDIR"))
+            .map(Path::of)
+            .filter(Files::isWritable)
+            .orElse(Path.of(System.getProperty("java.io.tmpdir")));
     List<Node> nodes = new ArrayList<>();
     try (Spools spools = new Spools(temporary)) {
       Mission mission = mission(targets, spools);

@@ -41,7 +41,7 @@ final class Inventories {
                   LabelSet.ofTarget(Targets.named(nodes.get(0).target(), settings).joinedLabels());
               Snapshot last = known.targets().get(place);
               // A busy night's report may know only what counts for drift.
-              if (last != null && !nodes.get(0).showsMachine()) {
+              if (last != null && last.gpuModel() != null && !nodes.get(0).showsMachine()) {
                 StoredMachine.of(last)
                     .forEach(
                         machine ->

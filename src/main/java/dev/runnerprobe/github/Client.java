@@ -70,6 +70,7 @@ public final class Client {
 
   private @Nullable String login;
   private boolean loginAsked;
+  private boolean lacksUserScope;
 
   /** Waits that a person would wonder at are told to {@code notes}. */
   public Client(
@@ -120,10 +121,17 @@ public final class Client {
         if (!e.isDenied() && e.status() != 401) {
           throw e;
         }
+        lacksUserScope =
+            repository.server().isGitea() && String.valueOf(e.evidence()).contains("read:user");
       }
       loginAsked = true;
     }
     return login;
+  }
+
+  /** Whether the token is a Gitea user's that may not ask whose it is. */
+  public boolean lacksUserScope() throws InterruptedException {
+    return login() == null && lacksUserScope;
   }
 
   /** A conditional GET: where nothing changed, the earlier reply comes back at no cost in quota. */

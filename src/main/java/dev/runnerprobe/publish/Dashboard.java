@@ -59,6 +59,13 @@ public final class Dashboard {
    * Reads the dashboard, if there is one yet. Only an issue that this token's user opened counts.
    */
   public static Dashboard open(Client client, Timing timing) throws InterruptedException {
+    if (client.lacksUserScope()) {
+      throw new ForgeException(
+          "permission-denied",
+          "The token may not ask whose it is, so it cannot find its own dashboard.",
+          null,
+          "Give it the scope read:user.");
+    }
     Dashboard dashboard = new Dashboard(client, timing, StickyComment.writer(client));
     dashboard.read();
     if (dashboard.found.isEmpty()

@@ -58,7 +58,7 @@ final class Summary {
 
   private static String rest(@Nullable PodShare pod) {
     if (pod == null) {
-      return " (list cut short)";
+      return " (the list may not be whole)";
     }
     return pod.nodeGpus() == null ? " (a pod's share)" : " (of " + pod.nodeGpus() + " on the node)";
   }

@@ -194,9 +194,11 @@ public record Node(
     return !status.equals(BUSY) && !status.equals(UNREACHABLE);
   }
 
-  /** Whether its answer showed a machine to judge. */
+  /** Whether its answer showed a machine's accelerators, or what is wrong with them. */
   public boolean showsMachine() {
-    return reached() && !profiles.isEmpty();
+    return reached()
+        && !profiles.isEmpty()
+        && (facts.vendor() != null || facts.gpus() != null || status.equals(ERROR));
   }
 
   public boolean hasWarning() {

@@ -108,8 +108,9 @@ class FleetStateTest extends FleetFixture {
         "on: push\njobs: {test: {runs-on: [self-hosted, l40], env: {BACKEND: nvidia-cuda130}, steps: [run: ./test.sh]}}");
     l40.prints(l40("570.86.15", "12.8"));
     night("l40");
-    l40.busy();
+    l40.prints("runnerprobe-transcript 1\nrunnerprobe-end\n");
     night("l40");
+    l40.busy();
     write("night.json", night("l40").toString());
     Run audit = Run.in(folder, "audit", "--inventory", "night.json", "--format", "json");
     assertThat(audit.json().at("/mappings/0/fit").asText()).isEqualTo("incompatible");

@@ -71,9 +71,9 @@ class TimeoutTest {
       String address = "http://127.0.0.1:" + server.getLocalPort();
       Files.writeString(
           root.resolve("config"),
-          "{current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: '"
+          "current-context: c\ncontexts: [{name: c, context: {cluster: c}}]\nclusters: [{name: c, cluster: {server: '"
               + address
-              + "'}}]}");
+              + "'}}]");
       Map<String, String> environment =
           Map.of(
               "GITHUB_API_URL",

@@ -248,7 +248,7 @@ class VendorProbeTest {
   void anyOfRocmsToolsIsEnough(String tool, String output, String target) throws IOException {
     prints(tool, output);
     Run run = probe();
-    assertThat(run.reason(run.recommended())).contains(target).doesNotContain("cut short");
+    assertThat(run.reason(run.recommended())).contains(target).doesNotContain("may not be whole");
   }
 
   @Test

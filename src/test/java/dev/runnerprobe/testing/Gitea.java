@@ -120,9 +120,19 @@ public final class Gitea implements AutoCloseable {
         folder,
         command(
             "admin user create --admin --username ci --random-password --email ci@example.invalid --must-change-password=false"));
-    token =
-        run(folder, command("admin user generate-access-token -u ci --scopes all --raw"))
-            .replaceFirst("(?s).*\\s", "");
+    token = newToken(folder, "all");
+  }
+
+  /** Another token of the same user. The scopes are parted by commas. */
+  public String newToken(Path folder, String scopes) throws Exception {
+    return run(
+            folder,
+            command(
+                "admin user generate-access-token -u ci --raw --token-name "
+                    + UUID.randomUUID()
+                    + " --scopes "
+                    + scopes))
+        .replaceFirst("(?s).*\\s", "");
   }
 
   private String[] command(String words) {

@@ -3,6 +3,7 @@ package dev.runnerprobe.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.zip.CRC32;
 
 /**
  * A zip as upload-artifact streams it with {@code compression-level: 0}: the sizes follow the data.

@@ -1,0 +1,1344 @@
+# Installed by "runnerprobe init". Run that again when a test case changes.
+# runnerprobe-checksum: cb848cd8870981f7f11cb0f84b92dc16ad4e225ff074263d5462e83360be74a3
+name: runnerprobe-check
+run-name: runnerprobe check ${{ inputs.runner }} ${{ inputs.id }}
+
+on:
+  workflow_dispatch:
+    inputs:
+      runner:
+        description: The runner label to run the cases on
+        type: string
+        default: ""
+      targets:
+        description: In place of runner, a JSON list of label lists
+        type: string
+        default: '[""]'
+      id:
+        description: Shows in the run's name, so that runnerprobe finds its own run
+        type: string
+        default: ""
+      cases:
+        description: The keys of the cases to run; empty for all
+        type: string
+        default: ""
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    strategy:
+      fail-fast: false
+      matrix:
+        t: ${{ fromJSON(inputs.targets) }}
+    # From runners: in the settings.
+    runs-on: >-
+      ${{ fromJSON('{
+      "big": {"on": {"group": "GPU machines", "labels": ["linux", "a100"] }, "image": "ubuntu:24.04", "options": "--gpus all" }
+      }')[join(matrix.t, ',') || inputs.runner].on || matrix.t || inputs.runner }}
+    # With no image, the job runs on the machine itself.
+    container:
+      image: >- # zizmor: ignore[unpinned-images] each is as the settings give it
+        ${{ fromJSON('{
+        "big": {"on": {"group": "GPU machines", "labels": ["linux", "a100"] }, "image": "ubuntu:24.04", "options": "--gpus all" }
+        }')[join(matrix.t, ',') || inputs.runner].image || '' }}
+      options: >-
+        ${{ fromJSON('{
+        "big": {"on": {"group": "GPU machines", "labels": ["linux", "a100"] }, "image": "ubuntu:24.04", "options": "--gpus all" }
+        }')[join(matrix.t, ',') || inputs.runner].options || ' ' }}
+    timeout-minutes: 18
+    steps:
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
+        with:
+          persist-credentials: false
+      - name: Run the cases, which runnerprobe check judges from this log
+        shell: bash
+        env:
+          RUNNERPROBE_CASES: ${{ inputs.cases }}
+          RUNNERPROBE_LABEL: ${{ join(matrix.t, ',') || inputs.runner }}
+        run: |
+          # shellcheck disable=SC1003,SC1110,SC1111,SC1112,SC2016,SC2030,SC2031,SC2088,SC2317,SC2329
+          {
+          # Runs test cases, and prints what each step did. "runnerprobe check" judges that.
+          # Steps inherit this shell's environment, so every name here starts with rp_.
+
+          rp_capture_py='# Prints the value at a path in a file of JSON. Exit code 3: no JSON; 4: no value.
+          import json
+          import re
+          import sys
+
+
+          def text(value):
+              if isinstance(value, str):
+                  return value
+              if isinstance(value, float) and value.is_integer():
+                  value = int(value)
+              return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+          def child(value, name):
+              if isinstance(value, list):
+                  return len(value) if name == "length" else value[int(name) if name.isdigit() else name]
+              return value[name]
+
+
+          def follow(value, segment):
+              search = re.fullmatch(r"(.*?)\[([^=]+)=(.*)\]", segment, re.S)
+              if not search:
+                  return child(value, segment)
+              field, key, wanted = search.groups()
+              items = value if field == "$" else child(value, field)
+              return [each for each in items if isinstance(each, dict) and key in each and text(each[key]) == wanted][0]
+
+
+          try:
+              with open(sys.argv[1], encoding="utf-8-sig") as source:
+                  found = json.load(source)
+          except ValueError:
+              sys.exit(3)
+          try:
+              found = json.loads(found["content"][0]["text"])
+          except (LookupError, TypeError, ValueError):
+              pass  # It is no MCP reply.
+          try:
+              for part in re.findall(r"(?:\[[^\]]*\]|[^.])+", sys.argv[2]):
+                  found = follow(found, part)
+          except (LookupError, TypeError):
+              sys.exit(4)
+          if found is None:
+              sys.exit(4)
+          sys.stdout.buffer.write(text(found).encode("utf-8", "replace"))
+          '
+
+          # The part of checks.sh that keeps secrets out of reports. Over a pipe it names them, and runnerprobe
+          # masks them. Into a stored log, as a runner's or a pod's is, it prints them masked.
+          # shellcheck disable=SC2030,SC2031,SC2154 # Subshells set their own locale; checks.sh sets the other variables.
+
+          rp_secret_name='(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|KEY|WEBHOOK)($|[_0-9-])|(^|_)(PASS|PAT|AUTH|COOKIE|CREDS|DSN)($|_)|_PWD$|CONNECTION_STRING' rp_other_name='_(FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD|MODE|USER|USERNAME|LIMIT|TTL)$|(CACHE|COMMENT|CONFIG|PUBLIC|PRIMARY|SORT)[_-]KEY' rp_switch='^(true|false|none|null|auto|default|enabled|disabled)$' rp_shortest=4
+          rp_formats='s#gh[pousr]_[A-Za-z0-9_]{30,}([.][A-Za-z0-9_-]{10,})*|github_pat_[A-Za-z0-9_]{36,}|gl(pat|rt|dt|cbt)-[A-Za-z0-9_.-]{20,}|(hf|api_org)_[A-Za-z0-9]{30,}|nvapi-[A-Za-z0-9_-]{60,}|A[KS]IA[A-Z0-9]{16}|AIza[A-Za-z0-9_-]{35}|dckr_[po]at_[A-Za-z0-9_-]{27,}|npm_[A-Za-z0-9]{36,}|pypi-AgE[A-Za-z0-9_-]{50,}|AKCp[A-Za-z0-9]{69}|sk-(ant|proj|svcacct|admin)-[A-Za-z0-9_-]{40,}|sk-[A-Za-z0-9]{20}T3BlbkFJ[A-Za-z0-9]{20}|(xox[bpe]|xapp)-[0-9][A-Za-z0-9-]{20,}|hvs[.][A-Za-z0-9_-]{90,}|tskey-[a-z]+-[A-Za-z0-9_]+-[A-Za-z0-9_]+|AGE-SECRET-KEY-1[A-Z0-9]{58}|eyJ[A-Za-z0-9_-]{8,200}[.]eyJ[A-Za-z0-9_-]{8,}[.][A-Za-z0-9_-]*#***#g
+          s#(hooks[.]slack[.]com/[a-z]+/)[A-Za-z0-9+/]{43,}#\1***#g
+          s#(://[A-Za-z0-9._~%+$-]*:)[A-Za-z0-9._~%+=!*&,;-][A-Za-z0-9._~%+=!*$&,;:-]*@#\1***@#g
+          s#([Aa]uthorization: [A-Za-z]+[ ])[A-Za-z0-9._~+/=-]{8,}#\1***#g
+          s#([A-Z_]TOKEN='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
+          s#(SECRET='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
+          s#(PASSWORD='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
+          s#(API_KEY='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
+          s#(ACCESS_KEY='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
+          s#(::add-mask:{2})[^ '\''"${][^'\'']*#\1***#g
+          '
+
+          # Prints an expression for a text as programs print it: quoted for a shell, JSON, an address or XML.
+          rp_expression() {
+            local rp_at rp_char rp_hex
+            for ((rp_at = 0; rp_at < ${#1}; rp_at++)); do
+              rp_char=${1:rp_at:1}
+              case $rp_char in
+                [A-Za-z0-9_-]) printf %s "$rp_char" && continue ;;
+                \') rp_char="'(\\\\'')?" ;;
+                [][\\.*^\$+?\(\){}\|/]) rp_char="[$rp_char]" ;;
+              esac
+              case $rp_char in '[^]' | '[/]' | '[\]') rp_char=\\${rp_char:1:1} ;; esac
+              printf -v rp_hex %02X "'${1:rp_at:1}"
+              printf '(\\\\*%s|%%%s|&[a-z]+;)' "$rp_char" "${rp_hex: -2}"
+            done
+          }
+
+          # Prints the expressions for a secret, each after a bar: its lines, and its base64 at any offset.
+          rp_expressions() (
+            export LC_ALL=C
+            while read -r rp_line; do
+              [[ $rp_line == "$1" || $rp_line == *[A-Za-z0-9]* ]] && printf '|' && rp_expression "$rp_line"
+            done <<<"$1"
+            for rp_pad in '' x xx; do
+              rp_line=$(printf %s "$rp_pad$1" | base64 | tr -d '\n')
+              [ -z "$rp_pad" ] || rp_line=${rp_line:4}
+              rp_line=${rp_line%%=*}
+              [ "${#rp_line}" -lt 9 ] || [ "${#rp_line}" -gt 400 ] || { printf '|' && rp_expression "${rp_line%?}"; }
+            done
+          ) 2>/dev/null
+
+          rp_secret() {
+            [[ $1 == *[![:space:]]* && $rp_secrets != *$'\1'"$1"$'\1'* ]] || return 0
+            rp_secrets=$rp_secrets$1$'\1'
+            if [ -n "$rp_stored" ]; then
+              rp_masks=$rp_masks$(rp_expressions "$1")
+              printf 's/%s/***/g\n%s' "${rp_masks#|}" "$rp_formats" >"$rp_work/.masks"
+            else
+              echo '== secret'
+              printf %s "$1" | LC_ALL=C rp_quote
+            fi
+          }
+
+          # rp_variable NAME VALUE: takes the value for a secret if the name is like one's.
+          rp_variable() {
+            local rp_is=''
+            shopt -s nocasematch
+            [[ ${#2} -ge $rp_shortest && $1 =~ $rp_secret_name && ! $1 =~ $rp_other_name && ! $2 =~ $rp_switch ]] && rp_is=yes
+            shopt -u nocasematch
+            [ -z "$rp_is" ] || rp_secret "$2"
+          }
+
+          rp_find_secret_variables() {
+            local rp_name
+            rp_secrets=$'\1' rp_masks=''
+            printf %s "$rp_formats" >"$rp_work/.masks"
+            echo '== masking'
+            for rp_name in $(compgen -e); do
+              rp_variable "$rp_name" "${!rp_name}"
+            done
+          }
+
+          # Finds those that the last step gave to add-mask, set under "set -x", or printed as a private key.
+          rp_find_secrets() {
+            local rp_line rp_stream rp_value
+            while IFS= read -r rp_line; do
+              rp_value=${rp_line#*=}
+              if [[ $rp_line == =* ]]; then
+                rp_value=${rp_value//%0D/$'\r'} rp_value=${rp_value//%0A/$'\n'}
+                rp_secret "${rp_value//%25/%}"
+              else
+                rp_value=${rp_value#\'}
+                rp_variable "${rp_line%%=*}" "${rp_value%\'}"
+              fi
+            done < <(
+              export LC_ALL=C
+              for rp_stream in "$rp_file".std*; do tr -d '\000' <"$rp_stream" | tr '\r' '\n' && echo; done | sed -n -E \
+                -e 's/^([[:space:]]*:{2}add-mask:{2}|.*#{2}[[]add-mask])/=/p' \
+                -e 's/^[+]+ (export )?([A-Za-z0-9_]+=)/\2/p' \
+                -e '/-BEGIN.*PRIVATE KEY/,/-END/s/^[A-Za-z0-9+\/=]{16,}$/=&/p'
+            )
+          }
+
+          rp_no_colour() { tr -d '\000' | sed -E $'s#\e[[][0-?]*[ -/]*[@-~]##g'; }
+
+          # rp_mask NAME: a filter for a stored log. It lists the lines that it changed in a file of that name.
+          rp_mask() {
+            if [ -n "$rp_stored" ]; then
+              rp_no_colour | sed -E -f "$rp_work/.masks" -e 't changed' -e b -e ':changed' -e "w $rp_file.masked.$1"
+            else
+              cat
+            fi
+          }
+
+          # rp_search_unmasked [ID EXPRESSION]...: where the log lacks the real text, looks for the patterns here.
+          rp_search_unmasked() (
+            [ -n "$(cat "$rp_file".masked.* | tail -c 2)" ] || exit 0
+            echo '== masked'
+            while [ $# -gt 0 ]; do
+              rp_expand "$2" >/dev/null
+              { cat "$rp_file.stdout"* && echo && cat "$rp_file.stderr"*; } | LC_ALL=C rp_no_colour |
+                LC_ALL=C.UTF-8 grep -aqzPi -f <(printf '%s\n' "$rp_text")
+              case $? in
+                0) echo "== found $1" ;;
+                1) echo "== absent $1" ;;
+              esac
+              shift 2
+            done
+          ) 2>/dev/null
+
+          # Sets $rp_time, in milliseconds.
+          rp_now() {
+            rp_time=${EPOCHREALTIME//[!0-9]/}
+            if [ -n "$rp_time" ]; then rp_time=$((rp_time / 1000)); else rp_time=$((SECONDS * 1000)); fi
+          }
+
+          # Sets $rp_value to a captured value or the environment's. Fails where the name has neither.
+          rp_look_up() {
+            local rp_own=rp_var_$1
+            if [ -n "${!rp_own+set}" ]; then
+              rp_value=${!rp_own}
+              [ -n "$rp_value" ] || rp_refusal=${rp_refusal:-no-capture $1}
+            elif [[ $(declare -p "$1" 2>/dev/null) == 'declare -x'* ]]; then
+              rp_value=${!1}
+            else
+              echo "== warning no-value $1"
+              return 1
+            fi
+          }
+
+          # rp_as_text NAME QUOTING: changes $rp_value so that bash takes it as text where it stands.
+          # Wherever bash expands variables, the value travels in one.
+          rp_as_text() {
+            local rp_plain='^[A-Za-z0-9_.,:/@+-]*$' rp_variable=RUNNERPROBE_VALUE_${#rp_values[@]}
+            case $2 in
+              here-document:*)
+                [[ $rp_value != "${2#*:}" && ($rp_value != *$'\n'* || $rp_value != *"${2#*:}"*) ]] || rp_refusal="not-text $1"
+                return
+                ;;
+            esac
+            ! [[ $rp_value =~ $rp_plain ]] || return 0
+            rp_values+=("$rp_variable=$rp_value")
+            case $2 in
+              none) rp_value="\"\${$rp_variable}\"" ;;
+              double) rp_value="\${$rp_variable}" ;;
+              single) rp_value="'\"\${$rp_variable}\"'" ;;
+              ansi) rp_value="'\"\${$rp_variable}\"\$'" ;;
+              *) rp_refusal="not-text $1" ;;
+            esac
+          }
+
+          # rp_expand TEXT [QUOTING...]: sets $rp_text, with each {{name}} replaced.
+          # A command comes with the quoting of each of its names.
+          rp_expand() {
+            local rp_rest=$1 rp_form='\{\{([A-Za-z0-9_]+)\}\}' rp_word rp_name rp_value
+            shift
+            rp_text=
+            while [[ $rp_rest =~ $rp_form ]]; do
+              rp_word=${BASH_REMATCH[0]} rp_name=${BASH_REMATCH[1]}
+              rp_text=$rp_text${rp_rest%%"$rp_word"*}
+              rp_rest=${rp_rest#*"$rp_word"}
+              if rp_look_up "$rp_name"; then
+                [ $# = 0 ] || rp_as_text "$rp_name" "$1"
+                rp_word=$rp_value
+              fi
+              [ $# = 0 ] || shift
+              rp_text=$rp_text$rp_word
+            done
+            rp_text=$rp_text$rp_rest
+          }
+
+          # Keeps 16 MiB of a stream in the file $1, and the last MiB of what follows in $1.rest.
+          # Steps write to pipes because opening /dev/stderr would empty a file.
+          rp_keep() {
+            exec 4>&-
+            (
+              trap '' XFSZ
+              ulimit -f 16384
+              cat >"$1"
+            ) || tail -c 1048576 >"$1.rest"
+            : # Until here, this shell holds the pipe whose end rp_step waits for.
+          }
+
+          # Prints text behind a bar, so that no line can pass for a marker or a workflow command.
+          rp_quote() {
+            { tr -d '\000' && echo; } | sed -e $'s/\r/␍/g' -e 's/##\[/##␣[/g' -e 's/^/| /'
+          }
+
+          # rp_show STREAM whole|end
+          rp_show() (
+            export LC_ALL=C
+            set -o pipefail
+            rp_stream=$rp_file.$1
+            echo "== $1"
+            if [ "$2" = end ]; then
+              cat "$rp_stream"* | tail -c 65536 | rp_mask "$1" | tail -c 16384 | rp_quote
+            elif [ ! -e "$rp_stream.rest" ]; then
+              rp_mask "$1" <"$rp_stream" | rp_quote || echo '== gap'
+            else
+              # Half a secret would not be masked, so a stored log gets whole lines only.
+              sed -e "${rp_stored:+\$d}" "$rp_stream" | rp_mask "$1" | rp_quote
+              echo '== gap'
+              sed -e "${rp_stored:+1d}" "$rp_stream.rest" | rp_mask "$1.rest" | rp_quote
+            fi
+          ) 2>/dev/null
+
+          # Lists the running step's processes: its descendants, and orphans that bear its mark.
+          rp_tree() {
+            local rp_found=" $rp_group " rp_before='' rp_table rp_pid rp_parent
+            rp_table=$(grep -laF "RUNNERPROBE_STEP=$rp_file." /proc/[0-9]*/environ)
+            rp_found="$rp_found${rp_table//[!0-9]/ } "
+            rp_table=$(ps -A -o pid= -o ppid= || cat /proc/[0-9]*/stat | sed 's/ (.*) . \([0-9]*\).*/ \1/')
+            while [ "$rp_found" != "$rp_before" ]; do
+              rp_before=$rp_found
+              while read -r rp_pid rp_parent; do
+                [[ $rp_found != *" $rp_parent "* || $rp_found == *" $rp_pid "* ]] || rp_found="$rp_found$rp_pid "
+              done <<<"$rp_table"
+            done
+            echo "$rp_found"
+          }
+
+          # TERM comes first, since that is all that sudo and docker pass on.
+          # shellcheck disable=SC2046,SC2086 # These are lists of numbers.
+          rp_end_step() {
+            [ -n "$rp_group" ] || return 0
+            local rp_all
+            rp_all=$(rp_tree)
+            kill -TERM -- "-$rp_group" $rp_all
+            for _ in 1 2 3 4 5 6 7 8 9 10; do
+              kill -0 -- "-$rp_group" || break
+              sleep 0.1
+            done
+            kill -KILL -- "-$rp_group" $rp_all $(rp_tree)
+            rp_group=
+          } 2>/dev/null
+
+          # Waits for the step's exit code, for $1 milliseconds at most.
+          rp_wait() {
+            local rp_left=$1 rp_slice
+            while [ "$rp_left" -gt 0 ] && [ ! -s "$rp_file.code" ]; do
+              rp_slice=1
+              [ "$rp_left" -ge 1000 ] || [ "${BASH_VERSINFO[0]}" -lt 4 ] || printf -v rp_slice '0.%03d' "$rp_left"
+              read -r -t "$rp_slice" _
+              rp_left=$((rp_left - 1000))
+              # A dropped ssh connection sends no signal.
+              [ -z "$rp_caller" ] || kill -0 "$rp_caller" 2>/dev/null || exit 130
+            done
+          }
+
+          # rp_note quoting QUOTING... | pattern ID EXPRESSION, before a step; rp_note end, after it.
+          # These lines are no part of a case's key.
+          rp_note() {
+            case $1 in
+              quoting) rp_quoting=("${@:2}") ;;
+              pattern) rp_patterns+=("$2" "$3") ;;
+              end) rp_report_step ;;
+            esac
+          }
+
+          # The next step must exit with an error.
+          rp_expect_error() { rp_wants_error=yes; }
+
+          # The next step's patterns use these names.
+          rp_uses() { rp_used=("$@"); }
+
+          # rp_step MILLISECONDS whole|end COMMAND
+          rp_step() {
+            local rp_start rp_name rp_value
+            rm -f "$rp_work"/*
+            rp_serial=$((rp_serial + 1))
+            rp_file=$rp_work/$rp_serial rp_shown=$2 rp_refusal='' rp_values=() rp_passed=''
+            echo '== step'
+            for rp_name in "${rp_used[@]}"; do
+              rp_look_up "$rp_name" || continue
+              echo "== value $rp_name"
+              printf %s "$rp_value" | LC_ALL=C rp_mask value | LC_ALL=C rp_quote
+            done
+            rp_expand "$3" "${rp_quoting[@]}"
+            if [ -n "$rp_refusal" ]; then
+              rp_code="refused $rp_refusal" rp_took=
+              return
+            fi
+            rp_now
+            rp_start=$rp_time
+            {
+              read -r rp_group
+              rp_wait "$1"
+              rp_now
+              if [ -s "$rp_file.code" ]; then
+                read -r rp_code <"$rp_file.code"
+                rp_group=
+              else
+                rp_code=timeout
+                rp_end_step
+              fi
+              # The pipe closes once all output is kept. A server that the step started may hold it open.
+              while read -r -t 1 _; do :; done
+            } < <(
+              exec 2>/dev/null
+              exec 4> >(rp_keep "$rp_file.stdout") 5> >(rp_keep "$rp_file.stderr")
+              for rp_value in "${rp_values[@]}"; do export "${rp_value?}"; done
+              set -m
+              RUNNERPROBE_STEP=$rp_file. "$BASH" -c "$rp_text" bash </dev/null >&4 2>&5 4>&- 5>&- &
+              set +m
+              exec 4>&- 5>&-
+              echo "$!"
+              wait "$!"
+              echo "$?" >"$rp_file.code"
+              echo
+            )
+            rp_took=$((rp_time - rp_start))
+            case $rp_wants_error:$rp_code in
+              yes:0 | yes:timeout) ;;
+              yes:* | :0) rp_passed=yes ;;
+            esac
+          }
+
+          # Prints the last step's output. Its captures come first, since one may be a secret.
+          rp_report_step() {
+            [ -n "$rp_passed" ] || rp_broken=$rp_broken$TEST_ID$'\n'
+            if [ -n "$rp_took" ]; then
+              rp_find_secrets
+              rp_show stdout "$rp_shown"
+              rp_show stderr "$rp_shown"
+              rp_search_unmasked "${rp_patterns[@]}"
+            fi
+            echo "== exit $rp_code $rp_took"
+            rp_quoting=() rp_patterns=() rp_used=() rp_wants_error=''
+          }
+
+          # rp_capture NAME PATH, from the last step's output. A miss leaves the name empty.
+          rp_capture() {
+            local rp_found='' rp_refusal='' rp_why=''
+            [ -z "$rp_passed" ] || rp_expand "$2"
+            if [ -n "$rp_passed" ] && [ -z "$rp_refusal" ]; then
+              rp_found=$(python3 -I -S -c "$rp_capture_py" "$rp_file.stdout" "$rp_text" 2>/dev/null </dev/null && echo .)
+              case $? in
+                0) [[ ${rp_found%.} == *[![:space:]]* ]] || rp_why=empty ;;
+                3) rp_why=no-json ;;
+                4) rp_why=no-match ;;
+                *) rp_why=no-python ;;
+              esac
+            fi
+            [ -z "$rp_why" ] || { echo "== warning $rp_why $1" && rp_found=; }
+            printf -v "rp_var_$1" %s "${rp_found%.}"
+            rp_variable "$1" "${rp_found%.}"
+          }
+
+          # rp_begin ID DEPENDENCY...: fails where the case must not run.
+          rp_begin() {
+            local rp_index=0 rp_id
+            export TEST_ID=$1
+            unset "${!rp_var_@}" rp_code
+            for rp_id in "${@:2}"; do
+              if [[ $rp_broken == *$'\n'"$rp_id"$'\n'* ]]; then
+                rp_broken=$rp_broken$TEST_ID$'\n'
+                echo "== skip $rp_index"
+                return 1
+              fi
+              rp_index=$((rp_index + 1))
+            done
+          }
+
+          # Sets $rp_work to a new private folder, or says what is missing.
+          rp_prepare() {
+            local rp_name
+            for rp_name in cat mkdir rm sed sleep tail tr; do
+              command -v "$rp_name" >/dev/null || { echo "== lacks $rp_name" && return 1; }
+            done
+            for rp_name in "${TMPDIR:-/tmp}" /tmp /dev/shm; do
+              rp_work=$rp_name/runnerprobe-check.$$.$RANDOM
+              ! mkdir -m 700 "$rp_work" 2>/dev/null || return 0
+            done
+            echo '== lacks temporary-folder'
+            return 1
+          }
+
+          # Ctrl-C comes twice, from the terminal and from runnerprobe, so this may be cut short and run again.
+          rp_clean() {
+            trap '' INT TERM HUP PIPE
+            rm -rf "$rp_work"
+            rp_end_step
+          }
+
+          # rp_main KEYS STORED, where STORED is not empty if others can read this output later.
+          rp_main() {
+            local rp_key rp_keys rp_transcript
+            set +e +u +x +f +C +o pipefail
+            rp_broken=$'\n' rp_serial=0 rp_group='' rp_caller=$PPID rp_stored=$2
+            rp_quoting=() rp_patterns=() rp_used=() rp_wants_error=''
+            unset RUNNERPROBE_STORED_LOG
+            kill -0 "$rp_caller" 2>/dev/null || rp_caller=
+            # The machine is seen as the first case finds it. Its transcript ends after the last.
+            rp_transcript=$(rp_probe </dev/null)
+            echo "${rp_transcript%$'\n'runnerprobe-end}"
+            echo '== section checks'
+            if rp_prepare; then
+              trap rp_clean EXIT
+              trap 'rp_clean; exit 130' INT TERM HUP PIPE
+              rp_find_secret_variables
+              read -r -a rp_keys <<<"$1"
+              for rp_key in "${rp_keys[@]}"; do
+                declare -F "rp_case_$rp_key" >/dev/null || continue
+                echo "== case $rp_key"
+                "rp_case_$rp_key"
+                echo '== done'
+              done
+            fi
+            echo '== status 0'
+            echo 'runnerprobe-end'
+          }
+
+          rp_probe() (
+          # The runnerprobe probe. It prints what tools say and judges nothing.
+          # It needs bash 3.2, changes no setting, leaves no file, and always reaches its end.
+          #
+          #   RUNNERPROBE_CANARY=false   launch no kernel
+          #   RUNNERPROBE_DEADLINE=30    seconds that one tool may take
+          #   RUNNERPROBE_LABEL=h100     the label that it was sent to, for the transcript
+          #   RUNNERPROBE_ROOT=/host     where /proc, /sys, /dev, /etc, /opt and /usr are
+          # shellcheck disable=SC2317,SC2329 # Most functions are called through "section".
+
+          have() { command -v "$1" >/dev/null 2>&1; }
+
+          # Runs a command with its output in $work/out, and sets $status to its exit code,
+          # "missing" or "timeout". Nothing waits for the command itself: one stuck in the
+          # driver survives even KILL, and its children could hold a pipe open.
+          capture() {
+            local limit=$1
+            shift
+            rm -f "$work/out"
+            status=missing
+            have "$1" || return 0
+            {
+              read -r -t "$limit" running
+              read -r -t "$limit" status || status=timeout
+            } < <(
+              exec 2>/dev/null
+              ulimit -c 0 -f 65536
+              set -m
+              "$@" >"$work/out" 2>&1 </dev/null &
+              echo "$!"
+              wait "$!"
+              echo "$?"
+            )
+            abandon
+          }
+
+          abandon() {
+            [ -z "$running" ] || kill -KILL -- "-$running" "$running" 2>/dev/null
+            running=
+          }
+
+          # Prints $work/out behind a bar, so that no line can pass for a marker or a workflow
+          # command. Process tables, serial numbers and UUIDs are left out.
+          relay() {
+            local line count=0 hidden=
+            local table='Processes|Process:|Process [Ii][Dd]|Process [Nn]ame|(^|[^A-Za-z])PID([^A-Za-z]|$)'
+            local secret='[Ss]erial|SERIAL|[Uu]nique [Ii][Dd]|(^|[^A-Za-z(])(SN|[Uu][Uu][Ii][Dd])([^A-Za-z]|$)'
+            local uuid='[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}'
+            [ -f "$work/out" ] || return 0
+            while IFS= read -r line || [ -n "$line" ]; do
+              count=$((count + 1))
+              [ "$count" -le 8000 ] || { status='cut'; break; }
+              line=${line:0:2000}
+              case $line in *[Pp]rocess* | *PID*) [[ $line =~ $table ]] && hidden=yes ;; esac
+              case $line in WARNING:* | 'Unable to determine'*) ;; *) [ -z "$hidden" ] || continue ;; esac
+              line=${line%% (UUID:*}
+              case $line in *[Ss][Ee][Rr][Ii]* | *[Uu]nique* | *SN* | *[Uu][Uu][Ii][Dd]*) [[ $line =~ $secret ]] && continue ;; esac
+              case $line in *-*-*-*-*) while [[ $line =~ $uuid ]]; do line=${line/"${BASH_REMATCH[0]}"/hidden}; done ;; esac
+              line=${line//[[:cntrl:]]/ }
+              printf '| %s\n' "${line//\#\#\[/## [}"
+            done <"$work/out"
+          }
+
+          show() {
+            echo "== section $1"
+            relay
+            echo "== status $status"
+          }
+
+          # section TITLE COMMAND...
+          section() {
+            capture "$deadline" "${@:2}"
+            show "$1"
+          }
+
+          # Like capture, but once one call to a GPU has hung, the rest are skipped.
+          gpu_capture() {
+            if [ -n "$hung" ]; then
+              rm -f "$work/out"
+              status=skipped
+              return 0
+            fi
+            capture "$@"
+            [ "$status" != timeout ] || hung=yes
+          }
+
+          gpu_section() {
+            gpu_capture "$deadline" "${@:2}"
+            show "$1"
+          }
+
+          # first_line LABEL FILE
+          first_line() {
+            local value=
+            [ -r "$2" ] || return 0
+            read -r value <"$2"
+            echo "$1: $value"
+          }
+
+          system() {
+            local libc
+            echo "uname: $(uname -a)"
+            echo "os: $(uname -s)"
+            echo "kernel: $(uname -r)"
+            echo "arch: $(uname -m)"
+            libc=$(getconf GNU_LIBC_VERSION 2>/dev/null) || libc=$(ldd --version 2>&1)
+            echo "libc: ${libc%%$'\n'*}"
+            first_line tegra "$root/etc/nv_tegra_release"
+            first_line board "$root/proc/device-tree/model"
+          }
+
+          container() {
+            local pid1=
+            if [ -f "$root/.dockerenv" ] || [ -f "$root/run/.containerenv" ] || [ -n "$KUBERNETES_SERVICE_HOST" ] ||
+              grep -qaE 'docker|containerd|kubepods|lxc' "$root/proc/1/cgroup" 2>/dev/null; then
+              echo 'container: yes'
+            else
+              echo 'container: no'
+            fi
+            ! have systemd-detect-virt || echo "virtualization: $(systemd-detect-virt 2>/dev/null)"
+            [ ! -r "$root/proc/1/comm" ] || read -r pid1 <"$root/proc/1/comm"
+            case $pid1 in
+              systemd | init | tini | docker-init | dumb-init | s6-svscan | bash | sh | tail | sleep) echo "pid1: $pid1" ;;
+              *) echo 'pid1: other' ;;
+            esac
+          }
+
+          memory() {
+            local key value
+            [ ! -r "$root/proc/meminfo" ] || while read -r key value; do
+              case $key in MemTotal: | MemAvailable: | SwapTotal:) echo "$key $value" ;; esac
+            done <"$root/proc/meminfo"
+            first_line cgroup-limit "$root/sys/fs/cgroup/memory.max"
+            first_line cgroup-limit "$root/sys/fs/cgroup/memory/memory.limit_in_bytes"
+            echo "memlock-kib: $(ulimit -l)"
+          }
+
+          # disk ROLE FOLDER: sizes in KiB, without the device's or the mount's name.
+          disk() {
+            local space inodes row='([0-9]+) +([0-9]+) +([0-9]+) +([0-9]+)% '
+            [ -d "$2" ] || return 0
+            space=$(df -Pk "$2" 2>/dev/null)
+            [[ $space =~ $row ]] || return 0
+            space="size=${BASH_REMATCH[1]} free=${BASH_REMATCH[3]} used-percent=${BASH_REMATCH[4]}"
+            inodes=$(df -Pi "$2" 2>/dev/null)
+            [[ $inodes == *IFree* && $inodes =~ $row ]] && space="$space inode-percent=${BASH_REMATCH[4]}"
+            echo "$1: $space"
+          }
+
+          disks() {
+            disk workspace "${GITHUB_WORKSPACE:-.}"
+            disk temp "${TMPDIR:-/tmp}"
+            disk shm "$root/dev/shm"
+            disk docker "$root/var/lib/docker"
+          }
+
+          # Display adapters, accelerators, co-processors, and NVIDIA's bridges.
+          pci() {
+            local folder class vendor device
+            for folder in "$root"/sys/bus/pci/devices/*; do
+              [ -r "$folder/class" ] || continue
+              read -r class <"$folder/class"
+              read -r vendor <"$folder/vendor"
+              case $class:$vendor in 0x03* | 0x12* | 0x0b40* | 0x0680*:0x10de) ;; *) continue ;; esac
+              read -r device <"$folder/device"
+              echo "${folder##*/} vendor=${vendor#0x} device=${device#0x} class=${class#0x}"
+            done
+          }
+
+          devices() {
+            local node
+            for node in "$root"/dev/{nvidiactl,nvidia-uvm,nvidia[0-9]*,nvidia-nvswitch[0-9]*,nvhost-gpu,nvgpu,dxg,kfd} \
+              "$root"/dev/{accel/*,accel[0-9]*,davinci[0-9]*,cambricon_dev*,mxcd,mtgpu*,iluvatar*,xpu[0-9]*,gcu[0-9]*,alixpu*,neuron[0-9]*}; do
+              [ -e "$node" ] || continue
+              if [ -r "$node" ] && [ -w "$node" ]; then echo "${node#"$root"}: usable"; else echo "${node#"$root"}: denied"; fi
+            done
+          }
+
+          # The libcuda.so.1 that the loader would take.
+          libcuda() {
+            local folder name rest IFS=:
+            for folder in $LD_LIBRARY_PATH; do
+              [ ! -e "${folder:-.}/libcuda.so.1" ] || { echo "${folder:-.}/libcuda.so.1"; return 0; }
+            done
+            IFS=$' \t'
+            PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null | while read -r name rest; do
+              case "$name $rest" in libcuda.so.1\ \(*64*\)*) echo "${rest##*=> }" ;; esac
+            done
+            for folder in "$root"/usr/lib/*64-linux-gnu "$root"/usr/lib64; do
+              [ ! -e "$folder/libcuda.so.1" ] || echo "$folder/libcuda.so.1"
+            done
+          }
+
+          nvidia_driver() {
+            local library file version='' number='[0-9]{3}\.[0-9]+(\.[0-9]+)?'
+            [ ! -r "$root/proc/driver/nvidia/version" ] || read -r version <"$root/proc/driver/nvidia/version"
+            [[ $version =~ $number ]] && echo "kernel-module: ${BASH_REMATCH[0]}"
+            library=$(libcuda)
+            library=${library%%$'\n'*}
+            [ -z "$library" ] || library=$(readlink -f "$library" 2>/dev/null || echo "$library")
+            library=${library#"$root"}
+            echo "libcuda: ${library:-none}"
+            for file in "$root"/usr/local/cuda*/compat/{,lib*/}libcuda.so.*.*; do
+              [ ! -e "$file" ] || echo "compat: ${file#"$root"}"
+            done
+            case ${CUDA_VISIBLE_DEVICES-unset} in
+              unset) echo 'visible-devices: all' ;;
+              '' | -1) echo 'visible-devices: none' ;;
+              *) echo 'visible-devices: some' ;;
+            esac
+            ! has_mps || echo 'mps: yes'
+          }
+
+          # Whether the Multi-Process Service runs: its control socket or its daemon is here, or
+          # NVIDIA's device plugin gave this pod its pipe folder.
+          has_mps() {
+            [ -e "$root${CUDA_MPS_PIPE_DIRECTORY:-/tmp/nvidia-mps}/control" ] ||
+              [[ -n $KUBERNETES_SERVICE_HOST && $CUDA_MPS_PIPE_DIRECTORY == /mps/* ]] ||
+              grep -qs '^nvidia-cuda-mps' "$root"/proc/[0-9]*/comm
+          }
+
+          # Each compute process's GPU and memory. Its name only tells whether it is MPS's server.
+          compute_apps() {
+            local bus used name rows=
+            nvidia-smi --query-compute-apps=gpu_bus_id,used_memory,process_name --format=csv,noheader |
+              while IFS=, read -r bus used name; do
+                case $bus in
+                  *:*:*.[0-9a-fA-F]) rows=yes ;;
+                  *) [ -n "$rows" ] || echo "$bus${used:+,$used}"; continue ;;
+                esac
+                case $name in *nvidia-cuda-mps-server) echo "$bus,$used, mps" ;; *) echo "$bus,$used" ;; esac
+              done
+            return "${PIPESTATUS[0]}"
+          }
+
+          cuda_folders() {
+            local folder
+            for folder in "$root"/usr/local/cuda*; do
+              [ ! -e "$folder" ] || echo "${folder#"$root"}"
+            done
+          }
+
+          # query FIELDS. One field that this nvidia-smi does not know fails the whole query,
+          # so the field that it names is dropped and the rest are asked again.
+          query() {
+            local fields=$1 first refused='^Field "([^"]+)" is not a valid field'
+            while :; do
+              gpu_capture "$deadline" nvidia-smi "--query-gpu=$fields" --format=csv,noheader
+              first=
+              [ ! -f "$work/out" ] || read -r first <"$work/out"
+              [[ $first =~ $refused ]] || break
+              [[ ,$fields, == *,"${BASH_REMATCH[1]}",* && $fields == *,*,* ]] || break
+              fields=,$fields,
+              fields=${fields/,"${BASH_REMATCH[1]}",/,}
+              fields=${fields:1:${#fields}-2}
+            done
+            answered=$fields
+            show "nvidia-query $fields"
+          }
+
+          # Leaves out the counters that are zero: there are hundreds.
+          nvlink_errors() {
+            local line
+            nvidia-smi nvlink -e | while IFS= read -r line; do
+              case $line in GPU*) echo "$line" ;; *[Ee]rrors:\ [1-9]*) echo "$line" ;; esac
+            done
+            return "${PIPESTATUS[0]}"
+          }
+
+          # Only the device and the number of each Xid: the log itself may hold anything.
+          xids() {
+            local line event='(S?Xid) \((PCI:)?([0-9a-fA-F:.]+)\): ([0-9]+)'
+            { dmesg || journalctl -k -b -q --no-pager; } >"$work/kernel" 2>/dev/null
+            [ -s "$work/kernel" ] || return 1
+            grep -a Xid "$work/kernel" | while IFS= read -r line; do
+              [[ $line =~ $event ]] && echo "${BASH_REMATCH[1]} ${BASH_REMATCH[3]} ${BASH_REMATCH[4]}"
+            done | sort | uniq -c
+          }
+
+          container_runtime() {
+            local tool spec
+            for tool in nvidia-ctk nvidia-container-runtime-hook nvidia-container-cli; do
+              ! have "$tool" || echo "tool: $tool"
+            done
+            for spec in "$root"/{etc,var/run}/cdi/*nvidia*; do
+              [ ! -e "$spec" ] || echo "cdi: ${spec##*/}"
+            done
+            have docker || return 0
+            # Only the daemon of this machine, whatever DOCKER_HOST says.
+            # shellcheck disable=SC2016
+            docker -H "unix://$root/var/run/docker.sock" info \
+              --format 'runtimes:{{range $name, $_ := .Runtimes}} {{$name}}{{end}}' 2>/dev/null
+            return 0
+          }
+
+          # Notes the GPUs that the canary must leave alone, as BUS-ID=REASON words in $spared,
+          # and counts all in $gpus.
+          spare_busy_gpus() {
+            local name bus used mode
+            [ "$status" = 0 ] || { spared='all=use-unknown'; return 0; }
+            while IFS=, read -r _ name _ bus _ used _ mode; do
+              gpus=$((gpus + 1)) used=${used//[!0-9]/}
+              case $name$mode in
+                *ERR!* | *[Ee]rror* | *reset*) spared="$spared ${bus// /}=unhealthy" ;;
+                *Exclusive* | *Prohibited*) spared="$spared ${bus// /}=exclusive" ;;
+                *) [ "${used:-0}" -le 500 ] || spared="$spared ${bus// /}=in-use" ;;
+              esac
+            done <"$work/out"
+          }
+
+          nvidia() {
+            local bus mig='' several='' health=index,persistence_mode,mig.mode.current,mig.mode.pending,ecc.mode.current,ecc.mode.pending
+            health=$health,ecc.errors.uncorrected.volatile.total,ecc.errors.uncorrected.aggregate.total
+            health=$health,ecc.errors.corrected.volatile.total,ecc.errors.uncorrected.aggregate.sram.thresholdExceeded
+            health=$health,retired_pages.pending,retired_pages.sbe,retired_pages.dbe
+            health=$health,remapped_rows.pending,remapped_rows.failure,gpu_recovery_action
+            health=$health,clocks_throttle_reasons.hw_slowdown,clocks_throttle_reasons.hw_thermal_slowdown
+            health=$health,clocks_throttle_reasons.hw_power_brake_slowdown,clocks_throttle_reasons.sw_thermal_slowdown
+            health=$health,temperature.gpu,temperature.memory,temperature.gpu.tlimit,enforced.power.limit,power.default_limit
+            health=$health,pcie.link.width.current,pcie.link.width.max,pcie.link.gen.max,pcie.link.gen.gpumax
+            health=$health,fabric.state,fabric.status
+
+            section nvidia-driver nvidia_driver
+            gpu_section nvidia-smi nvidia-smi
+            smi=$status
+            case $smi in missing) spared='all=use-unknown'; return 0 ;; esac
+            # Each call takes time, so what cannot matter here is not asked.
+            ! grep -qsE 'MIG dev|Enabled' "$work/out" || mig=yes
+            query index,name,driver_version,pci.bus_id,memory.total,memory.used,memory.free,compute_mode
+            [ "$status" != 14 ] || status=0 # A corrupt infoROM: the rows are sound.
+            ! grep -qs '^1,' "$work/out" || several=yes
+            spare_busy_gpus
+            query index,compute_cap
+            query "$health"
+            health=$answered
+            [[ $health == *gpu_recovery_action* ]] || query index,reset_status.reset_required
+            [[ $health == *remapped_rows* ]] ||
+              gpu_section 'nvidia-query pci.bus_id,remapped_rows.pending,remapped_rows.failure' \
+                nvidia-smi --query-remapped-rows=gpu_bus_id,remapped_rows.pending,remapped_rows.failure --format=csv,noheader
+            [ -z "$mig" ] || gpu_section nvidia-list nvidia-smi -L
+            gpu_section nvidia-apps compute_apps
+            [ "$status" != 0 ] || while IFS=, read -r bus _; do
+              case $bus in *:*:*.*) spared="$spared $bus=in-use" ;; esac
+            done <"$work/out"
+            if [ -n "$several" ]; then
+              gpu_section nvlink-status nvidia-smi nvlink -s
+              [ "$status" != 0 ] || ! grep -q Link "$work/out" || gpu_section nvlink-errors nvlink_errors
+            fi
+            section xid xids
+            [ ! -e "$root/dev/nvidia-nvswitch0" ] || section fabric-manager systemctl is-active nvidia-fabricmanager
+            section container-runtime container_runtime
+          }
+
+          rocm_agents() {
+            rocminfo 2>&1 |
+              grep -E '^(Agent |\*|HSA )|ROCk|ERROR|Unable|Failed|^ *(Name|Marketing Name|Vendor Name|Device Type|Memory Properties|Segment|Size):'
+            return "${PIPESTATUS[0]}"
+          }
+
+          # Its table has each card's serial number after the load.
+          efsmi_table() {
+            local line serial='^(.*[0-9]% +)[A-Za-z0-9]{6,}(.*)$'
+            efsmi 2>&1 | while IFS= read -r line; do
+              [[ $line =~ $serial ]] && line=${BASH_REMATCH[1]}hidden${BASH_REMATCH[2]}
+              echo "$line"
+            done
+            return "${PIPESTATUS[0]}"
+          }
+
+          # Kunlunxin's prints its table. Intel's has the same name, and needs a command.
+          xpu_table() {
+            local said code
+            said=$(xpu-smi 2>&1)
+            code=$?
+            case $said in
+              *Intel*) echo 'Intel xpu-smi'; xpu-smi discovery ;;
+              *) echo "$said"; return "$code" ;;
+            esac
+          }
+
+          # vendor_tool TOOL [COMMAND...]: a section only where the tool is installed.
+          vendor_tool() {
+            local tool=$1
+            [ $# = 1 ] || shift
+            ! have "$tool" || gpu_section "tool $tool" "$@"
+          }
+
+          vendors() {
+            local tool folder hung_before=$hung
+            for folder in "$root"/opt/{maca,mxdriver,dtk}/bin "$root"/usr/local/{Ascend/driver/tools,sbin,PPU_SDK/ppu-smi/bin} \
+              "$root"/usr/local/{musa,neuware,xpu,tangrt,kuiper}/bin; do
+              [ ! -d "$folder" ] || PATH=$PATH:$folder
+            done
+            vendor_tool npu-smi npu-smi info
+            for tool in mx-smi mthreads-gmi ixsmi hy-smi cnmon ppu-smi pt_smi tsm_smi spacemit-tcm-smi hl-smi; do
+              vendor_tool "$tool"
+            done
+            vendor_tool efsmi efsmi_table
+            vendor_tool xpu-smi xpu_table
+            vendor_tool rocminfo rocm_agents
+            vendor_tool amd-smi amd-smi static --asic --vram --driver
+            vendor_tool rocm-smi rocm-smi --showproductname --showmeminfo vram --showdriverversion
+            # Where NVIDIA's driver answers, another vendor's tool that hangs says nothing about it.
+            [ "$smi" != 0 ] || hung=$hung_before
+            section sdk sdks
+          }
+
+          # Each SDK's real folder, and the lines of its version file that name a version.
+          sdks() {
+            local folder file
+            for folder in "$root"/opt/{rocm,rocm/core,rocm/core-*,rocm-*,maca,maca-*,dtk,dtk-*,tops} \
+              "$root"/usr/local/Ascend/{cann,ascend-toolkit/latest,cann-*} \
+              "$root"/usr/local/{musa,musa-*,corex,corex-*,neuware,xpu,PPU_SDK,tangrt,kuiper}; do
+              [ -d "$folder" ] || continue
+              file=$(cd "$folder" && pwd -P)
+              echo "folder: ${folder#"$root"} -> ${file#"$root"}"
+              for file in "$folder"/{.info/version,.info/rocm_version,[Vv]ersion.txt,version.json} \
+                "$folder"/{release.yaml,release-corex.txt,*-linux/ascend_toolkit_install.info}; do
+                [ -f "$file" ] || continue
+                echo "file: ${file#"$folder"/}"
+                grep -aiE -m 60 'version|toolkit|SDK [0-9]|^v?[0-9]+\.[0-9]' "$file"
+              done
+              # Enflame's version is that of a package.
+              # shellcheck disable=SC2016
+              [ "$folder" != "$root/opt/tops" ] || dpkg-query -W -f 'topsruntime ${Version}\n' topsruntime 2>/dev/null ||
+                rpm -q --qf 'topsruntime %{VERSION}\n' topsruntime 2>/dev/null
+            done
+            return 0
+          }
+
+          canary_with_nvcc() {
+            printf '%s' "$canary_c" >"$work/canary.c"
+            TMPDIR=$work "$nvcc" -cudart none -o "$work/canary" "$work/canary.c" -ldl >/dev/null 2>&1 && [ -x "$work/canary" ] ||
+              { echo 'not-run reason=build-failed'; return 0; }
+            "$work/canary" "$@"
+          }
+
+          not_run() { echo "not-run reason=$1"; }
+
+          # Runs last, so that it cannot disturb a health reading.
+          canary() {
+            local kernel='.address_size 64
+          .visible .entry fill(.param .u64 values) {
+            .reg .u32 %r<4>;
+            .reg .u64 %rd<3>;
+            ld.param.u64 %rd0, [values];
+            cvta.to.global.u64 %rd0, %rd0;
+            mov.u32 %r0, %ctaid.x;
+            mov.u32 %r1, %tid.x;
+            mad.lo.u32 %r2, %r0, 256, %r1;
+            mul.wide.u32 %rd1, %r2, 4;
+            add.u64 %rd2, %rd0, %rd1;
+            mad.lo.u32 %r3, %r2, 3, 1;
+            st.global.u32 [%rd2], %r3;
+            ret;
+          }
+          '
+            local canary_py='# Fills 256 KiB on each free GPU with 3 * index + 1, reads it back, and finds the
+          # highest PTX version that the driver compiles. canary.c prints the same lines.
+          import ctypes as c
+          import os
+          import sys
+
+          KERNEL, VERSIONS = sys.argv[1], sys.argv[2].split()
+          SPARED = dict(word.split("=") for word in sys.argv[3].lower().split())
+          COUNT = 256 * 256
+
+
+          class Failed(Exception):
+              pass
+
+
+          def call(name, *arguments):
+              code = getattr(cuda, name)(*arguments)
+              if code:
+                  raise Failed("call=%s code=%d" % (name, code))
+
+
+          def fetch(kind, name, *arguments):
+              value = kind()
+              call(name, c.byref(value), *arguments)
+              return value
+
+
+          def text(name, device):
+              buffer = c.create_string_buffer(256)
+              found = hasattr(cuda, name) and getattr(cuda, name)(buffer, 256, device) == 0
+              return buffer.value.decode("ascii", "replace").strip() if found else ""
+
+
+          def ptx(version, target):
+              return (".version %s\n.target %s\n%s" % (version, target, KERNEL)).encode()
+
+
+          def reason_to_spare(bus, device):
+              for key, reason in SPARED.items():
+                  if key == "all" or not bus or bus[-12:] == key[-12:]:
+                      return reason
+              return "exclusive" if fetch(c.c_int, "cuDeviceGetAttribute", 20, device).value else None
+
+
+          def launch(source):
+              module = fetch(c.c_void_p, "cuModuleLoadData", source)
+              kernel = fetch(c.c_void_p, "cuModuleGetFunction", module, b"fill")
+              size = c.c_size_t(COUNT * 4)
+              memory = fetch(c.c_uint64, "cuMemAlloc_v2", size)
+              values = (c.c_uint32 * COUNT)()
+              call("cuMemcpyHtoD_v2", memory, values, size)
+              parameters = (c.c_void_p * 1)(c.addressof(memory))
+              call("cuLaunchKernel", kernel, 256, 1, 1, 256, 1, 1, 0, None, parameters, None)
+              call("cuCtxSynchronize")
+              call("cuMemcpyDtoH_v2", values, memory, size)
+              call("cuMemFree_v2", memory)
+              if values[:] != list(range(1, 3 * COUNT, 3)):
+                  raise Failed("call=compare")
+
+
+          def find_ceiling(lowest, target):
+              good, bad, error = VERSIONS.index(lowest), len(VERSIONS), 0
+              while bad - good > 1:
+                  middle = (good + bad + 1) // 2
+                  code = cuda.cuModuleLoadData(c.byref(c.c_void_p()), ptx(VERSIONS[middle], target))
+                  if code:
+                      bad, error = middle, code
+                  else:
+                      good = middle
+              refused = " refused=%s code=%d" % (VERSIONS[bad], error) if error else ""
+              print("ptx highest=%s%s" % (VERSIONS[good], refused))
+
+
+          def test(index, want_ceiling):
+              device = fetch(c.c_int, "cuDeviceGet", index)
+              level = tuple(fetch(c.c_int, "cuDeviceGetAttribute", key, device).value for key in (75, 76))
+              bus = text("cuDeviceGetPCIBusId", device).lower()
+              name = text("cuDeviceGetName", device)
+              print("device index=%d bus=%s capability=%d.%d name=%s" % ((index, bus) + level + (name,)))
+              reason = reason_to_spare(bus, device)
+              if reason:
+                  print("skipped index=%d reason=%s" % (index, reason))
+                  return False
+              lowest, target = ("6.3", "sm_75") if level >= (7, 5) else ("6.0", "sm_35" if level >= (3, 5) else "sm_30")
+              context = fetch(c.c_void_p, "cuDevicePrimaryCtxRetain", device)
+              try:
+                  call("cuCtxSetCurrent", context)
+                  launch(ptx(lowest, target))
+                  if want_ceiling:
+                      find_ceiling(lowest, target)
+              finally:
+                  released = cuda.cuDevicePrimaryCtxRelease(device)
+              if released:
+                  raise Failed("call=cuDevicePrimaryCtxRelease code=%d" % released)
+              print("passed index=%d" % index)
+              return True
+
+
+          def main():
+              print("driver version=%d" % fetch(c.c_int, "cuDriverGetVersion").value)
+              if cuda.cuInit(0):  # It is known to fail once in a while on sound machines.
+                  call("cuInit", 0)
+              passed = False
+              for index in range(fetch(c.c_int, "cuDeviceGetCount").value):
+                  try:
+                      passed = test(index, not passed) or passed
+                  except Failed as failure:
+                      print("failed index=%d %s" % (index, failure))
+
+
+          try:
+              cuda = c.CDLL("libcuda.so.1")
+          except OSError:
+              print("not-run reason=no-libcuda")
+              sys.exit()
+          try:
+              main()
+          except Failed as failure:
+              print("failed %s" % failure)
+          except AttributeError:
+              print("not-run reason=libcuda-too-old")
+          print("done")
+          os._exit(0)
+          '
+            local canary_c='/* canary.py for machines with nvcc and no python3: same arguments, same lines. */
+          #include <ctype.h>
+          #include <dlfcn.h>
+          #include <stdio.h>
+          #include <stdlib.h>
+          #include <string.h>
+          #include <strings.h>
+
+          enum { COUNT = 256 * 256 };
+          typedef unsigned long long address;
+          static void *cuda;
+          static char *kernel, *spared, *versions[64], source[4096], failure[96];
+          static int version_count;
+
+          static void *symbol(const char *name) {
+            void *found = dlsym(cuda, name);
+            if (!found) exit(puts("not-run reason=libcuda-too-old") < 0);
+            return found;
+          }
+          #define RAW(name, types, ...) ((int(*) types)symbol(name))(__VA_ARGS__)
+          #define CALL(name, ...) do { \
+              int code = RAW(name, __VA_ARGS__); \
+              if (code) return sprintf(failure, "call=%s code=%d", name, code), -1; \
+            } while (0)
+
+          static char *ptx(int version, const char *target) {
+            snprintf(source, sizeof source, ".version %s\n.target %s\n%s", versions[version], target, kernel);
+            return source;
+          }
+
+          static const char *reason_to_spare(const char *bus) {
+            static char key[64], reason[32];
+            int used;
+            const char *rest;
+            for (rest = spared; sscanf(rest, " %63[^=]=%31s%n", key, reason, &used) == 2; rest += used) {
+              size_t a = strlen(bus), b = strlen(key);
+              if (a < 12 || b < 12 || !strcasecmp(bus + a - 12, key + b - 12)) return reason;
+            }
+            return NULL;
+          }
+
+          static int launch(void *context, const char *text) {
+            static unsigned values[COUNT];
+            void *module, *fill;
+            address memory;
+            void *parameters[] = {&memory};
+            unsigned i;
+            memset(values, 0, sizeof values);
+            CALL("cuCtxSetCurrent", (void *), context);
+            CALL("cuModuleLoadData", (void **, const char *), &module, text);
+            CALL("cuModuleGetFunction", (void **, void *, const char *), &fill, module, "fill");
+            CALL("cuMemAlloc_v2", (address *, size_t), &memory, sizeof values);
+            CALL("cuMemcpyHtoD_v2", (address, void *, size_t), memory, values, sizeof values);
+            CALL("cuLaunchKernel", (void *, int, int, int, int, int, int, int, void *, void **, void **),
+                 fill, 256, 1, 1, 256, 1, 1, 0, NULL, parameters, NULL);
+            CALL("cuCtxSynchronize", (void), );
+            CALL("cuMemcpyDtoH_v2", (void *, address, size_t), values, memory, sizeof values);
+            CALL("cuMemFree_v2", (address), memory);
+            for (i = 0; i < COUNT; i++)
+              if (values[i] != 3 * i + 1) return strcpy(failure, "call=compare"), -1;
+            return 0;
+          }
+
+          static void find_ceiling(int good, const char *target) {
+            int bad = version_count, error = 0;
+            while (bad - good > 1) {
+              void *module;
+              int middle = (good + bad + 1) / 2;
+              int code = RAW("cuModuleLoadData", (void **, const char *), &module, ptx(middle, target));
+              if (code) bad = middle, error = code;
+              else good = middle;
+            }
+            if (error) printf("ptx highest=%s refused=%s code=%d\n", versions[good], versions[bad], error);
+            else printf("ptx highest=%s\n", versions[good]);
+          }
+
+          /* 1 if it passed, 0 if it was skipped, -1 if it failed. */
+          static int test(int index, int want_ceiling) {
+            int device, major, minor, mode, level, lowest = 0;
+            char bus[64] = "", name[256] = "", *letter;
+            const char *reason, *target;
+            void *context;
+            CALL("cuDeviceGet", (int *, int), &device, index);
+            CALL("cuDeviceGetAttribute", (int *, int, int), &major, 75, device);
+            CALL("cuDeviceGetAttribute", (int *, int, int), &minor, 76, device);
+            CALL("cuDeviceGetAttribute", (int *, int, int), &mode, 20, device);
+            if (RAW("cuDeviceGetPCIBusId", (char *, int, int), bus, sizeof bus, device)) *bus = 0;
+            for (letter = bus; *letter; letter++) *letter = tolower(*letter);
+            if (RAW("cuDeviceGetName", (char *, int, int), name, sizeof name, device)) *name = 0;
+            printf("device index=%d bus=%s capability=%d.%d name=%s\n", index, bus, major, minor, name);
+            reason = reason_to_spare(bus);
+            if (reason || mode) return printf("skipped index=%d reason=%s\n", index, reason ? reason : "exclusive"), 0;
+            level = major * 10 + minor;
+            target = level >= 75 ? "sm_75" : level >= 35 ? "sm_35" : "sm_30";
+            while (level >= 75 && strcmp(versions[lowest], "6.3")) lowest++;
+            CALL("cuDevicePrimaryCtxRetain", (void **, int), &context, device);
+            if (launch(context, ptx(lowest, target))) return RAW("cuDevicePrimaryCtxRelease", (int), device), -1;
+            if (want_ceiling) find_ceiling(lowest, target);
+            CALL("cuDevicePrimaryCtxRelease", (int), device);
+            return printf("passed index=%d\n", index), 1;
+          }
+
+          static int test_all(void) {
+            int version, count, index, passed = 0;
+            CALL("cuDriverGetVersion", (int *), &version);
+            printf("driver version=%d\n", version);
+            if (RAW("cuInit", (int), 0)) CALL("cuInit", (int), 0);
+            CALL("cuDeviceGetCount", (int *), &count);
+            for (index = 0; index < count; index++) {
+              int result = test(index, !passed);
+              if (result < 0) printf("failed index=%d %s\n", index, failure);
+              passed |= result > 0;
+            }
+            return 0;
+          }
+
+          int main(int count, char **arguments) {
+            char *word;
+            if (count != 4) return 2;
+            setvbuf(stdout, NULL, _IOLBF, 0);
+            kernel = arguments[1], spared = arguments[3];
+            for (word = strtok(arguments[2], " "); word; word = strtok(NULL, " ")) versions[version_count++] = word;
+            if (!(cuda = dlopen("libcuda.so.1", RTLD_NOW))) return puts("not-run reason=no-libcuda") < 0;
+            if (test_all()) printf("failed %s\n", failure);
+            return puts("done") < 0;
+          }
+          '
+            local versions='6.0 6.1 6.2 6.3 6.4 6.5 7.0 7.1 7.2 7.3 7.4 7.5 7.6 7.7 7.8 8.0 8.1 8.2 8.3 8.4 8.5 8.6 8.7 8.8'
+            local -a run
+            versions="$versions 9.0 9.1 9.2 9.3 9.4 9.5 9.6 9.7 9.8 9.9"
+            if [ "$RUNNERPROBE_CANARY" = false ]; then
+              run=(not_run switched-off)
+            elif [[ $smi != 0 && $smi != 14 && $smi != missing ]]; then
+              run=(not_run driver-unhealthy)
+            elif [ "$python" = 0 ]; then
+              run=(python3 -I -B -S -u -c "$canary_py")
+            elif have "$nvcc"; then
+              run=(canary_with_nvcc)
+            else
+              run=(not_run no-python-or-nvcc)
+            fi
+            export CUDA_CACHE_DISABLE=1 CUDA_MODULE_LOADING=LAZY CUDA_DEVICE_MAX_CONNECTIONS=1
+            # As a client of MPS, it would wait for other users' jobs and then replace their server.
+            export CUDA_MPS_PIPE_DIRECTORY=$work/no-mps
+            gpu_capture $((deadline * (3 + gpus / 16))) "${run[@]}" "$kernel" "$versions" "$spared"
+            show canary
+          }
+
+          # Sets $work to a new private folder on a disk that has room.
+          make_work_folder() {
+            local parent
+            for parent in "${TMPDIR:-/tmp}" /tmp /dev/shm "$PWD"; do
+              work=$parent/runnerprobe.$$.$RANDOM
+              mkdir -m 700 "$work" 2>/dev/null || continue
+              { printf '%65536s' '' >"$work/out"; } 2>/dev/null && return 0
+              rm -rf "$work"
+            done
+            return 1
+          }
+
+          runnerprobe() (
+            set +e +u +x +f +C +o pipefail
+            export LC_ALL=C
+            root=$RUNNERPROBE_ROOT deadline=$RUNNERPROBE_DEADLINE running='' hung='' spared='' gpus=0
+            case $deadline in '' | 0* | *[!0-9]*) deadline=30 ;; esac
+            PATH=$PATH:$root/usr/lib/wsl/lib:$root/usr/local/nvidia/bin:$root/opt/rocm/bin:$root/usr/local/corex/bin:$root/opt/hyhal/bin
+            nvcc=nvcc
+            have nvcc || nvcc=$root/usr/local/cuda/bin/nvcc
+
+            echo 'runnerprobe-transcript 1'
+            if make_work_folder; then
+              trap 'abandon; rm -rf "$work"' EXIT
+              trap 'exit 130' INT TERM HUP PIPE
+              [ -z "$RUNNERPROBE_LABEL" ] || section target echo "label: ${RUNNERPROBE_LABEL//[[:cntrl:]]/ }"
+              section system system
+              section python3 python3 -I -B -S -c 'import ctypes, sys; print("Python " + sys.version.split()[0])'
+              python=$status
+              section container container
+              section memory memory
+              section disks disks
+              section pci pci
+              section devices devices
+              nvidia
+              section nvcc "$nvcc" --version
+              section cuda-folders cuda_folders
+              vendors
+              canary
+            else
+              printf '%s\n' '== section temporary-folder' '== status missing'
+            fi
+            echo 'runnerprobe-end'
+          )
+
+          RUNNERPROBE_CANARY=false runnerprobe
+          )
+
+          rp_case_9340a0bfdfa2() {
+            rp_begin 'TC-1' || return
+            rp_step 60000 end 'echo '\''{"n": 1}'\''
+          '
+            rp_capture n 'n'
+            rp_note end
+            rp_note quoting 'double'
+            rp_note pattern 889ec6ea 'got 2'
+            rp_step 5000 whole 'echo "got {{n}}"'
+            rp_note end
+          }
+
+          rp_case_328f2d7cc32c() {
+            rp_begin 'TC-2' 'TC-1' || return
+            rp_step 60000 end 'true'
+            rp_note end
+            rp_note quoting 'none'
+            rp_note pattern 3e52da19 '(?:\Q{{TEST_ID}}\E)'
+            rp_expect_error
+            rp_uses TEST_ID
+            rp_step 60000 whole 'echo {{TEST_ID}}; false'
+            rp_note end
+          }
+
+          rp_main "${RUNNERPROBE_CASES:-9340a0bfdfa2 328f2d7cc32c}" yes
+          }
