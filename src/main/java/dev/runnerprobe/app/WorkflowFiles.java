@@ -94,7 +94,7 @@ final class WorkflowFiles {
         .orElse(Path.of(name));
   }
 
-  /** The planner asks for the name of each workflow that it reads. */
+  /** The planner asks for the name of each workflow and action that it reads. */
   private String nameOfInput(Path file) {
     guard.input(file);
     return name(file);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ public final class Leg {
   private final Workflow.Job job;
   private final Value.Obj contexts;
   private final Value passedInputs;
-  private final Path root;
+  private final LocalAction.Finder actions;
 
   Leg(
       Slot slot,
@@ -46,13 +45,13 @@ public final class Leg {
       Workflow.Job job,
       Value.Obj contexts,
       Value passedInputs,
-      Path root) {
+      LocalAction.Finder actions) {
     this.slot = slot;
     this.workflow = workflow;
     this.job = job;
     this.contexts = contexts;
     this.passedInputs = passedInputs;
-    this.root = root;
+    this.actions = actions;
   }
 
   public Slot slot() {
@@ -131,12 +130,12 @@ public final class Leg {
 
   /** Every text that the leg is given or runs. */
   public List<Passage> passages() {
-    return Passages.of(workflow, job, contexts, root);
+    return Passages.of(workflow, job, contexts, actions);
   }
 
   /** As {@link #passages}, with each input that its caller did not pass left unknown. */
   public List<Passage> passagesWithoutDefaults() {
-    return Passages.of(workflow, job, Scope.with(contexts, "inputs", passedInputs), root);
+    return Passages.of(workflow, job, Scope.with(contexts, "inputs", passedInputs), actions);
   }
 
   /** The values that its caller passed as inputs, where they are known to be text. */

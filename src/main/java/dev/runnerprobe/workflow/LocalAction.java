@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,5 +71,24 @@ public record LocalAction(
 
   public boolean isComposite() {
     return using.equals("composite");
+  }
+
+  /**
+   * Finds the actions of one repository.
+   *
+   * @param naming what messages call a file
+   */
+  record Finder(Path root, Function<Path, String> naming) {
+    /** Null for an action of another repository, and for one that is missing or invalid. */
+    @Nullable LocalAction find(String uses) {
+      Path folder = root.resolve(uses.replace("\0", "")).normalize();
+      Path file =
+          uses.startsWith("./") && folder.startsWith(root.normalize()) ? manifest(folder) : null;
+      try {
+        return file == null ? null : read(file, naming.apply(file));
+      } catch (InputException unreadable) {
+        return null;
+      }
+    }
   }
 }

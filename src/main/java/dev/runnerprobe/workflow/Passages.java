@@ -3,10 +3,8 @@ package dev.runnerprobe.workflow;
 import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.Passage.Kind;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,17 +17,18 @@ import org.jspecify.annotations.Nullable;
 final class Passages {
   private final Source source;
   private final List<Passage> found = new ArrayList<>();
-  private final Path root;
+  private final LocalAction.Finder actions;
   private @Nullable String doubt;
   private Supplier<Optional<List<Passage>>> action = Optional::empty;
 
-  private Passages(Source source, Path root) {
+  private Passages(Source source, LocalAction.Finder actions) {
     this.source = source;
-    this.root = root;
+    this.actions = actions;
   }
 
-  static List<Passage> of(Workflow workflow, Workflow.Job job, Value.Obj contexts, Path root) {
-    Passages passages = new Passages(workflow.source(), root);
+  static List<Passage> of(
+      Workflow workflow, Workflow.Job job, Value.Obj contexts, LocalAction.Finder actions) {
+    Passages passages = new Passages(workflow.source(), actions);
     Template matrix = Scope.part(job.strategy(), "matrix");
     passages.add(
         Kind.MATRIX,
@@ -95,23 +94,13 @@ final class Passages {
 
   private Optional<List<Passage>> insideAction(Workflow.Step step, Value.Obj contexts) {
     String uses = requireNonNullElse(step.uses(), "");
-    Path folder = root.resolve(uses.replace("\0", "")).normalize();
-    Path manifest =
-        uses.startsWith("./") && folder.startsWith(root.normalize())
-            ? LocalAction.manifest(folder)
-            : null;
-    if (manifest == null) {
-      return Optional.empty();
-    }
-    LocalAction local;
-    try {
-      local = LocalAction.read(manifest, uses);
-    } catch (InputException unreadable) {
+    LocalAction local = actions.find(uses);
+    if (local == null) {
       return Optional.empty();
     }
     Value.Obj given = Scope.mapping(step.with(), contexts);
     Value.Obj inside = Scope.with(contexts, "inputs", new Value.Obj(given.entries(), true));
-    Passages passages = new Passages(new Source(uses, ""), root);
+    Passages passages = new Passages(new Source(uses, ""), actions);
     local.steps().forEach(each -> passages.step(each, withEnv(inside, each.env())));
     return Optional.of(passages.found).filter(any -> local.isComposite());
   }

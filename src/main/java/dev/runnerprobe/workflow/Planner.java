@@ -122,7 +122,14 @@ final class Planner {
     }
     Workflow callee = uses == null ? null : callee(uses, self.files);
     if (uses == null || callee == null) {
-      legs.add(new Leg(self.slot, workflow, job, contexts, self.passed, root));
+      legs.add(
+          new Leg(
+              self.slot,
+              workflow,
+              job,
+              contexts,
+              self.passed,
+              new LocalAction.Finder(root, naming)));
       return self.slot.stage();
     }
     List<Workflow.Input> declared = callee.inputsOf(Workflow.CALL);

@@ -75,6 +75,17 @@ class OwnInputTest {
   }
 
   @Test
+  void anActionThatAuditLooksIntoIsOneToo() throws IOException {
+    write(
+        ".github/workflows/called.yml",
+        """
+        on: {workflow_call: {inputs: {backend: {type: string, default: cu128}}}}
+        jobs: {j: {runs-on: [self-hosted, h100], steps: [{uses: ./act, with: {backend: "${{ inputs.backend }}"}}]}}
+        """);
+    assertRefused("audit --output act/action.yml", "act/action.yml");
+  }
+
+  @Test
   void onlySaveMayUpdateABaseline() throws IOException {
     assertRefused("fleet --local --baseline f.json --output f.json", "f.json");
     assertRefused("fleet --local --baseline f.json --output f.json --format json", "f.json");
