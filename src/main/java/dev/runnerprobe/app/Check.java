@@ -111,7 +111,8 @@ public final class Check {
             timeout,
             surroundings.timeLimit(),
             CheckScript.milestones(cases),
-            spools));
+            spools,
+            surroundings.clock()));
   }
 
   private Node node(Capture capture, Spools spools) throws IOException {

@@ -87,7 +87,7 @@ final class LocalWorkflow implements Transport {
             surroundings.environment(),
             surroundings.clock().instant(),
             output,
-            surroundings.masks())) {
+            surroundings.masks().longOnly())) {
       RunResult result = engine.run(errand.timeLeft(), surroundings.files()::input);
       if (result.interrupted()) {
         throw new InterruptedException();

@@ -7,7 +7,6 @@ import dev.runnerprobe.kube.KubeOptions;
 import dev.runnerprobe.kube.KubeTransport;
 import dev.runnerprobe.probe.ProbeScript;
 import dev.runnerprobe.probe.Target;
-import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.LocalTransport;
 import dev.runnerprobe.transport.Progress;
@@ -85,15 +84,16 @@ public record ProbeRequest(
     return transports;
   }
 
-  Errand probe(TimeLimit limit) {
+  Errand probe(Surroundings surroundings) {
     return new Errand(
         ProbeScript.text(canary),
         "the probe, " + (canary ? "with" : "without") + " the canary",
         queueTimeout,
         requireNonNullElse(timeout, USUAL_TIMEOUT),
-        limit,
+        surroundings.timeLimit(),
         Map.of(),
-        Spools.NONE);
+        Spools.NONE,
+        surroundings.clock());
   }
 
   RunnerRequest runnerRequest(Settings settings, int samples) {

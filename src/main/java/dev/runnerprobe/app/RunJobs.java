@@ -114,8 +114,8 @@ final class RunJobs {
                         step.ended()))
             .toList(),
         // Long lines are cut for the report, and half a token would not be masked there.
-        errors.stream().map(masks::applyLongOnly).toList(),
-        log == null || log.content().isBlank() ? null : masks.applyLongOnly(log.content()),
+        errors.stream().map(masks.longOnly()::apply).toList(),
+        log == null || log.content().isBlank() ? null : masks.longOnly().apply(log.content()),
         log != null && log.cut());
   }
 

@@ -1,6 +1,7 @@
 package dev.runnerprobe.app;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.advice.Finding;
@@ -63,7 +64,9 @@ record Sample(
             capture.runnerName(),
             capture.runUrl(),
             null,
-            outcome == Capture.Outcome.ANSWERED ? now : null);
+            outcome == Capture.Outcome.ANSWERED
+                ? requireNonNullElse(capture.receivedAt(), now)
+                : null);
     return new Sample(origin, outcome, machine, remarks);
   }
 

@@ -97,9 +97,7 @@ final class Survey {
                   : each);
     }
     return new Mission(
-        targets.runnerRequest(settings(), samples),
-        transports,
-        targets.probe(surroundings.timeLimit()));
+        targets.runnerRequest(settings(), samples), transports, targets.probe(surroundings));
   }
 
   /** Found only when it is first needed, so that a local probe needs no repository. */

@@ -47,7 +47,6 @@ public final class CheckScript {
         script("secrets.sh")
             .replace("'@secret-name@'", quoted(SecretNames.SECRET))
             .replace("'@other-name@'", quoted(SecretNames.EXCEPT))
-            .replace("'@switch@'", quoted(SecretNames.SWITCH))
             .replace("'@shortest@'", String.valueOf(SecretNames.SHORTEST))
             .replace("'@formats@'", quoted(SecretFormat.sedScript()));
     String runtime =

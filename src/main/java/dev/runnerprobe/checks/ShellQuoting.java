@@ -29,6 +29,11 @@ final class ShellQuoting {
       Pattern.compile(
           "[^\\s]*\\{\\{\\w+}}\\S*\\s+-(?:eq|ne|lt|le|gt|ge)\\b|-(?:eq|ne|lt|le|gt|ge)\\s+\\S*\\{\\{\\w+}}");
 
+  /** Within {@code case}, a parenthesis ends a pattern and not a {@code $(}. */
+  private static final Pattern CASE = Pattern.compile("case\\s[^\\n;]{1,200}?\\sin\\s");
+
+  private static final Pattern ESAC = Pattern.compile("esac\\b");
+
   private record HereDocument(String delimiter, boolean quoted, boolean stripsTabs) {}
 
   private final String command;
@@ -67,8 +72,15 @@ final class ShellQuoting {
     if (++depth > DEEPEST) {
       at = command.length();
     }
-    while (at < command.length() && !skip(String.valueOf(closer))) {
+    int openCases = 0;
+    while (at < command.length()
+        && ((openCases > 0 && closer == ')') || !skip(String.valueOf(closer)))) {
       boolean startsWord = at == 0 || " \t\n;&|(".indexOf(command.charAt(at - 1)) >= 0;
+      if (startsWord && isAt(CASE)) {
+        openCases++;
+      } else if (startsWord && openCases > 0 && isAt(ESAC)) {
+        openCases--;
+      }
       if (skip("'")) {
         single("single", false);
       } else if (skip("$'")) {
@@ -162,6 +174,10 @@ final class ShellQuoting {
       }
       at = Math.max(at, closed ? last.end() + 1 : end);
     }
+  }
+
+  private boolean isAt(Pattern pattern) {
+    return pattern.matcher(command).region(at, command.length()).lookingAt();
   }
 
   private int lineEnd() {

@@ -120,6 +120,7 @@ final class StepJudge {
   private String warning(String kind, String name) {
     return switch (kind) {
       case "no-value" -> "{{" + name + "}} has no value, and was left as it is";
+      case "empty-variable" -> "{{" + name + "}} is empty on the target";
       case "no-python" -> name + " was not captured: that needs python3 on the target";
       case "no-json" -> name + " was not captured: the output is not JSON";
       case "empty" ->

@@ -49,6 +49,7 @@ final class JobLog {
 
   /** A line of a step's output. It is seen at the next {@link #flush}. */
   void line(String line) {
+    masks.addPrinted(line);
     add(privateKeys.apply(shown(line)), "", "");
   }
 

@@ -169,7 +169,8 @@ record JobWork(ObjectNode template) implements Work {
           null,
           unread != null && text.isEmpty() ? List.of(unread.remark()) : List.of(),
           null,
-          new Capture.JobVerdict(Json.name(template), failure));
+          new Capture.JobVerdict(Json.name(template), failure),
+          null);
     }
   }
 }

@@ -158,6 +158,7 @@ final class ScriptWork implements Work {
         null,
         trouble == null ? List.of() : List.of(trouble.remark()),
         visit.node().share(resource, options.image() != null),
+        null,
         null);
   }
 

@@ -121,7 +121,7 @@ final class Tour {
     Trouble undeleted;
     try {
       visit.create(manifest);
-      capture = work.follow(visit);
+      capture = work.follow(visit).receivedAt(errand.clock().instant());
     } catch (Trouble e) {
       capture = e.capture(node.name());
     } finally {

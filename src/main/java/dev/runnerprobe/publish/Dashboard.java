@@ -197,7 +197,13 @@ public final class Dashboard {
   private void read() throws InterruptedException {
     Predicate<Issue> marked = each -> new DashboardBody(each.body()).isMarked();
     List<Issue> own = issues.by(author, marked);
-    List<Issue> candidates = own.stream().filter(marked).toList();
+    // A person may have renamed the dashboard. A later issue with another title only quotes it.
+    int oldest = own.stream().filter(marked).mapToInt(Issue::number).min().orElse(0);
+    List<Issue> candidates =
+        own.stream()
+            .filter(marked)
+            .filter(each -> each.number() == oldest || each.title().equals(TITLE))
+            .toList();
     if (candidates.isEmpty()) {
       candidates = own.stream().filter(each -> each.title().equals(TITLE)).limit(1).toList();
     }

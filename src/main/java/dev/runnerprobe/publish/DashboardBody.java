@@ -19,6 +19,11 @@ record DashboardBody(String text) {
   private static final Pattern STATE =
       Pattern.compile("<!--\\s*runnerprobe-state\\s+(\\d{1,6})\\s([^>]*?)-->");
 
+  private static final Pattern MARK =
+      Pattern.compile("(?m)^(?:" + Pattern.quote(BEGIN) + "|<!--\\s*runnerprobe-state\\s+\\d)");
+  private static final Pattern CODE_BLOCK =
+      Pattern.compile("(?ms)^ {0,3}(`{3,}+|~{3,}+).*?^ {0,3}\\1");
+
   /** Our table and the lines around it, as any release wrote them. */
   private static final Pattern TABLE =
       Pattern.compile(
@@ -46,8 +51,9 @@ record DashboardBody(String text) {
     return ("The dashboard is #" + number + ".\n\n" + tidy(text, CommentBody.LIMIT / 2)).strip();
   }
 
+  /** A mark that a person quotes, in a sentence or as code, does not count. */
   boolean isMarked() {
-    return text.contains(BEGIN) || text.contains("runnerprobe-state");
+    return MARK.matcher(CODE_BLOCK.matcher(text).replaceAll("")).find();
   }
 
   /**

@@ -65,6 +65,13 @@ public final class DashboardTable {
           MarkdownReport.link(MarkdownReport.status(node.standing()), node.runUrl())
               .orElse(MarkdownReport.status(node.standing()));
       Snapshot known = state.targets().get(node.place());
+      if (known != null && FleetState.isOvertaken(node, known, report)) {
+        String standing = known.errors().isEmpty() ? Node.OK : Node.ERROR;
+        rows.add(
+            new Row(
+                standing, remembered(node.place(), MarkdownReport.status(standing), known, "")));
+        continue;
+      }
       rows.add(
           new Row(
               node.standing(),

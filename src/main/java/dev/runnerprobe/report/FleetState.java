@@ -1,6 +1,7 @@
 package dev.runnerprobe.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of each target, from one run of {@code fleet} to the next. A saved report and the
@@ -24,6 +26,8 @@ public final class FleetState {
 
   /** A label that is no longer probed leaves the state after this long. */
   private static final Duration MEMORY = Duration.ofDays(90);
+
+  private static final Duration CLOCK_MARGIN = Duration.ofMinutes(10);
 
   /** By {@link Node#place}. As on GitHub, the case of a label does not count. */
   private final Map<String, Snapshot> targets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -116,8 +120,7 @@ public final class FleetState {
    */
   public static Report carryOver(Report earlier, Report report) {
     FleetState known = of(earlier).after(report);
-    Map<String, List<Node>> shown =
-        byPlace(report.nodes().stream().filter(Node::showsMachine).toList());
+    Map<String, List<Node>> shown = currentAnswers(report);
     Map<String, List<Node>> unseen = byPlace(Lists.clean(report.lastKnownNodes()));
     lastAnswers(earlier)
         .forEach(
@@ -139,8 +142,29 @@ public final class FleetState {
   public static Map<String, List<Node>> lastAnswers(Report report) {
     Map<String, List<Node>> last = byPlace(report);
     last.putAll(byPlace(Lists.clean(report.lastKnownNodes())));
-    last.putAll(byPlace(report.nodes().stream().filter(Node::showsMachine).toList()));
+    last.putAll(currentAnswers(report));
     return last;
+  }
+
+  /**
+   * Whether another run saw the node's target later than this report did. A time well past the
+   * report's own comes from a wrong clock, and must not stop the state from moving.
+   */
+  public static boolean isOvertaken(Node node, @Nullable Snapshot known, Report report) {
+
+    return known != null
+        && node.probedAt() != null
+        && node.probedAt().compareTo(requireNonNullElse(known.seenAt(), "")) < 0
+        && report.generatedAt() != null
+        && known.isOlderThan(
+            Report.timeStamp(Instant.parse(report.generatedAt()).plus(CLOCK_MARGIN)));
+  }
+
+  private static Map<String, List<Node>> currentAnswers(Report report) {
+    return byPlace(
+        report.nodes().stream()
+            .filter(node -> node.showsMachine() && !isOvertaken(node, node.lastKnown(), report))
+            .toList());
   }
 
   private FleetState with(Report report) {
@@ -148,7 +172,12 @@ public final class FleetState {
     byPlace(report)
         .forEach(
             (target, nodes) ->
-                next.targets.compute(target, (any, before) -> Snapshot.after(before, nodes)));
+                next.targets.compute(
+                    target,
+                    (any, before) ->
+                        isOvertaken(nodes.get(0), before, report)
+                            ? before
+                            : Snapshot.after(before, nodes)));
     return next;
   }
 

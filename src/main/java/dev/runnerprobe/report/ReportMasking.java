@@ -54,7 +54,7 @@ public final class ReportMasking {
   private @Nullable Object value(@Nullable Object value, boolean keyword) {
     if (value instanceof String text) {
       return keyword
-          ? masks.applyLongOnly(text)
+          ? masks.longOnly().apply(text)
           : String.join("\n", masks.apply(List.of(masks.apply(text).split("\n", -1))));
     }
     if (value instanceof List<?> list) {

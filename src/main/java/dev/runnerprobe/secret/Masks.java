@@ -17,7 +17,28 @@ public final class Masks {
   /** A secret this long does not stand in a name or a version by chance. */
   private static final int LONG = 16;
 
-  private final Set<String> texts = ConcurrentHashMap.newKeySet();
+  /** Each form slows all masking, so a program's output may add only so many. */
+  private static final int MOST_FORMS = 5000;
+
+  private final Set<String> texts;
+  private final int shortest;
+
+  public Masks() {
+    this(ConcurrentHashMap.newKeySet(), 1);
+  }
+
+  private Masks(Set<String> texts, int shortest) {
+    this.texts = texts;
+    this.shortest = shortest;
+  }
+
+  /**
+   * A view for text that a program reads, such as a status or a version. It leaves short secrets
+   * alone, since a password such as "error" or "580" must not change that text.
+   */
+  public Masks longOnly() {
+    return new Masks(texts, LONG);
+  }
 
   public void add(String secret) {
     texts.addAll(Encodings.of(secret));
@@ -33,13 +54,17 @@ public final class Masks {
         });
   }
 
-  public String apply(String text) {
-    return apply(text, text.length());
+  /** Adds the secret variables that a line of output shows, so that later lines are masked too. */
+  public void addPrinted(String line) {
+    for (PrintedSecret printed : PrintedSecret.in(line)) {
+      if (texts.size() < MOST_FORMS && !texts.contains(printed.value())) {
+        add(printed.value());
+      }
+    }
   }
 
-  /** The text up to an index. Secrets that overlap, or that cross that index, are masked whole. */
-  public String apply(String text, int end) {
-    return mask(text, end, 1);
+  public String apply(String text) {
+    return apply(text, text.length());
   }
 
   /** For lines that follow one another, so that a private key is found too. */
@@ -47,15 +72,8 @@ public final class Masks {
     return PrivateKeyLines.apply(lines.stream().map(this::apply).toList());
   }
 
-  /**
-   * For text that a program reads, such as a status or a version. A password such as "error" or
-   * "580" must not change that.
-   */
-  public String applyLongOnly(String text) {
-    return mask(text, text.length(), LONG);
-  }
-
-  private String mask(String text, int end, int shortest) {
+  /** The text up to an index. Secrets that overlap, or that cross that index, are masked whole. */
+  public String apply(String text, int end) {
     BitSet hidden = new BitSet(0);
     for (String secret : texts) {
       int at = secret.length() < shortest ? -1 : text.indexOf(secret);
@@ -65,6 +83,11 @@ public final class Masks {
     }
     for (SecretFormat format : SecretFormat.ALL) {
       format.mark(text, hidden);
+    }
+    for (PrintedSecret printed : PrintedSecret.in(text)) {
+      if (printed.value().length() >= shortest) {
+        hidden.set(printed.from(), printed.to());
+      }
     }
     if (hidden.isEmpty()) {
       return text.substring(0, end);

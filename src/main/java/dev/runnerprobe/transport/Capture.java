@@ -1,6 +1,7 @@
 package dev.runnerprobe.transport;
 
 import dev.runnerprobe.facts.PodShare;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param remarks why there is no answer, or what is doubtful about it
  * @param pod what a pod had of its node
  * @param job where a user's Job ran in place of the script; the text is then its log
+ * @param receivedAt when the answer came, which may be long before the command ends
  */
 public record Capture(
     String target,
@@ -23,8 +25,8 @@ public record Capture(
     @Nullable String runUrl,
     List<Remark> remarks,
     @Nullable PodShare pod,
-    @Nullable JobVerdict job) {
-
+    @Nullable JobVerdict job,
+    @Nullable Instant receivedAt) {
   public Capture(
       String target,
       String transport,
@@ -33,7 +35,7 @@ public record Capture(
       @Nullable String runnerName,
       @Nullable String runUrl,
       List<Remark> remarks) {
-    this(target, transport, outcome, text, runnerName, runUrl, remarks, null, null);
+    this(target, transport, outcome, text, runnerName, runUrl, remarks, null, null, null);
   }
 
   /** How a user's own Job ended. The failure is a sentence, or null where it passed. */
@@ -51,7 +53,13 @@ public record Capture(
   public record Remark(String id, String message, @Nullable String evidence, String fix) {}
 
   public Capture withText(String other) {
-    return new Capture(target, transport, outcome, other, runnerName, runUrl, remarks, pod, job);
+    return new Capture(
+        target, transport, outcome, other, runnerName, runUrl, remarks, pod, job, receivedAt);
+  }
+
+  public Capture receivedAt(Instant time) {
+    return new Capture(
+        target, transport, outcome, text, runnerName, runUrl, remarks, pod, job, time);
   }
 
   public Capture with(Remark remark) {
@@ -64,6 +72,7 @@ public record Capture(
         runUrl,
         Stream.concat(remarks.stream(), Stream.of(remark)).toList(),
         pod,
-        job);
+        job,
+        receivedAt);
   }
 }

@@ -1,6 +1,7 @@
 package dev.runnerprobe.transport;
 
 import dev.runnerprobe.text.TimeLimit;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 
@@ -21,7 +22,8 @@ public record Errand(
     Duration timeout,
     TimeLimit limit,
     Map<String, String> milestones,
-    Spools spools) {
+    Spools spools,
+    Clock clock) {
   /** How long a machine that starts now may take. */
   public Duration timeLeft() {
     return limit.cap(timeout);

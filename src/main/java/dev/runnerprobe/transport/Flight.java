@@ -87,7 +87,7 @@ abstract class Flight {
       }
       refusal = run == null ? e : null;
       List<Capture> captures = rest(Remarks.of(e));
-      return run == null && launch.isBlind()
+      return run == null && launch.mayHaveLeftRun()
           ? unansweredWith(Remarks.MAY_BE_LEFT, captures)
           : leave(captures);
     }

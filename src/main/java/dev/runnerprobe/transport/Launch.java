@@ -48,6 +48,7 @@ final class Launch {
   private Instant sentAt = Instant.EPOCH;
   private boolean outstanding;
   private boolean blind;
+  private boolean lostReply;
   private List<Run> candidates = List.of();
 
   Launch(ActionsTransport.Parts parts, Order order) {
@@ -97,6 +98,7 @@ final class Launch {
         throw candidates.isEmpty() ? notFound() : ambiguous();
       }
       if (sends == (order.matrix() ? MATRIX_SENDS : SENDS) || timing.reached(deadline)) {
+        lostReply = true;
         throw failure;
       }
       if (order.id() == null) {
@@ -129,9 +131,9 @@ final class Launch {
     return outstanding;
   }
 
-  /** Whether the last look for a dispatched run failed, so that one may be there unseen. */
-  boolean isBlind() {
-    return blind;
+  /** Whether a run may be there unseen: the last look failed, or a dispatch's reply was lost. */
+  boolean mayHaveLeftRun() {
+    return blind || lostReply;
   }
 
   /** Null where no run has proved to be ours by the end. Throws where the last look failed. */

@@ -40,7 +40,7 @@ final class LegLogs {
    *
    * @param text empty where there is none to report
    */
-  record Result(String text, List<Remark> remarks) {}
+  record Result(String text, List<Remark> remarks, Instant readAt) {}
 
   /** A log that is still wanted. */
   private static final class Wanted {
@@ -169,11 +169,11 @@ final class LegLogs {
     if (log.cut()) {
       remarks.add(Remarks.cut("log"));
     }
-    settle(wanted, new Result(log.content(), remarks));
+    settle(wanted, new Result(log.content(), remarks, timing.now()));
   }
 
   private void refuse(Wanted wanted, Remark why) {
-    settle(wanted, new Result("", List.of(why)));
+    settle(wanted, new Result("", List.of(why), timing.now()));
   }
 
   private void settle(Wanted wanted, Result result) {

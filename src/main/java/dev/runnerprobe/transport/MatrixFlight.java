@@ -162,7 +162,8 @@ final class MatrixFlight extends Flight {
       return null;
     }
     Outcome outcome = log.text().isEmpty() ? Outcome.UNREACHABLE : Outcome.ANSWERED;
-    return capture(leg.target(), outcome, log.text(), job.runnerName(), log.remarks());
+    return capture(leg.target(), outcome, log.text(), job.runnerName(), log.remarks())
+        .receivedAt(log.readAt());
   }
 
   private static Instant earliest(Instant one, Instant other) {

@@ -29,7 +29,7 @@ record Reception(String target, String transport) {
               result.err().lines().findFirst().orElse("exit code " + result.exitCode()),
               "Check that bash works, and what BASH_ENV runs."));
     }
-    return capture(result.out());
+    return capture(result.out()).receivedAt(errand.clock().instant());
   }
 
   /** Takes the script's output as it comes. */

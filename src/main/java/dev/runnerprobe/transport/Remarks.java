@@ -13,7 +13,7 @@ final class Remarks {
   static final Remark MAY_BE_LEFT =
       new Remark(
           "run-left",
-          "The dispatch may have made a run, but runs could not be listed.",
+          "The dispatch may have made a run that runnerprobe could not find.",
           null,
           "See the repository's Actions page before you dispatch again.");
 

@@ -104,7 +104,8 @@ final class SingleFlight extends Flight {
     }
     try {
       String text = parts.output().read(order, ended, jobs, remarks);
-      return capture(order.target(), Outcome.ANSWERED, text, runner, remarks);
+      return capture(order.target(), Outcome.ANSWERED, text, runner, remarks)
+          .receivedAt(timing.now());
     } catch (ForgeException e) {
       remarks.add(0, Remarks.of(e));
       return capture(order.target(), Outcome.UNREACHABLE, "", runner, remarks);

@@ -20,6 +20,7 @@ rp_look_up() {
     [ -n "$rp_value" ] || rp_refusal=${rp_refusal:-no-capture $1}
   elif [[ $(declare -p "$1" 2>/dev/null) == 'declare -x'* ]]; then
     rp_value=${!1}
+    [ -n "$rp_value" ] || echo "== warning empty-variable $1"
   else
     echo "== warning no-value $1"
     return 1

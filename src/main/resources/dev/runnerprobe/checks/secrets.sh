@@ -3,7 +3,7 @@
 # masks them. Into a stored log, as a runner's or a pod's is, it prints them masked.
 # shellcheck disable=SC2030,SC2031,SC2154 # Subshells set their own locale; checks.sh sets the other variables.
 
-rp_secret_name='@secret-name@' rp_other_name='@other-name@' rp_switch='@switch@' rp_shortest='@shortest@'
+rp_secret_name='@secret-name@' rp_other_name='@other-name@' rp_shortest='@shortest@'
 rp_formats='@formats@'
 
 # Prints an expression for a text as programs print it: quoted for a shell, JSON, an address or XML.
@@ -52,7 +52,7 @@ rp_secret() {
 rp_variable() {
   local rp_is=''
   shopt -s nocasematch
-  [[ ${#2} -ge $rp_shortest && $1 =~ $rp_secret_name && ! $1 =~ $rp_other_name && ! $2 =~ $rp_switch ]] && rp_is=yes
+  [[ ${#2} -ge $rp_shortest && $1 =~ $rp_secret_name && ! $1=$2 =~ $rp_other_name ]] && rp_is=yes
   shopt -u nocasematch
   [ -z "$rp_is" ] || rp_secret "$2"
 }
@@ -67,25 +67,38 @@ rp_find_secret_variables() {
   done
 }
 
-# Finds those that the last step gave to add-mask, set under "set -x", or printed as a private key.
+# Prints a line for each secret that a step's output may show: "=VALUE" for add-mask or a private key,
+# and "NAME=VALUE" for a variable that has a line to itself or is a word of one.
+rp_list_secrets() (
+  export LC_ALL=C
+  rp_prefix='(export|local|readonly|declare -[a-z-]+) '
+  rp_output() { for rp_stream in "$rp_file".std*; do rp_no_colour <"$rp_stream" | tr '\r' '\n' && echo; done; }
+  rp_output | sed -n -E \
+    -e 's/^([[:space:]]*:{2}add-mask:{2}|.*#{2}[[]add-mask])/=/p' \
+    -e '/-BEGIN.*PRIVATE KEY/,/-END/s/^[A-Za-z0-9+\/=]{16,}$/=&/p'
+  {
+    rp_output | sed -n -E -e '/^[A-Z0-9_]+=/p' \
+      -e "s/^([+]+ ($rp_prefix)?|$rp_prefix)([A-Za-z0-9_]+=([\"'\$].*|[^ ]+)).*/\\5/p"
+    rp_output | sed -n -E "/[A-Z0-9_]=/{s/=[\"']/=/g;p;}" | tr " \t\"'" '\n\n\n\n' |
+      sed -n -E 's/^([^=]*[^A-Za-z0-9_=]|[^=]*=)?([A-Z0-9_]+=.{8})/\2/p'
+  } | sed -n -E -e h -e 's/=.*//' -e y/abcdefghijklmnopqrstuvwxyz/ABCDEFGHIJKLMNOPQRSTUVWXYZ/ -e "/$rp_secret_name/{g;p;}"
+)
+
 rp_find_secrets() {
-  local rp_line rp_stream rp_value
+  local rp_line rp_value
   while IFS= read -r rp_line; do
     rp_value=${rp_line#*=}
     if [[ $rp_line == =* ]]; then
       rp_value=${rp_value//%0D/$'\r'} rp_value=${rp_value//%0A/$'\n'}
       rp_secret "${rp_value//%25/%}"
-    else
-      rp_value=${rp_value#\'}
-      rp_variable "${rp_line%%=*}" "${rp_value%\'}"
+      continue
     fi
-  done < <(
-    export LC_ALL=C
-    for rp_stream in "$rp_file".std*; do tr -d '\000' <"$rp_stream" | tr '\r' '\n' && echo; done | sed -n -E \
-      -e 's/^([[:space:]]*:{2}add-mask:{2}|.*#{2}[[]add-mask])/=/p' \
-      -e 's/^[+]+ (export )?([A-Za-z0-9_]+=)/\2/p' \
-      -e '/-BEGIN.*PRIVATE KEY/,/-END/s/^[A-Za-z0-9+\/=]{16,}$/=&/p'
-  )
+    case $rp_value in
+      \'*\') rp_value=${rp_value:1:${#rp_value}-2} rp_value=${rp_value//\'\\\'\'/\'} ;;
+      \"*\") rp_value=$(printf '%s\n' "${rp_value:1:${#rp_value}-2}" | LC_ALL=C sed 's/\\\(["$`\\]\)/\1/g') ;;
+    esac
+    rp_variable "${rp_line%%=*}" "$rp_value"
+  done < <(rp_list_secrets)
 }
 
 rp_no_colour() { tr -d '\000' | sed -E $'s#\e[[][0-?]*[ -/]*[@-~]##g'; }

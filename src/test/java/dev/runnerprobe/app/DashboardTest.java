@@ -185,4 +185,21 @@ class DashboardTest extends FleetFixture {
     assertThat(drift(night("h100"))).hasSize(2);
     assertThat(comments()).hasSize(1);
   }
+
+  @Test
+  void leavesAnIssueThatOnlyQuotesTheDashboard() throws Exception {
+    Ticket mention =
+        server.issues().open(server.login(), "What is it?", "I see runnerprobe-state there.");
+    night("h100");
+    String source = server.issues().tickets().get(1).body();
+    Ticket fenced = server.issues().open(server.login(), "Bug", "```\n" + source + "\n```");
+    Ticket pasted = server.issues().open(server.login(), "Look", source);
+    upgrade();
+
+    night("h100");
+
+    assertThat(exitCode).isZero();
+    assertThat(server.issues().tickets()).hasSize(4).contains(mention, fenced, pasted);
+    assertThat(server.issues().tickets().get(1).body()).contains("610.43.02");
+  }
 }

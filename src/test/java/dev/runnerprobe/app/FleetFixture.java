@@ -43,6 +43,10 @@ abstract class FleetFixture extends ForgeFixture {
   /** The report of one run. */
   JsonNode night(String... labels) throws InterruptedException {
     time.sleep(Duration.ofDays(1));
+    return fleet(labels);
+  }
+
+  JsonNode fleet(String... labels) throws InterruptedException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Surroundings surroundings =

@@ -1,7 +1,9 @@
 package dev.runnerprobe.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.testing.forge.FakeForge;
@@ -12,6 +14,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -182,5 +186,32 @@ class FleetStateTest extends FleetFixture {
     night("l40");
     assertThat(overwritten[0]).isTrue();
     assertThat(server.issues().tickets().get(0).body()).contains("`h100`", "`l40`");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"file", "dashboard"})
+  void aSlowRunDoesNotUndoWhatAFasterOneSawLater(String store) throws Exception {
+    keepStateIn(store);
+    night("h100", "l40");
+    l40.takes(seconds(2), seconds(100));
+    List<String> meanwhile = new ArrayList<>();
+    time.at(
+        time.elapsed().plusSeconds(50),
+        () -> {
+          h100.prints(h100("610.43.02", "13.3").toString());
+          meanwhile.addAll(assertDoesNotThrow(() -> drift(fleet("h100"))));
+        });
+
+    JsonNode slow = fleet("h100", "l40");
+
+    assertThat(meanwhile).contains("h100 driver 580.178.04 610.43.02");
+    assertThat(column(slow, "/facts/driver")).containsOnly("580.178.04");
+    assertThat(drift(slow)).isEmpty();
+    assertThat(
+            dashboard
+                ? server.issues().tickets().get(0).body()
+                : Files.readString(folder.resolve(save)))
+        .contains("610.43.02");
+    assertThat(drift(night("h100"))).isEmpty();
   }
 }

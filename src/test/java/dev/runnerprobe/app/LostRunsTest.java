@@ -82,4 +82,14 @@ class LostRunsTest extends ForgeFixture {
     assertUnreachable("run-timeout", probe("h100"));
     assertThat(onlyRun().conclusion()).isEqualTo("cancelled");
   }
+
+  @Test
+  void saysThatARunMayBeLeftWhenEveryReplyIsLost() throws Exception {
+    start(FakeForge.Kind.GITHUB);
+    actions.listingLag(seconds(200));
+    server.actButAnswer(DISPATCH, Replies.error(502, "Bad Gateway"));
+    server.actButAnswer(DISPATCH, Replies.error(502, "Bad Gateway"));
+
+    assertThat(probe("h100").remarks()).extracting(Capture.Remark::id).contains("run-left");
+  }
 }

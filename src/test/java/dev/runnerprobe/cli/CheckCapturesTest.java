@@ -11,6 +11,7 @@ import dev.runnerprobe.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,7 +86,8 @@ class CheckCapturesTest {
         "cat <<-\"END\" >/dev/null\n\tit's\n\tEND\nprintf %s {{v}}",
         "cat <<<{{v}}",
         ": $((1 << 2)); (printf %s {{v}})",
-        "case a in a) printf %s {{v}} ;; esac"
+        "case a in a) printf %s {{v}} ;; esac",
+        "printf %s \"$(case a in a) printf %s '{{v}}' ;; esac)\""
       })
   void aValueArrivesAsTextHoweverItIsQuoted(String command) throws IOException {
     JsonNode check = cases.only(capturing(HOSTILE), step(command, ""));
@@ -146,5 +148,16 @@ class CheckCapturesTest {
         .endsWith("exit code 0, where an error was expected");
     cases.write("d.yml", yaml("D", "") + step("true", "expectError: maybe"));
     assertThat(cases.check().err()).contains("d.yml:9:18", "not true or false");
+  }
+
+  @Test
+  void anEmptyVariableGivesAWarning() throws IOException {
+    cases.write("a.yml", yaml("A", "", "echo {{EMPTY}}"));
+    Map<String, String> environment = new HashMap<>(cases.environment());
+    environment.put("EMPTY", "");
+
+    Run run = Run.in(root, environment, "", false, "check", "cases", "--local", "--format", "json");
+
+    assertThat(run.out()).contains("{{EMPTY}} is empty on the target");
   }
 }

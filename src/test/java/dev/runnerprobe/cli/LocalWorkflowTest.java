@@ -107,4 +107,11 @@ class LocalWorkflowTest {
     assertThat(run.exitCode()).isEqualTo(2);
     assertThat(run.err()).contains("none.yml: no such file");
   }
+
+  @Test
+  void aShortPasswordChangesNoAnswer() throws IOException {
+    assertSeesOneV100(
+        probe(
+            "- run: nvidia-smi --query-gpu=index,name,driver_version,compute_cap --format=csv\n  env: {SUDO_PASSWORD: Tesla, DB_PASSWORD: driver}\n"));
+  }
 }

@@ -67,7 +67,8 @@ class ProbeNodesIT extends ClusterFixture {
                     Duration.ofMinutes(1),
                     TimeLimit.NONE,
                     Map.of(),
-                    Spools.NONE));
+                    Spools.NONE,
+                    Clock.systemUTC()));
 
     assertThat(script.length()).isGreaterThan(300_000);
     assertThat(captures.get(0).remarks()).isEmpty();

@@ -36,8 +36,7 @@ class MasksTest {
       AGE-SECRET-KEY-1QPZRY9X8GF2TVDW0S3JN54KHCE6MUA7LQPZRY9X8GF2TVDW0S3JN54KHCE | ***
       https://me:s3cret@host/simple                | https://me:***@host/simple
       > Authorization: Basic dXNlcjpwYXNz          | > Authorization: Basic ***
-      + export HF_TOKEN=<12> DB_PASSWORD='<9>'     | + export HF_TOKEN=*** DB_PASSWORD='***'
-      X_SECRET=<9> X_API_KEY=<9> X_ACCESS_KEY=<9>  | X_SECRET=*** X_API_KEY=*** X_ACCESS_KEY=***
+      Authorization: token <20>                    | Authorization: token ***
       + echo '::add-mask::two words'               | + echo '::add-mask::***'
       HF_TOKEN=$HF_TOKEN hf_hub_download ghp_short | HF_TOKEN=$HF_TOKEN hf_hub_download ghp_short
       ssh://me@host:22 http://host:80/a@b          | ssh://me@host:22 http://host:80/a@b
@@ -132,5 +131,23 @@ class MasksTest {
     stream.print("é one ");
     stream.println("secret.");
     assertThat(printed.toString(UTF_8)).isEqualTo("é ***.\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      + export HF_TOKEN=abcd DB_PASSWORD='12345678' | + export HF_TOKEN=*** DB_PASSWORD='***'
+      run X_SECRET=abcdefgh X_API_KEY="abcdefgh" now | run X_SECRET=*** X_API_KEY="***" now
+      declare -x db_pass="two words"                 | declare -x db_pass="***"
+      SUDO_PASSWORD=123456                           | SUDO_PASSWORD=***
+      + key=A1b2C3d4E5f6G7h8                         | + key=***
+      sorted(rows, key=itemgetter(1))                | sorted(rows, key=itemgetter(1))
+      TOKEN=$(cat file) PAD_TOKEN=<padding>          | TOKEN=$(cat file) PAD_TOKEN=<padding>
+      """)
+  void masksAPrintedVariableByItsName(String line, String masked) {
+    assertThat(new Masks().apply(line)).isEqualTo(masked);
   }
 }
