@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -126,6 +127,28 @@ class WorkflowsOnRunnerIT {
     assertThat(run.exitCode()).isOne();
     assertThat(jobs.get("h100").annotations()).isEmpty();
     assertThat(comment()).contains("Case B");
+  }
+
+  @Test
+  void theRunnersOwnSecretsReachNeitherItsLogNorTheComment() throws Exception {
+    Files.writeString(repository.resolve("key.txt"), "read-from-a-file");
+    new CaseFolder(repository)
+        .write(
+            "a.yml",
+            yaml(
+                "A", "", "set -x; WANDB_KEY=$(cat key.txt); echo got $WANDB_KEY $DB_PASS; exit 1"));
+    RealRunner runner = machine("h100");
+    runner.addCheckout(repository);
+    runner.setVariable("DB_PASS", "set-on-the-runner");
+
+    run("check cases --runner h100 --comment 42");
+
+    assertThat(List.of(jobs.get("h100").log(), comment()))
+        .allSatisfy(
+            text ->
+                assertThat(text)
+                    .contains("got *** ***")
+                    .doesNotContain("from-a-file", "on-the-runner"));
   }
 
   @Test
