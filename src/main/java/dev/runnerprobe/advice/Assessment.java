@@ -18,17 +18,17 @@ public record Assessment(
     List<Judged> profiles, @Nullable String recommended, List<Finding> findings, Health health) {
 
   /** A candidate's verdict. The vendor is null if its definition does not tell. */
-  public record Judged(String name, @Nullable String vendor, Verdict verdict) {}
+  public record Judged(String name, @Nullable String vendor, FitResult verdict) {}
 
-  public static Assessment of(Machine machine, Question question) {
-    return of(machine, question, Selection.of(machine, question), List.of());
+  public static Assessment of(Machine machine, Criteria criteria) {
+    return of(machine, criteria, Selection.of(machine, criteria), List.of());
   }
 
   static Assessment of(
-      Machine machine, Question question, Selection selection, List<Finding> more) {
-    Health health = Health.of(machine, question.expected(), selection);
+      Machine machine, Criteria criteria, Selection selection, List<Finding> more) {
+    Health health = Health.of(machine, criteria.expected(), selection);
     List<Finding> found =
-        new ArrayList<>(Symptoms.findings(machine, kind -> standsAlone(machine, kind)));
+        new ArrayList<>(SymptomRules.findings(machine, kind -> standsAlone(machine, kind)));
     found.addAll(missingTool(machine, selection));
     // A log that states error 804 needs no second finding that foretells it.
     Set<String> stated = found.stream().map(Finding::id).collect(Collectors.toSet());
@@ -38,8 +38,8 @@ public record Assessment(
     found.addAll(more);
     found.addAll(PodRules.findings(machine));
     found.addAll(CanaryRules.findings(machine));
-    found.addAll(LabelRules.findings(machine, question.label(), question.expected()));
-    found.addAll(ToolkitRules.findings(machine, selection.best(), question.today()));
+    found.addAll(LabelRules.findings(machine, criteria.label(), criteria.expected()));
+    found.addAll(ToolkitRules.findings(machine, selection.best(), criteria.today()));
     return new Assessment(
         selection.choices().stream()
             .map(
@@ -48,14 +48,14 @@ public record Assessment(
                         choice.profile().name(), choice.profile().vendor(), choice.verdict()))
             .toList(),
         selection.best() == null ? null : selection.best().profile().name(),
-        question.levels().apply(found),
+        criteria.levels().apply(found),
         health);
   }
 
   /** Whether a symptom is neither a health check's to report, nor the mere result of another. */
   private static boolean standsAlone(Machine machine, Kind kind) {
     if (kind == Kind.UNRECOGNISED_ACCELERATOR) {
-      return !Condition.isBroken(machine)
+      return !MachineState.isBroken(machine)
           && !(machine.isNvidia() && machine.shows(Kind.SMI_NOT_FOUND));
     }
     return kind != Kind.SMI_NOT_FOUND && !DriverChecks.reports(kind);
@@ -67,9 +67,9 @@ public record Assessment(
       return List.of();
     }
     boolean unneeded =
-        (Condition.hasNoAccelerator(machine) && !selection.acceleratorExpected())
+        (MachineState.hasNoAccelerator(machine) && !selection.acceleratorExpected())
             || new CudaDriver(machine).isJetson();
-    return Symptoms.findings(machine, kind -> kind == Kind.SMI_NOT_FOUND).stream()
+    return SymptomRules.findings(machine, kind -> kind == Kind.SMI_NOT_FOUND).stream()
         .map(finding -> finding.infoIf(unneeded))
         .toList();
   }

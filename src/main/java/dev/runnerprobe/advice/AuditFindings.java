@@ -18,7 +18,7 @@ public final class AuditFindings {
   }
 
   public static Finding cannotRun(
-      String label, String profile, Verdict verdict, @Nullable String recommended) {
+      String label, String profile, FitResult verdict, @Nullable String recommended) {
     boolean other = recommended != null && !recommended.equals(profile);
     return FindingKind.PROFILE_CANNOT_RUN.found(
         "%s cannot run %s: %s.".formatted(label, profile, verdict.reason()),

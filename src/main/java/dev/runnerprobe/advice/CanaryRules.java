@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
-import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Symptom;
 import java.util.ArrayList;
@@ -50,8 +50,9 @@ final class CanaryRules {
     }
     failures.forEach(
         (failure, gpus) ->
-            findings.add(failed("The canary failed on " + Suspects.named(gpus), failure)));
-    skips.forEach((reason, gpus) -> findings.add(skipped(machine, Suspects.named(gpus), reason)));
+            findings.add(failed("The canary failed on " + AffectedGpus.named(gpus), failure)));
+    skips.forEach(
+        (reason, gpus) -> findings.add(skipped(machine, AffectedGpus.named(gpus), reason)));
     return findings;
   }
 
@@ -60,7 +61,7 @@ final class CanaryRules {
     int seen = run.trials().size();
     int all = machine.gpusSeen().size();
     boolean expected =
-        requireNonNull(machine.inspection()).visibleDevices() == Inspection.Visibility.ALL
+        requireNonNull(machine.inspection()).visibleDevices() == ProbeDetails.Visibility.ALL
             && machine.gpusSeen().stream()
                 .noneMatch(gpu -> "Enabled".equals(gpu.readings().get(Reading.MIG_MODE)));
     boolean ended =

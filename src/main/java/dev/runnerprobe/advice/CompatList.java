@@ -11,7 +11,7 @@ import java.util.Optional;
  */
 record CompatList(Version release, List<Version> branches, boolean whole) {
   private static final List<CompatList> ALL =
-      Table.read(
+      DataTable.read(
           "compat.txt",
           row -> new CompatList(row.version(0), row.versions(1), row.text(2).equals("whole")));
 

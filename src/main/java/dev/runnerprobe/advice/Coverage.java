@@ -44,12 +44,12 @@ final class Coverage {
    * @param highestPtx the newest PTX version that the driver compiles, where that may be older than
    *     the profile's
    */
-  static Verdict judge(Machine machine, Profile profile, @Nullable Version highestPtx) {
+  static FitResult judge(Machine machine, Profile profile, @Nullable Version highestPtx) {
     if (machine.gpusSeen().isEmpty()) {
-      return Verdict.unknown("no GPU is named; nvidia-smi -L lists them");
+      return FitResult.unknown("no GPU is named; nvidia-smi -L lists them");
     }
     Coverage coverage = new Coverage(machine, profile, Platform.of(machine), highestPtx);
-    Verdict verdict = coverage.judge();
+    FitResult verdict = coverage.judge();
     if (coverage.code.origin() != Origin.WHEEL || !Platform.isAssumed(machine)) {
       return verdict;
     }
@@ -62,7 +62,7 @@ final class Coverage {
       return verdict.fit().runs() ? verdict.note("the wheel exists for x86_64 only") : verdict;
     }
     return coverage.gpus.stream().allMatch(GpuModels::isSoldWithArm)
-        ? Verdict.unknown(
+        ? FitResult.unknown(
             coverage.code.subject()
                 + " has code for this GPU on only one of x86_64 and aarch64, and no CPU"
                 + " architecture is shown; uname -m gives it")
@@ -80,36 +80,37 @@ final class Coverage {
         .toList();
   }
 
-  private Verdict judge() {
+  private FitResult judge() {
     if (code.origin() == Origin.NO_WHEEL) {
-      return Verdict.incompatible(code.subject() + " has no wheel for " + platform).note(wayOut());
+      return FitResult.incompatible(code.subject() + " has no wheel for " + platform)
+          .note(wayOut());
     }
-    return Verdict.all(gpus.stream().map(this::judge).toList());
+    return FitResult.all(gpus.stream().map(this::judge).toList());
   }
 
-  private Verdict judge(Gpu gpu) {
+  private FitResult judge(Gpu gpu) {
     Version capability = GpuModels.capability(gpu);
     if (capability == null) {
-      return Verdict.unknown(
+      return FitResult.unknown(
           "the compute capability of "
               + gpu.title()
               + " is not known; nvidia-smi --query-gpu=compute_cap --format=csv gives it");
     }
     Load load = known.load(capability, highestPtx);
     if (load instanceof Load.Loaded loaded) {
-      return Verdict.MET.note(howItRuns(loaded.target(), capability));
+      return FitResult.MET.note(howItRuns(loaded.target(), capability));
     }
     if (new CudaModule(code.targets().possible(), profile.version()).covers(capability)) {
-      return Verdict.unknownBuild(code.doubt());
+      return FitResult.unknownBuild(code.doubt());
     }
     String title = gpu.title() + " (" + CudaTarget.binary(capability) + ")";
     if (load instanceof Load.PtxTooNew ptx) {
-      return Verdict.incompatible(
+      return FitResult.incompatible(
               "%s has only %s PTX for %s, and the driver does not compile CUDA %s's PTX (error 222)"
                   .formatted(code.subject(), ptx.target(), title, profile.version()))
           .note("build a binary for that GPU, or use a driver for CUDA " + profile.version());
     }
-    return Verdict.incompatible(code.subject() + " has no code for " + title).note(wayOut());
+    return FitResult.incompatible(code.subject() + " has no code for " + title).note(wayOut());
   }
 
   private String howItRuns(CudaTarget target, Version capability) {

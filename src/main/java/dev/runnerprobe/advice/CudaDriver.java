@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class CudaDriver {
   private static final Pattern LIBRARY_VERSION =
       Pattern.compile("libcuda\\.so\\.(\\d{3}\\.[\\d.]+)$");
-  private static final List<Table.Row> JETSON = Table.read("jetson.txt", Function.identity());
-  private static final List<Table.Row> FLOORS = Table.read("floors.txt", Function.identity());
+  private static final List<DataTable.Row> JETSON =
+      DataTable.read("jetson.txt", Function.identity());
+  private static final List<DataTable.Row> FLOORS =
+      DataTable.read("floors.txt", Function.identity());
 
   /** From JetPack 7 on, a Jetson's driver is numbered like the desktop branch with its CUDA. */
   private static final int FIRST_JETSON_BRANCH = 580;
@@ -71,11 +73,11 @@ final class CudaDriver {
   }
 
   /** The driver's branch, where its number is exactly one that the desktop table has. */
-  Optional<Branch> linuxBranch() {
+  Optional<DriverBranch> linuxBranch() {
     Version version = version();
     return version == null || isWindows() || isJetson()
         ? Optional.empty()
-        : Branch.of(version).filter(branch -> branch.number() == version.major());
+        : DriverBranch.of(version).filter(branch -> branch.number() == version.major());
   }
 
   /** The CUDA version that the kernel driver supports by itself. */
@@ -91,20 +93,21 @@ final class CudaDriver {
         && (jetsonCuda() != null || version == null || version.major() < FIRST_JETSON_BRANCH)) {
       return jetsonCuda();
     }
-    return version == null ? null : Branch.of(version).map(Branch::cuda).orElse(null);
+    return version == null ? null : DriverBranch.of(version).map(DriverBranch::cuda).orElse(null);
   }
 
   /** Whether {@link #ownCuda} is only the least that this driver supports. */
   boolean ownCudaIsLowerBound() {
     Version version = version();
-    return version != null && displayed() == null && Branch.isNewerThanTables(version);
+    return version != null && displayed() == null && DriverBranch.isNewerThanTables(version);
   }
 
   /** The CUDA version of a loaded cuda-compat that is newer than the driver, working or not. */
   @Nullable Version loadedCompat() {
-    Version own = linuxBranch().map(Branch::cuda).orElse(null);
+    Version own = linuxBranch().map(DriverBranch::cuda).orElse(null);
     Version library = library();
-    Version fromFile = library == null ? null : Branch.of(library).map(Branch::cuda).orElse(null);
+    Version fromFile =
+        library == null ? null : DriverBranch.of(library).map(DriverBranch::cuda).orElse(null);
     return Stream.concat(Stream.ofNullable(displayed()), Stream.ofNullable(fromFile))
         .filter(cuda -> own != null && cuda.isAbove(own))
         .findFirst()

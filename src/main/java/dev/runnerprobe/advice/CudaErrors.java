@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The names and meanings of the CUDA driver's errors. */
 final class CudaErrors {
-  private static final List<Table.Row> ERRORS = Table.read("cuda-errors.txt", Function.identity());
+  private static final List<DataTable.Row> ERRORS =
+      DataTable.read("cuda-errors.txt", Function.identity());
 
   private CudaErrors() {}
 
@@ -29,7 +30,7 @@ final class CudaErrors {
     return code != null && (code == 803 || code == 804);
   }
 
-  private static Optional<Table.Row> row(int code) {
+  private static Optional<DataTable.Row> row(int code) {
     return ERRORS.stream().filter(row -> row.version(0).major() == code).findFirst();
   }
 }

@@ -1,7 +1,7 @@
 package dev.runnerprobe.advice;
 
-import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.facts.Symptom.Kind;
 import dev.runnerprobe.text.Version;
@@ -38,32 +38,33 @@ final class DriverChecks {
     return TOOL_SYMPTOMS.contains(kind) || kind == Kind.DRIVER_LIBRARY_MISMATCH;
   }
 
-  static void toolAnswers(Examination exam) {
-    Machine machine = exam.machine();
-    if (Condition.hasNoAccelerator(machine)) {
-      exam.doesNotApply();
+  static void toolAnswers(CheckContext context) {
+    Machine machine = context.machine();
+    if (MachineState.hasNoAccelerator(machine)) {
+      context.doesNotApply();
     }
-    Symptoms.findings(machine, TOOL_SYMPTOMS::contains).forEach(exam::add);
+    SymptomRules.findings(machine, TOOL_SYMPTOMS::contains).forEach(context::add);
     // Other programs name GPUs too; only a probe, or a health reading, shows that the tool ran.
     boolean ran =
         machine.inspection() != null
             || machine.gpusSeen().stream().anyMatch(gpu -> !gpu.readings().isEmpty());
-    exam.need(ran && !machine.gpusSeen().isEmpty() ? machine : null);
+    context.need(ran && !machine.gpusSeen().isEmpty() ? machine : null);
   }
 
-  static void versionsAgree(Examination exam) {
-    Machine machine = exam.machine();
-    Symptoms.findings(machine, kind -> kind == Kind.DRIVER_LIBRARY_MISMATCH).forEach(exam::add);
+  static void versionsAgree(CheckContext context) {
+    Machine machine = context.machine();
+    SymptomRules.findings(machine, kind -> kind == Kind.DRIVER_LIBRARY_MISMATCH)
+        .forEach(context::add);
     CudaDriver driver = new CudaDriver(machine);
     if (machine.ranKernel()) {
-      exam.need(machine);
+      context.need(machine);
       return;
     }
-    Version module = exam.need(machine.software().kernelModule()).orElse(null);
-    Version library = exam.need(driver.loadsCompatFile() ? null : driver.library()).orElse(null);
-    if (driver.isMismatched() && exam.findings().isEmpty()) {
-      exam.add(
-          Symptoms.finding(
+    Version module = context.need(machine.software().kernelModule()).orElse(null);
+    Version library = context.need(driver.loadsCompatFile() ? null : driver.library()).orElse(null);
+    if (driver.isMismatched() && context.findings().isEmpty()) {
+      context.add(
+          SymptomRules.finding(
               machine,
               new Symptom(
                   Kind.DRIVER_LIBRARY_MISMATCH,
@@ -71,11 +72,11 @@ final class DriverChecks {
     }
   }
 
-  static void gpuCount(Examination exam, Expectation expected) {
-    Machine machine = exam.machine();
+  static void gpuCount(CheckContext context, Expectation expected) {
+    Machine machine = context.machine();
     Integer wanted = expected.count();
-    if (Condition.hasNoAccelerator(machine)) {
-      exam.doesNotApply();
+    if (MachineState.hasNoAccelerator(machine)) {
+      context.doesNotApply();
     }
     Integer seen = machine.gpuCount();
     if (machine.gpusSeen().isEmpty() || seen == null) {
@@ -83,9 +84,9 @@ final class DriverChecks {
     }
     String fix = "Look for Xid 79 in the kernel log, then power-cycle the machine.";
     if (wanted != null) {
-      exam.need(wanted);
+      context.need(wanted);
       if (seen < wanted) {
-        exam.add(
+        context.add(
             FindingKind.GPU_MISSING.found(
                 "The settings expect "
                     + wanted
@@ -98,12 +99,12 @@ final class DriverChecks {
       }
     } else if (machine.isNvidia()) {
       long onBus =
-          exam.inspected(Inspection::pci).orElse(List.of()).stream()
-              .filter(Inspection.PciDevice::isNvidiaGpu)
+          context.inspected(ProbeDetails::pci).orElse(List.of()).stream()
+              .filter(ProbeDetails.PciDevice::isNvidiaGpu)
               .count();
       // A container sees the whole bus, but is often given only some of its GPUs.
       if (onBus > seen && Boolean.FALSE.equals(machine.host().container())) {
-        exam.add(
+        context.add(
             FindingKind.GPU_MISSING
                 .found(
                     "The PCI bus has " + onBus + " NVIDIA GPUs, but the driver shows " + seen + ".",
@@ -112,19 +113,20 @@ final class DriverChecks {
                         + fix)
                 .at(Severity.WARNING));
       } else if (onBus != seen) {
-        exam.need(null);
+        context.need(null);
       }
     }
   }
 
-  static void deviceNodes(Examination exam) {
-    Machine machine = exam.machine();
-    if (Condition.hasNoAccelerator(machine)) {
-      exam.doesNotApply();
+  static void deviceNodes(CheckContext context) {
+    Machine machine = context.machine();
+    if (MachineState.hasNoAccelerator(machine)) {
+      context.doesNotApply();
       return;
     }
     Map<String, Boolean> nodes =
-        exam.inspected(
+        context
+            .inspected(
                 all ->
                     all.deviceNodes() == null || all.deviceNodes().isEmpty()
                         ? null
@@ -137,21 +139,21 @@ final class DriverChecks {
         && !nodes.containsKey("/dev/dxg")
         && !new CudaDriver(machine).isJetson()) {
       // nvidia-smi cannot answer without these, so the probe is not seeing the /dev that it uses.
-      exam.need(nodes.get("/dev/nvidiactl"));
-      exam.need(
+      context.need(nodes.get("/dev/nvidiactl"));
+      context.need(
           nodes.keySet().stream().filter(GPU_NODE.asMatchPredicate()).findFirst().orElse(null));
     }
     denied(nodes, machine)
         .ifPresent(
             list ->
-                exam.add(
+                context.add(
                     FindingKind.DEVICE_NODE_DENIED.found(
                         "The job's user may not open the GPU's device nodes.",
                         list,
                         "Add the runner's user to the nodes' group, often video or render, and restart the runner.")));
     if (lacksUvm(machine)) {
       boolean inContainer = Boolean.TRUE.equals(machine.host().container());
-      exam.add(
+      context.add(
           FindingKind.UVM_MISSING
               .found(
                   UVM + " is missing. nvidia-smi works without it, but CUDA does not.",
@@ -161,9 +163,9 @@ final class DriverChecks {
               .at(inContainer ? Severity.ERROR : Severity.WARNING));
     }
     if (machine.inspection() != null
-        && machine.inspection().visibleDevices() == Inspection.Visibility.NONE
+        && machine.inspection().visibleDevices() == ProbeDetails.Visibility.NONE
         && machine.isNvidia()) {
-      exam.add(
+      context.add(
           FindingKind.GPUS_HIDDEN.found(
               "CUDA_VISIBLE_DEVICES hides every GPU from the job.",
               "it is empty or -1",
@@ -192,7 +194,7 @@ final class DriverChecks {
   }
 
   static boolean lacksUvm(Machine machine) {
-    Inspection inspection = machine.inspection();
+    ProbeDetails inspection = machine.inspection();
     Map<String, Boolean> nodes = inspection == null ? null : inspection.deviceNodes();
     return nodes != null
         && nodes.containsKey("/dev/nvidiactl")

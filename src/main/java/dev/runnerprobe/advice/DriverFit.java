@@ -24,27 +24,27 @@ final class DriverFit {
     this.cuda = cuda;
   }
 
-  static Verdict judge(Machine machine, Profile profile, Version cuda) {
+  static FitResult judge(Machine machine, Profile profile, Version cuda) {
     return new DriverFit(machine, profile, cuda).judge();
   }
 
-  private Verdict judge() {
+  private FitResult judge() {
     Version own = driver.ownCuda();
     if (own == null) {
       return withoutOwnCuda();
     }
     if (own.atLeast(cuda) && !ptxRefused()) {
       String extent = driver.ownCudaIsLowerBound() ? own + " or later" : "up to " + own;
-      return new Verdict(Fit.NATIVE, "the driver supports CUDA " + extent, ptxCompiled());
+      return new FitResult(Fit.NATIVE, "the driver supports CUDA " + extent, ptxCompiled());
     }
     Version compat = driver.workingCompat();
     if (compat != null && compat.atLeast(cuda) && !ptxRefused()) {
       String reason = "cuda-compat lifts the driver from CUDA " + own + " to " + compat;
       String inferred = driver.compatIsInferred() ? " (inferred from the displayed version)" : "";
-      return new Verdict(Fit.FORWARD_COMPAT, reason + inferred, ptxCompiled());
+      return new FitResult(Fit.FORWARD_COMPAT, reason + inferred, ptxCompiled());
     }
     if (driver.ownCudaIsLowerBound()) {
-      return Verdict.unknown(
+      return FitResult.unknown(
           "driver "
               + driver.version()
               + " is newer than our tables; the header of nvidia-smi shows its CUDA version");
@@ -59,23 +59,23 @@ final class DriverFit {
         : minorCompat(own, compat);
   }
 
-  private Verdict withoutOwnCuda() {
+  private FitResult withoutOwnCuda() {
     Version version = driver.version();
-    Branch oldest = Branch.oldest();
+    DriverBranch oldest = DriverBranch.oldest();
     if (version != null
         && !driver.isJetson()
         && version.major() < oldest.number()
         && cuda.atLeast(oldest.cuda())) {
-      return Verdict.incompatible("driver " + version + " is older than CUDA " + oldest.cuda())
+      return FitResult.incompatible("driver " + version + " is older than CUDA " + oldest.cuda())
           .note(waysOut());
     }
-    return Verdict.unknown(
+    return FitResult.unknown(
         driver.isJetson()
             ? "this Jetson's CUDA version is not shown; nvidia-smi or /etc/nv_tegra_release gives it"
             : "the driver's CUDA version is not shown; the header of nvidia-smi gives it");
   }
 
-  private Verdict minorCompat(Version own, @Nullable Version compat) {
+  private FitResult minorCompat(Version own, @Nullable Version compat) {
     boolean throughCompat = compat != null && compat.major() > own.major() && !ptxRefused();
     int major = compat != null && throughCompat ? compat.major() : own.major();
     Optional<Version> floor = driver.floor(cuda.major());
@@ -88,11 +88,11 @@ final class DriverFit {
             && isBelow(version, floor.get());
     // CUDA 10 had no compatibility between minor versions.
     if (major < cuda.major() || belowFloor || cuda.major() <= 10) {
-      return Verdict.incompatible("the driver stops at CUDA " + driver.effectiveCuda())
+      return FitResult.incompatible("the driver stops at CUDA " + driver.effectiveCuda())
           .note(waysOut());
     }
     if (floor.isEmpty()) {
-      return Verdict.unknownBuild(
+      return FitResult.unknownBuild(
           "our tables lack the oldest driver for CUDA "
               + cuda.major()
               + "; its release notes give it");
@@ -102,12 +102,12 @@ final class DriverFit {
         highest != null && Toolkit.of(cuda).map(Toolkit::ptx).filter(highest::atLeast).isPresent();
     String reason = binaries() + (samePtx ? " and PTX run" : " run, " + cuda + " PTX does not");
     if (own.atLeast(cuda)) {
-      return new Verdict(
+      return new FitResult(
           Fit.MINOR_COMPAT,
           reason + ": the canary met error 222, so check which libcuda is loaded",
           true);
     }
-    return new Verdict(Fit.MINOR_COMPAT, reason, ptxRefused() && machine.ranKernel())
+    return new FitResult(Fit.MINOR_COMPAT, reason, ptxRefused() && machine.ranKernel())
         .note(nativeDriver().map(name -> name + " makes it native").orElse(""));
   }
 
@@ -115,9 +115,9 @@ final class DriverFit {
    * The cuda-compat in an image may lift the driver. Where it does not, the ordinary rules hold if
    * the container starts: NVIDIA's legacy hook checks NVIDIA_REQUIRE_CUDA first, and CDI does not.
    */
-  private Verdict imageOnOlderDriver(Profile.Image image, Version own, @Nullable Version compat) {
+  private FitResult imageOnOlderDriver(Profile.Image image, Version own, @Nullable Version compat) {
     if (own.atLeast(cuda)) {
-      return Verdict.unknown(
+      return FitResult.unknown(
           "the driver should run this image, but the canary's "
               + cuda
               + " PTX met error 222; check which libcuda is loaded");
@@ -127,18 +127,18 @@ final class DriverFit {
         image.official() && image.release() != null && !driver.isJetson()
             ? CompatList.of(image.release())
             : Optional.empty();
-    Optional<String> obstacle = compatObstacle(list);
-    if (obstacle.isEmpty()) {
+    Optional<String> pendingReason = compatObstacle(list);
+    if (pendingReason.isEmpty()) {
       return throughImageCompat(list, tooOld);
     }
-    String reason = tooOld + ", and " + obstacle.get();
+    String reason = tooOld + ", and " + pendingReason.get();
     String upgrade =
         "use " + nativeDriver().orElse("a newer driver") + " or a CUDA " + own + " image";
     if (minorCompat(own, compat).fit() == Fit.INCOMPATIBLE
         || machine.shows(Symptom.Kind.CUDA_ERROR_804)) {
-      return Verdict.incompatible(reason).note(upgrade);
+      return FitResult.incompatible(reason).note(upgrade);
     }
-    return Verdict.unknownBuild(reason)
+    return FitResult.unknownBuild(reason)
         .note(
             "it is minor-compat if it starts (as under CDI) and does not load that cuda-compat;"
                 + " NVIDIA's legacy hook may refuse it, so run it once to see")
@@ -157,24 +157,24 @@ final class DriverFit {
         : Optional.empty();
   }
 
-  private Verdict throughImageCompat(Optional<CompatList> list, String tooOld) {
+  private FitResult throughImageCompat(Optional<CompatList> list, String tooOld) {
     Version version = driver.version();
     if (version == null) {
-      return Verdict.unknown(
+      return FitResult.unknown(
           tooOld + "; the driver's version is not shown; the header of nvidia-smi gives it");
     }
     if (list.filter(known -> known.accepts(version)).isEmpty()) {
-      return Verdict.unknownBuild(
+      return FitResult.unknownBuild(
           tooOld
               + "; we do not know whether its cuda-compat accepts this driver: read its NVIDIA_REQUIRE_CUDA");
     }
     if (machine.gpusSeen().isEmpty()) {
-      return Verdict.unknown(tooOld + "; whether its cuda-compat works depends on the GPU");
+      return FitResult.unknown(tooOld + "; whether its cuda-compat works depends on the GPU");
     }
     return driver.allGpusAre(Kind.DATACENTRE)
-        ? Verdict.of(
+        ? FitResult.of(
             Fit.FORWARD_COMPAT, "the image's cuda-compat " + cuda + " accepts R" + version.major())
-        : Verdict.unknownBuild(
+        : FitResult.unknownBuild(
             tooOld
                 + "; its cuda-compat is sure to work only on data-centre GPUs, so start it once to see");
   }

@@ -41,7 +41,7 @@ public final class GpuModels {
   }
 
   /** Each of the words ends with a space, so that a prefix of the text is a prefix of the words. */
-  private record Model(String words, Table.Row row) {}
+  private record Model(String words, DataTable.Row row) {}
 
   private GpuModels() {}
 
@@ -129,7 +129,7 @@ public final class GpuModels {
 
   private static List<Model> models(String table, int namesColumn) {
     List<Model> models = new ArrayList<>();
-    for (Table.Row row : Table.read(table, Function.identity())) {
+    for (DataTable.Row row : DataTable.read(table, Function.identity())) {
       for (String name : row.text(namesColumn).split(",")) {
         models.add(new Model(words(name), row));
       }

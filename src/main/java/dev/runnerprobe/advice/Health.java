@@ -18,7 +18,7 @@ public final class Health {
     UNKNOWN
   }
 
-  private record Check(String id, boolean nvidiaOnly, Consumer<Examination> rule) {}
+  private record Check(String id, boolean nvidiaOnly, Consumer<CheckContext> rule) {}
 
   private final Map<String, Status> statuses = new LinkedHashMap<>();
   private final List<Finding> findings = new ArrayList<>();
@@ -28,13 +28,13 @@ public final class Health {
   static Health of(Machine machine, Expectation expected, Selection selection) {
     Health health = new Health();
     boolean nvidia =
-        machine.isNvidia() || (machine.vendor() == null && !Condition.hasNoAccelerator(machine));
+        machine.isNvidia() || (machine.vendor() == null && !MachineState.hasNoAccelerator(machine));
     for (Check check : checks(expected, selection)) {
       if (nvidia || !check.nvidiaOnly) {
-        Examination examination = new Examination(machine);
-        check.rule.accept(examination);
-        health.findings.addAll(examination.findings());
-        examination.status().ifPresent(status -> health.statuses.put(check.id, status));
+        CheckContext context = new CheckContext(machine);
+        check.rule.accept(context);
+        health.findings.addAll(context.findings());
+        context.status().ifPresent(status -> health.statuses.put(check.id, status));
       }
     }
     return health;
@@ -44,8 +44,8 @@ public final class Health {
     return List.of(
         new Check("tool-answers", false, DriverChecks::toolAnswers),
         new Check("driver-versions", true, DriverChecks::versionsAgree),
-        new Check("gpu-count", false, exam -> DriverChecks.gpuCount(exam, expected)),
-        new Check("profile-fits", false, exam -> SelectionRules.profileFits(exam, selection)),
+        new Check("gpu-count", false, context -> DriverChecks.gpuCount(context, expected)),
+        new Check("profile-fits", false, context -> SelectionRules.profileFits(context, selection)),
         new Check("device-nodes", false, DriverChecks::deviceNodes),
         new Check("libcuda", true, LibraryChecks::libcuda),
         new Check("uncorrected-ecc", true, MemoryChecks::uncorrected),
@@ -69,7 +69,7 @@ public final class Health {
         new Check(
             "container-runtime",
             true,
-            exam -> HostChecks.containerRuntime(exam, selection.usesImage())));
+            context -> HostChecks.containerRuntime(context, selection.usesImage())));
   }
 
   /** The ids of the checks that came out so. One that does not apply is in no list. */

@@ -2,8 +2,8 @@ package dev.runnerprobe.advice;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.ProbeDetails;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -23,14 +23,15 @@ final class HostChecks {
 
   private HostChecks() {}
 
-  static void memoryLimits(Examination exam) {
-    Machine machine = exam.machine();
+  static void memoryLimits(CheckContext context) {
+    Machine machine = context.machine();
     // A pod's limits are of our making.
-    if (Condition.hasNoAccelerator(machine) || machine.pod() != null) {
-      exam.doesNotApply();
+    if (MachineState.hasNoAccelerator(machine) || machine.pod() != null) {
+      context.doesNotApply();
       return;
     }
-    exam.inspected(
+    context
+        .inspected(
             all ->
                 all.disks().stream()
                     .filter(disk -> disk.role().equals(SHM))
@@ -39,16 +40,17 @@ final class HostChecks {
         .filter(shm -> shm.sizeKib() < GIB_IN_KIB)
         .ifPresent(
             shm ->
-                exam.add(
+                context.add(
                     FindingKind.SHM_SMALL.found(
                         "/dev/shm is small, so data loaders and NCCL can run out of it.",
                         "/dev/shm has " + shm.sizeKib() / 1024 + " MiB",
                         "Start the container with --shm-size=8g or --ipc=host.")));
-    exam.inspected(Inspection::memlockKib)
+    context
+        .inspected(ProbeDetails::memlockKib)
         .filter(limit -> limit < LEAST_MEMLOCK_KIB && machine.gpusSeen().size() > 1)
         .ifPresent(
             limit ->
-                exam.add(
+                context.add(
                     FindingKind.MEMLOCK_LOW.found(
                         "Little memory may be locked, which stops NCCL over InfiniBand.",
                         "ulimit -l gives " + limit + " KiB",
@@ -59,7 +61,7 @@ final class HostChecks {
             .mapToLong(gpu -> requireNonNullElse(gpu.memoryTotalMib(), 0L))
             .sum();
     if (limit != null && limit < gpuMemory) {
-      exam.add(
+      context.add(
           FindingKind.MEMORY_LIMIT_LOW.found(
               "The job may use less host memory than its GPUs have.",
               "the cgroup allows " + limit + " MiB; the GPUs have " + gpuMemory + " MiB",
@@ -67,36 +69,36 @@ final class HostChecks {
     }
   }
 
-  static void disks(Examination exam) {
-    List<Inspection.Disk> disks = exam.inspected(Inspection::disks).orElse(List.of());
-    exam.need(disks.stream().filter(HostChecks::isWorkspace).findFirst().orElse(null));
+  static void disks(CheckContext context) {
+    List<ProbeDetails.Disk> disks = context.inspected(ProbeDetails::disks).orElse(List.of());
+    context.need(disks.stream().filter(HostChecks::isWorkspace).findFirst().orElse(null));
     String fix = "Remove old workspaces, caches and container images.";
     listed(disks, HostChecks::isFull)
         .ifPresent(
-            list -> exam.add(FindingKind.DISK_FULL.found("A disk is nearly full.", list, fix)));
+            list -> context.add(FindingKind.DISK_FULL.found("A disk is nearly full.", list, fix)));
     listed(disks, disk -> !isFull(disk) && isLow(disk))
         .ifPresent(
-            list -> exam.add(FindingKind.DISK_LOW.found("A disk is short of room.", list, fix)));
+            list -> context.add(FindingKind.DISK_LOW.found("A disk is short of room.", list, fix)));
   }
 
-  private static boolean isFull(Inspection.Disk disk) {
+  private static boolean isFull(ProbeDetails.Disk disk) {
     return (disk.usedPercent() >= FULL_PERCENT && disk.freeKib() < AMPLE_FREE_KIB)
         || (disk.usedPercent() >= LOW_PERCENT && disk.freeKib() < LEAST_FREE_KIB)
         || requireNonNullElse(disk.inodePercent(), 0) >= FULL_PERCENT;
   }
 
-  private static boolean isLow(Inspection.Disk disk) {
+  private static boolean isLow(ProbeDetails.Disk disk) {
     return disk.usedPercent() >= (disk.freeKib() < AMPLE_FREE_KIB ? LOW_PERCENT : FULL_PERCENT)
         || (isWorkspace(disk) && disk.freeKib() < LEAST_FREE_KIB)
         || requireNonNullElse(disk.inodePercent(), 0) >= LOW_PERCENT;
   }
 
-  private static boolean isWorkspace(Inspection.Disk disk) {
+  private static boolean isWorkspace(ProbeDetails.Disk disk) {
     return disk.role().equals("workspace");
   }
 
   private static Optional<String> listed(
-      List<Inspection.Disk> disks, Predicate<Inspection.Disk> kept) {
+      List<ProbeDetails.Disk> disks, Predicate<ProbeDetails.Disk> kept) {
     return disks.stream()
         .filter(disk -> !disk.role().equals(SHM))
         .filter(kept)
@@ -114,22 +116,23 @@ final class HostChecks {
         .reduce((a, b) -> a + "; " + b);
   }
 
-  static void containerRuntime(Examination exam, boolean usesImage) {
-    Inspection inspection = exam.machine().inspection();
-    Inspection.ContainerRuntime runtime = inspection == null ? null : inspection.containerRuntime();
+  static void containerRuntime(CheckContext context, boolean usesImage) {
+    ProbeDetails inspection = context.machine().inspection();
+    ProbeDetails.ContainerRuntime runtime =
+        inspection == null ? null : inspection.containerRuntime();
     if (runtime == null) {
       return;
     }
-    boolean inContainer = Boolean.TRUE.equals(exam.machine().host().container());
+    boolean inContainer = Boolean.TRUE.equals(context.machine().host().container());
     if (!runtime.dockerAnswers()) {
       if (!usesImage) {
-        exam.doesNotApply();
+        context.doesNotApply();
       }
     } else if (runtime.nvidiaSupport()) {
-      exam.need(runtime);
+      context.need(runtime);
     } else if (!inContainer) {
       // From inside a container, the tools of the daemon's host cannot be seen.
-      exam.add(
+      context.add(
           FindingKind.CONTAINER_RUNTIME
               .found(
                   "Docker runs here, but nothing was found that hands GPUs to containers.",

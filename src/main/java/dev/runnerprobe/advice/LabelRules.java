@@ -20,20 +20,20 @@ final class LabelRules {
 
   private final Machine machine;
   private final String name;
-  private final Label label;
+  private final LabelClaims label;
   private final Expectation expected;
   private final List<Finding> findings = new ArrayList<>();
 
   private LabelRules(Machine machine, @Nullable String name, Expectation expected) {
     this.machine = machine;
     this.name = requireNonNullElse(name, "");
-    this.label = Label.of(name);
+    this.label = LabelClaims.of(name);
     this.expected = expected;
   }
 
   static boolean expectsAccelerator(
       @Nullable String label, Expectation expected, @Nullable Profile profile) {
-    return Label.of(label).namesAccelerator()
+    return LabelClaims.of(label).namesAccelerator()
         || expected.gpu() != null
         || requireNonNullElse(expected.count(), 0) > 0
         || (profile != null && profile.vendor() != null && !profile.isCpu());

@@ -1,8 +1,8 @@
 package dev.runnerprobe.advice;
 
 import dev.runnerprobe.facts.CanaryRun;
-import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.text.Version;
 import java.util.Map;
 import java.util.Optional;
@@ -15,37 +15,37 @@ final class LibraryChecks {
 
   private LibraryChecks() {}
 
-  static void libcuda(Examination exam) {
-    Machine machine = exam.machine();
+  static void libcuda(CheckContext context) {
+    Machine machine = context.machine();
     String path = machine.software().libcuda();
     boolean ran = machine.ranKernel();
-    boolean found = exam.inspected(Inspection::libcudaFound).orElse(true);
+    boolean found = context.inspected(ProbeDetails::libcudaFound).orElse(true);
     if (!found && !ran) {
-      missing(exam);
+      missing(context);
     } else if (path != null && path.contains("/stubs/") && !ran) {
-      exam.add(
+      context.add(
           FindingKind.LIBCUDA_STUB.found(
               "The loader takes the toolkit's stub of libcuda, which runs nothing.",
               path,
               CudaErrors.fix(34)));
-    } else if (!Condition.isBroken(machine)) {
-      compat(machine, ran).ifPresent(exam::add);
+    } else if (!MachineState.isBroken(machine)) {
+      compat(machine, ran).ifPresent(context::add);
     }
   }
 
-  private static void missing(Examination exam) {
-    Machine machine = exam.machine();
-    Map<String, Boolean> nodes = exam.inspected(Inspection::deviceNodes).orElse(Map.of());
+  private static void missing(CheckContext context) {
+    Machine machine = context.machine();
+    Map<String, Boolean> nodes = context.inspected(ProbeDetails::deviceNodes).orElse(Map.of());
     CanaryRun canary = machine.canary();
     boolean loaded = canary != null && canary.libraryCuda() != null;
     // nvidia-smi gets its CUDA version from libcuda, which may lie where the probe does not look.
     if (machine.gpusSeen().isEmpty()
         || loaded
         || (machine.driverCuda() != null && !nodes.containsKey("/dev/nvidiactl"))) {
-      exam.need(null);
+      context.need(null);
       return;
     }
-    exam.add(
+    context.add(
         FindingKind.LIBCUDA_MISSING.found(
             "The loader finds no libcuda.so.1, so no CUDA program can start.",
             "not on LD_LIBRARY_PATH or in ldconfig -p",

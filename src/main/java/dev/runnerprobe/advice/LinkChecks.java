@@ -1,9 +1,9 @@
 package dev.runnerprobe.advice;
 
-import static dev.runnerprobe.advice.Values.number;
+import static dev.runnerprobe.advice.ReadingPredicates.number;
 
-import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
 import java.util.Map;
 
@@ -14,13 +14,16 @@ final class LinkChecks {
 
   private LinkChecks() {}
 
-  static void pcie(Examination exam) {
-    exam.gpus(
+  static void pcie(CheckContext context) {
+    context
+        .gpus(
             gpu ->
-                exam.need(gpu, Reading.PCIE_WIDTH)
+                context
+                    .need(gpu, Reading.PCIE_WIDTH)
                     .flatMap(
                         width ->
-                            exam.need(gpu, Reading.PCIE_WIDTH_MAX)
+                            context
+                                .need(gpu, Reading.PCIE_WIDTH_MAX)
                                 .filter(most -> number(width) < number(most))
                                 .map(most -> "x" + width + " of x" + most)))
         // Beside an Arm processor on one board, the GPU's traffic does not use PCIe.
@@ -30,7 +33,8 @@ final class LinkChecks {
             FindingKind.PCIE_NARROW,
             "The PCIe link of %s is narrower than it can be.",
             "Look again under load. If it stays narrow, reseat the card or use a wider slot.");
-    exam.gpusShowing(Reading.PCIE_GENERATION_MAX, any -> true)
+    context
+        .gpusShowing(Reading.PCIE_GENERATION_MAX, any -> true)
         .only(gpu -> !GpuModels.impliesArm(gpu))
         .only(
             gpu ->
@@ -42,16 +46,18 @@ final class LinkChecks {
             "Nothing, unless copies to the GPU are too slow.");
   }
 
-  static void fabric(Examination exam) {
-    Machine machine = exam.machine();
-    Inspection inspection = machine.inspection();
+  static void fabric(CheckContext context) {
+    Machine machine = context.machine();
+    ProbeDetails inspection = machine.inspection();
     boolean stated =
         machine.gpusSeen().stream()
             .anyMatch(gpu -> gpu.readings().containsKey(Reading.FABRIC_STATE));
     if (stated) {
-      exam.gpus(
+      context
+          .gpus(
               gpu ->
-                  exam.need(gpu, Reading.FABRIC_STATE)
+                  context
+                      .need(gpu, Reading.FABRIC_STATE)
                       .map(
                           state ->
                               state
@@ -66,20 +72,20 @@ final class LinkChecks {
               "The fabric is not ready on %s, so CUDA cannot start (error 802).",
               START_FABRIC);
     } else if (inspection != null && inspection.fabricManager() != null) {
-      fabricManager(exam, inspection.fabricManager());
+      fabricManager(context, inspection.fabricManager());
     } else if (inspection != null && inspection.deviceNodes() != null && !hasSwitch(machine)) {
-      exam.doesNotApply();
+      context.doesNotApply();
     }
   }
 
   /** A container or a Kubernetes operator can run the service out of systemd's sight. */
-  private static void fabricManager(Examination exam, String state) {
+  private static void fabricManager(CheckContext context, String state) {
 
-    if (state.equals("active") || exam.machine().ranKernel()) {
-      exam.need(state);
+    if (state.equals("active") || context.machine().ranKernel()) {
+      context.need(state);
     } else if (state.matches("inactive|failed")
-        && !Boolean.TRUE.equals(exam.machine().host().container())) {
-      exam.add(
+        && !Boolean.TRUE.equals(context.machine().host().container())) {
+      context.add(
           FindingKind.FABRIC_NOT_READY.found(
               "The fabric manager is not running, so CUDA cannot start (error 802).",
               "nvidia-fabricmanager is " + state,
@@ -87,24 +93,26 @@ final class LinkChecks {
     }
   }
 
-  static void nvlink(Examination exam) {
-    Machine machine = exam.machine();
+  static void nvlink(CheckContext context) {
+    Machine machine = context.machine();
     boolean linked =
         machine.gpusSeen().stream().anyMatch(gpu -> number(gpu, Reading.NVLINKS_ACTIVE) > 0);
     if (!linked && machine.inspection() != null && machine.gpusSeen().size() == 1) {
-      exam.doesNotApply();
+      context.doesNotApply();
     }
     // Cards without a bridge have every link inactive.
     if (!linked && !hasSwitch(machine)) {
       return;
     }
-    exam.gpusWhere(Reading.NVLINKS_INACTIVE, Values.above(0))
+    context
+        .gpusWhere(Reading.NVLINKS_INACTIVE, ReadingPredicates.above(0))
         .only(gpu -> hasSwitch(machine) || number(gpu, Reading.NVLINKS_ACTIVE) > 0)
         .report(
             FindingKind.NVLINK_DOWN,
             "Some NVLinks of %s are inactive.",
             "Unless this machine has only part of the board, reset its GPUs and check the bridges.");
-    exam.gpusShowing(Reading.NVLINK_ERRORS, Values.above(0))
+    context
+        .gpusShowing(Reading.NVLINK_ERRORS, ReadingPredicates.above(0))
         .report(
             FindingKind.NVLINK_ERRORS,
             "The NVLinks of %s have counted errors.",
@@ -112,7 +120,7 @@ final class LinkChecks {
   }
 
   private static boolean hasSwitch(Machine machine) {
-    Inspection inspection = machine.inspection();
+    ProbeDetails inspection = machine.inspection();
     Map<String, Boolean> nodes = inspection == null ? null : inspection.deviceNodes();
     return nodes != null && nodes.keySet().stream().anyMatch(node -> node.contains("nvswitch"));
   }

@@ -1,8 +1,8 @@
 package dev.runnerprobe.advice;
 
-import static dev.runnerprobe.advice.Values.YES;
-import static dev.runnerprobe.advice.Values.above;
-import static dev.runnerprobe.advice.Values.is;
+import static dev.runnerprobe.advice.ReadingPredicates.YES;
+import static dev.runnerprobe.advice.ReadingPredicates.above;
+import static dev.runnerprobe.advice.ReadingPredicates.is;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Reading;
@@ -30,64 +30,73 @@ final class MemoryChecks {
 
   private MemoryChecks() {}
 
-  static void uncorrected(Examination exam) {
-    exam.gpusWhere(Reading.ECC_UNCORRECTED, above(0))
+  static void uncorrected(CheckContext context) {
+    context
+        .gpusWhere(Reading.ECC_UNCORRECTED, above(0))
         .report(
             FindingKind.ECC_UNCORRECTED,
             "The memory of %s has errors that ECC could not correct.",
             RESET + " Replace it if they come back.");
-    exam.gpusShowing(Reading.ECC_UNCORRECTED_LIFETIME, above(0))
-        .only(gpu -> Values.number(gpu, Reading.ECC_UNCORRECTED) == 0)
+    context
+        .gpusShowing(Reading.ECC_UNCORRECTED_LIFETIME, above(0))
+        .only(gpu -> ReadingPredicates.number(gpu, Reading.ECC_UNCORRECTED) == 0)
         .report(
             FindingKind.ECC_HISTORY,
             "The memory of %s had uncorrected errors before the last reset.",
             "Nothing, unless the count grows.");
   }
 
-  static void eccMode(Examination exam) {
-    exam.gpusWhere(Reading.ECC_MODE, is("Disabled"))
+  static void eccMode(CheckContext context) {
+    context
+        .gpusWhere(Reading.ECC_MODE, is("Disabled"))
         .only(gpu -> GpuModels.kind(gpu) == GpuModels.Kind.DATACENTRE)
         .report(
             FindingKind.ECC_OFF,
             "ECC is off on %s, so memory errors go unseen.",
             "Run nvidia-smi -e 1, then reboot.");
-    StateChecks.pendingChange(exam, "ECC", Reading.ECC_MODE, Reading.ECC_MODE_PENDING);
-    exam.gpusShowing(Reading.ECC_CORRECTED, above(CORRECTED_LIMIT))
+    StateChecks.pendingChange(context, "ECC", Reading.ECC_MODE, Reading.ECC_MODE_PENDING);
+    context
+        .gpusShowing(Reading.ECC_CORRECTED, above(CORRECTED_LIMIT))
         .report(
             FindingKind.ECC_CORRECTED,
             "ECC has corrected very many errors on %s.",
             "Run dcgmi diag -r 3, and plan to replace it.");
   }
 
-  static void sram(Examination exam) {
-    exam.gpusWhere(Reading.SRAM_THRESHOLD_EXCEEDED, YES)
+  static void sram(CheckContext context) {
+    context
+        .gpusWhere(Reading.SRAM_THRESHOLD_EXCEEDED, YES)
         .report(FindingKind.SRAM_LIMIT, "The SRAM errors of %s are past NVIDIA's limit.", REPLACE);
   }
 
-  static void rowRemapping(Examination exam) {
-    if (allGpus(exam, AMPERE::isAbove)) {
-      exam.doesNotApply();
+  static void rowRemapping(CheckContext context) {
+    if (allGpus(context, AMPERE::isAbove)) {
+      context.doesNotApply();
     }
-    exam.gpusWhere(Reading.ROW_REMAP_PENDING, YES.or(above(0)))
+    context
+        .gpusWhere(Reading.ROW_REMAP_PENDING, YES.or(above(0)))
         .report(
             FindingKind.ROW_REMAP_PENDING,
             "A bad memory row of %s stays in use until a reset.",
             RESET);
-    exam.gpusWhere(Reading.ROW_REMAP_FAILURE, YES.or(above(0)))
+    context
+        .gpusWhere(Reading.ROW_REMAP_FAILURE, YES.or(above(0)))
         .report(
             FindingKind.ROW_REMAP_FAILED, "A bad memory row of %s could not be remapped.", REPLACE);
   }
 
-  static void retiredPages(Examination exam) {
-    if (allGpus(exam, capability -> capability.atLeast(AMPERE))) {
-      exam.doesNotApply();
+  static void retiredPages(CheckContext context) {
+    if (allGpus(context, capability -> capability.atLeast(AMPERE))) {
+      context.doesNotApply();
     }
-    exam.gpusWhere(Reading.RETIRED_PAGES_PENDING, YES)
+    context
+        .gpusWhere(Reading.RETIRED_PAGES_PENDING, YES)
         .report(
             FindingKind.PAGE_RETIREMENT_PENDING,
             "A bad memory page of %s stays in use until a reset.",
             RESET);
-    exam.gpus(
+    context
+        .gpus(
             gpu ->
                 Optional.of(retired(gpu))
                     .filter(count -> count > RETIRED_WARNING)
@@ -101,12 +110,12 @@ final class MemoryChecks {
 
   private static long retired(Gpu gpu) {
     // A count that is missing is NaN, which becomes zero.
-    return (long) Values.number(gpu, Reading.RETIRED_PAGES_SINGLE_BIT)
-        + (long) Values.number(gpu, Reading.RETIRED_PAGES_DOUBLE_BIT);
+    return (long) ReadingPredicates.number(gpu, Reading.RETIRED_PAGES_SINGLE_BIT)
+        + (long) ReadingPredicates.number(gpu, Reading.RETIRED_PAGES_DOUBLE_BIT);
   }
 
-  private static boolean allGpus(Examination exam, Predicate<Version> test) {
-    List<Gpu> gpus = exam.machine().gpusSeen();
+  private static boolean allGpus(CheckContext context, Predicate<Version> test) {
+    List<Gpu> gpus = context.machine().gpusSeen();
     return !gpus.isEmpty()
         && gpus.stream()
             .allMatch(

@@ -39,7 +39,7 @@ final class PodRules {
               machine.gpusComplete()
                   ? "Nothing."
                   : "Nothing. To check every GPU, probe the node with --ssh."));
-    } else if (!Condition.isBroken(machine) && !machine.shows(Symptom.Kind.TRANSCRIPT_CUT)) {
+    } else if (!MachineState.isBroken(machine) && !machine.shows(Symptom.Kind.TRANSCRIPT_CUT)) {
       findings.add(
           FindingKind.GPU_NOT_IN_POD.found(
               "The pod asked for a GPU, but no tool in it shows one.",

@@ -10,10 +10,10 @@ public final class Pool {
   private Pool() {}
 
   /** One assessment for each machine. All recommend the same: a profile that fits every one. */
-  public static List<Assessment> assess(List<Machine> machines, Question question) {
+  public static List<Assessment> assess(List<Machine> machines, Criteria criteria) {
     List<Selection> alone =
-        machines.stream().map(machine -> Selection.of(machine, question)).toList();
-    List<Choice> worst = new ArrayList<>(alone.get(0).choices());
+        machines.stream().map(machine -> Selection.of(machine, criteria)).toList();
+    List<FittedProfile> worst = new ArrayList<>(alone.get(0).choices());
     for (Selection selection : alone) {
       for (int i = 0; i < worst.size(); i++) {
         worst.set(i, worse(worst.get(i), selection.choices().get(i)));
@@ -22,7 +22,7 @@ public final class Pool {
     boolean cpuAllowed =
         alone.stream()
             .allMatch(selection -> selection.best() != null && selection.best().profile().isCpu());
-    int best = Choice.best(worst, cpuAllowed).map(worst::indexOf).orElse(-1);
+    int best = FittedProfile.best(worst, cpuAllowed).map(worst::indexOf).orElse(-1);
     boolean open =
         worst.stream()
             .anyMatch(choice -> !choice.profile().isCpu() && choice.verdict().fit() == Fit.UNKNOWN);
@@ -31,15 +31,15 @@ public final class Pool {
       Selection own = alone.get(i);
       Selection shared = own.inPool(best < 0 ? null : own.choices().get(best), open);
       assessments.add(
-          Assessment.of(machines.get(i), question, shared, differences(machines.size())));
+          Assessment.of(machines.get(i), criteria, shared, differences(machines.size())));
     }
     return assessments;
   }
 
   /** Fits are declared best first; one that is ruled out outranks one that is unknown. */
-  private static Choice worse(Choice one, Choice other) {
-    Comparator<Choice> badness =
-        Comparator.comparing((Choice choice) -> choice.verdict().fit() == Fit.INCOMPATIBLE)
+  private static FittedProfile worse(FittedProfile one, FittedProfile other) {
+    Comparator<FittedProfile> badness =
+        Comparator.comparing((FittedProfile choice) -> choice.verdict().fit() == Fit.INCOMPATIBLE)
             .thenComparing(choice -> choice.verdict().fit());
     return badness.compare(other, one) > 0 ? other : one;
   }

@@ -28,7 +28,7 @@ final class RocmFit {
     this.code = code;
   }
 
-  static Verdict judge(Machine machine, Profile profile) {
+  static FitResult judge(Machine machine, Profile profile) {
     Version release = profile.version();
     List<String> archs = profile.definition().archs();
     RocmCode code;
@@ -37,27 +37,27 @@ final class RocmFit {
     } else if (release != null) {
       code = RocmCode.of(profile, release);
     } else {
-      return Verdict.unknownBuild(
+      return FitResult.unknownBuild(
           "neither its name, pins nor image show a ROCm version; give it an sdk: or archs: key in"
               + " the settings");
     }
     if (machine.gpusSeen().isEmpty()) {
-      return Verdict.unknown("no GPU is named; rocminfo lists them");
+      return FitResult.unknown("no GPU is named; rocminfo lists them");
     }
     RocmFit fit = new RocmFit(machine, profile, code);
     return fit.withIntegrated(fit.judgeCards(), machine.gpusSeen());
   }
 
-  private Verdict judgeCards() {
-    List<Verdict> each = gpus.stream().map(this::judge).toList();
-    Verdict all = Verdict.all(each);
+  private FitResult judgeCards() {
+    List<FitResult> each = gpus.stream().map(this::judge).toList();
+    FitResult all = FitResult.all(each);
     return all.fit() == Fit.INCOMPATIBLE && each.stream().anyMatch(one -> one.fit().runs())
         ? all.note("or hide that GPU from jobs with ROCR_VISIBLE_DEVICES")
         : all;
   }
 
   /** A processor's own graphics matter only as device 0, which programs take by default. */
-  private Verdict withIntegrated(Verdict cards, List<Gpu> all) {
+  private FitResult withIntegrated(FitResult cards, List<Gpu> all) {
     Optional<Gpu> uncovered =
         all.stream().filter(gpu -> !gpus.contains(gpu) && !judge(gpu).fit().runs()).findFirst();
     if (!cards.fit().runs() || uncovered.isEmpty()) {
@@ -65,17 +65,17 @@ final class RocmFit {
     }
     String graphics = "the processor's own graphics (" + GpuModels.gfx(uncovered.get()) + ")";
     return uncovered.get().equals(all.get(0))
-        ? Verdict.unknownBuild(
+        ? FitResult.unknownBuild(
             "it covers the cards, but a job may take "
                 + graphics
                 + ", which are listed first; hide them with ROCR_VISIBLE_DEVICES")
         : cards.note("it does not cover " + graphics + ", which ROCR_VISIBLE_DEVICES can hide");
   }
 
-  private Verdict judge(Gpu gpu) {
+  private FitResult judge(Gpu gpu) {
     String gfx = GpuModels.gfx(gpu);
     if (gfx == null) {
-      return Verdict.unknown(
+      return FitResult.unknown(
           "the gfx target of " + gpu.title() + " is not known; rocminfo gives it");
     }
     List<GfxTarget> suitable =
@@ -84,23 +84,23 @@ final class RocmFit {
       return byFeatures(gfx, suitable);
     }
     if (code.open() || suits(code.targets().possible(), gfx)) {
-      return Verdict.unknownBuild(
+      return FitResult.unknownBuild(
               "we do not know whether " + code.subject() + " has code for " + gfx)
           .note(code.open() ? "" : alternative().orElse(""))
           .note("put the build's gfx targets under archs:");
     }
     String lacks = code.origin() == Origin.RELEASE ? " does not support " : " has no code for ";
-    return Verdict.incompatible(code.subject() + lacks + gfx)
+    return FitResult.incompatible(code.subject() + lacks + gfx)
         .note(alternative().orElse("build from source for it, and list it under archs:"));
   }
 
-  private Verdict byFeatures(String gfx, List<GfxTarget> suitable) {
+  private FitResult byFeatures(String gfx, List<GfxTarget> suitable) {
     if (FEATURE_SETTINGS.stream()
         .allMatch(settings -> suitable.stream().anyMatch(target -> target.allows(settings)))) {
       String has = code.origin() == Origin.THIRD_PARTY ? " should have" : " has";
-      return Verdict.of(Fit.NATIVE, code.subject() + has + " code for " + gfx);
+      return FitResult.of(Fit.NATIVE, code.subject() + has + " code for " + gfx);
     }
-    return Verdict.unknownBuild(
+    return FitResult.unknownBuild(
         "%s has only %s, which runs where rocminfo's ISA name shows the same features"
             .formatted(
                 code.subject(),

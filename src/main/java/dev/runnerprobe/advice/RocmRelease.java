@@ -8,7 +8,7 @@ import java.util.Optional;
 record RocmRelease(Version version, List<String> words) {
   /** Oldest first. */
   static final List<RocmRelease> ALL =
-      Table.read("rocm.txt", row -> new RocmRelease(row.version(0), row.words(1)));
+      DataTable.read("rocm.txt", row -> new RocmRelease(row.version(0), row.words(1)));
 
   /** This very update if it is listed, else its minor release. */
   static Optional<RocmRelease> of(Version release) {

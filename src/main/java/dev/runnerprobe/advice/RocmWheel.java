@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 record RocmWheel(Version torch, Version rocm, List<String> words) {
   /** By torch release, then by index, oldest first. */
   static final List<RocmWheel> ALL =
-      Table.read("rocm-wheels.txt", Function.identity()).stream()
+      DataTable.read("rocm-wheels.txt", Function.identity()).stream()
           .flatMap(
               row ->
                   row.versions(1).stream()
                       .map(rocm -> new RocmWheel(row.version(0), rocm, row.words(2))))
           .toList();
 
-  private static final List<Table.Row> ADDED =
-      Table.read("rocm-nightlies.txt", Function.identity());
+  private static final List<DataTable.Row> ADDED =
+      DataTable.read("rocm-nightlies.txt", Function.identity());
 
   /** The builders' images have to be rebuilt before a new target reaches the nightlies. */
   private static final int DAYS_TO_REACH_NIGHTLIES = 4;
@@ -44,7 +44,7 @@ record RocmWheel(Version torch, Version rocm, List<String> words) {
   TargetList<GfxTarget> targetsOn(LocalDate day) {
     List<GfxTarget> known = new ArrayList<>(targets().known());
     List<GfxTarget> possible = new ArrayList<>(targets().possible());
-    for (Table.Row row : ADDED) {
+    for (DataTable.Row row : ADDED) {
       LocalDate added = row.day(0);
       for (GfxTarget target : TargetList.parse(row.words(1), ArchList::gfx).known()) {
         if (!day.isAfter(added)) {

@@ -16,17 +16,17 @@ final class SdkFit {
 
   private SdkFit() {}
 
-  static Verdict judge(Machine machine, Profile profile) {
+  static FitResult judge(Machine machine, Profile profile) {
     Version wanted = profile.version();
     if (wanted == null) {
-      return Verdict.of(
+      return FitResult.of(
           Fit.NATIVE,
           "the vendor matches; the profile names no version, so no version was checked");
     }
     String installed = machine.software().sdk();
     Matcher parts = INSTALLED.matcher(requireNonNullElse(installed, ""));
     if (!parts.matches()) {
-      return Verdict.unknown(
+      return FitResult.unknown(
           "it wants SDK "
               + wanted
               + ", and the installed version is not shown; a probe reads it from the SDK's folder");
@@ -40,11 +40,11 @@ final class SdkFit {
                 ".",
                 Arrays.copyOf(numbers, Math.min(numbers.length, Math.max(3, wanted.length())))));
     if (head.equals(wanted) && !PRERELEASE.matcher(parts.group(2)).matches()) {
-      return Verdict.of(Fit.NATIVE, "SDK " + installed + " is installed");
+      return FitResult.of(Fit.NATIVE, "SDK " + installed + " is installed");
     }
     String differ = "it wants SDK " + wanted + ", and " + installed + " is installed";
     return found.majorMinor().equals(wanted.majorMinor())
-        ? Verdict.of(Fit.MINOR_COMPAT, differ)
-        : Verdict.incompatible(differ).note("install SDK " + wanted);
+        ? FitResult.of(Fit.MINOR_COMPAT, differ)
+        : FitResult.incompatible(differ).note("install SDK " + wanted);
   }
 }

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param acceleratorExpected whether the label or the settings name one
  */
 record Selection(
-    List<Choice> choices,
-    @Nullable Choice best,
-    @Nullable Choice expected,
+    List<FittedProfile> choices,
+    @Nullable FittedProfile best,
+    @Nullable FittedProfile expected,
     boolean acceleratorExpected,
     Veto veto) {
 
@@ -24,33 +24,37 @@ record Selection(
     UNKNOWN
   }
 
-  static Selection of(Machine machine, Question question) {
-    List<Choice> choices =
-        question.candidates().profiles().stream().map(profile -> choice(machine, profile)).toList();
-    ProfileDefinition wanted = question.expectedProfile();
-    Choice expected = wanted == null ? null : choice(machine, wanted);
+  static Selection of(Machine machine, Criteria criteria) {
+    List<FittedProfile> choices =
+        criteria.candidates().profiles().stream().map(profile -> choice(machine, profile)).toList();
+    ProfileDefinition wanted = criteria.expectedProfile();
+    FittedProfile expected = wanted == null ? null : choice(machine, wanted);
     boolean accelerator =
         LabelRules.expectsAccelerator(
-            question.label(), question.expected(), expected == null ? null : expected.profile());
-    boolean cpuAllowed = Condition.hasNoAccelerator(machine) && !accelerator;
+            criteria.label(), criteria.expected(), expected == null ? null : expected.profile());
+    boolean cpuAllowed = MachineState.hasNoAccelerator(machine) && !accelerator;
     return new Selection(
-        choices, Choice.best(choices, cpuAllowed).orElse(null), expected, accelerator, Veto.NONE);
+        choices,
+        FittedProfile.best(choices, cpuAllowed).orElse(null),
+        expected,
+        accelerator,
+        Veto.NONE);
   }
 
   /** With the choice for a whole pool in place of this machine's own. */
-  Selection inPool(@Nullable Choice shared, boolean open) {
+  Selection inPool(@Nullable FittedProfile shared, boolean open) {
     Veto why = shared != null || best == null ? Veto.NONE : open ? Veto.UNKNOWN : Veto.RULED_OUT;
     return new Selection(choices, shared, expected, acceleratorExpected, why);
   }
 
-  private static Choice choice(Machine machine, ProfileDefinition definition) {
+  private static FittedProfile choice(Machine machine, ProfileDefinition definition) {
     Profile profile = ProfileResolver.resolve(definition);
-    return new Choice(profile, Fits.judge(machine, profile));
+    return new FittedProfile(profile, ProfileFitter.judge(machine, profile));
   }
 
   /** Whether this machine's jobs run in a container image. */
   boolean usesImage() {
-    Choice used = expected != null ? expected : best;
+    FittedProfile used = expected != null ? expected : best;
     return used != null && used.profile().image() != null;
   }
 }

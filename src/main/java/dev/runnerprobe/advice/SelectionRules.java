@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 final class SelectionRules {
   private SelectionRules() {}
 
-  static void profileFits(Examination exam, Selection selection) {
-    Machine machine = exam.machine();
-    Choice best = exam.need(selection.best()).orElse(null);
+  static void profileFits(CheckContext context, Selection selection) {
+    Machine machine = context.machine();
+    FittedProfile best = context.need(selection.best()).orElse(null);
     if (best == null) {
-      noChoice(machine, selection).ifPresent(exam::add);
+      noChoice(machine, selection).ifPresent(context::add);
     } else if (best.isLastResort()) {
-      exam.add(
+      context.add(
           FindingKind.MINOR_COMPAT_ONLY.found(
               "No candidate is native here; "
                   + best.profile().name()
@@ -29,8 +29,8 @@ final class SelectionRules {
                   ? "Build binaries for this GPU and rely on no PTX, or upgrade the driver, or add an older profile."
                   : "Install the SDK version that it names, or add a profile for the installed one."));
     }
-    if (selection.expected() != null && !Condition.isBroken(machine)) {
-      expected(selection.expected(), best).ifPresent(exam::add);
+    if (selection.expected() != null && !MachineState.isBroken(machine)) {
+      expected(selection.expected(), best).ifPresent(context::add);
     }
   }
 
@@ -46,7 +46,7 @@ final class SelectionRules {
               null,
               "See the entries of its other machines."));
     }
-    if (Condition.hasNoAccelerator(machine) && selection.acceleratorExpected()) {
+    if (MachineState.hasNoAccelerator(machine) && selection.acceleratorExpected()) {
       return Optional.of(
           FindingKind.GPU_MISSING.found(
               "The label or the settings name an accelerator, but the probe saw none.",
@@ -54,12 +54,12 @@ final class SelectionRules {
               "Check which machine has this label, and that its container or virtual machine is given the GPU."));
     }
     // These have findings of their own.
-    if (Condition.isBroken(machine) || machine.shows(Symptom.Kind.SEVERAL_MACHINES)) {
+    if (MachineState.isBroken(machine) || machine.shows(Symptom.Kind.SEVERAL_MACHINES)) {
       return Optional.empty();
     }
-    List<Choice> real =
+    List<FittedProfile> real =
         selection.choices().stream().filter(choice -> !choice.profile().isCpu()).toList();
-    Optional<Choice> open =
+    Optional<FittedProfile> open =
         (real.isEmpty() ? selection.choices() : real)
             .stream().filter(choice -> choice.verdict().fit() == Fit.UNKNOWN).findFirst();
     if (open.isPresent()) {
@@ -86,7 +86,7 @@ final class SelectionRules {
                 : "Add one with --profile or --profiles-from, or under profiles: in the settings."));
   }
 
-  private static Optional<Finding> expected(Choice expected, @Nullable Choice best) {
+  private static Optional<Finding> expected(FittedProfile expected, @Nullable FittedProfile best) {
     String name = expected.profile().name();
     if (best != null && best.profile().name().equals(name)) {
       return Optional.empty();

@@ -1,13 +1,13 @@
 package dev.runnerprobe.advice;
 
-import static dev.runnerprobe.advice.Values.is;
-import static dev.runnerprobe.advice.Values.number;
+import static dev.runnerprobe.advice.ReadingPredicates.is;
+import static dev.runnerprobe.advice.ReadingPredicates.number;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.facts.Gpu;
-import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.PodShare;
+import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,16 +27,18 @@ final class StateChecks {
 
   private StateChecks() {}
 
-  static void recovery(Examination exam) {
-    exam.gpus(
+  static void recovery(CheckContext context) {
+    context
+        .gpus(
             gpu -> {
               Reading reading =
                   gpu.readings().containsKey(Reading.RECOVERY_ACTION)
                       ? Reading.RECOVERY_ACTION
                       : Reading.RESET_REQUIRED;
-              return exam.need(gpu, reading)
+              return context
+                  .need(gpu, reading)
                   .filter(is("None").or(is("No")).negate())
-                  .map(value -> Examination.quote(reading, value));
+                  .map(value -> CheckContext.quote(reading, value));
             })
         .report(
             FindingKind.RECOVERY_NEEDED,
@@ -44,16 +46,16 @@ final class StateChecks {
             MemoryChecks.RESET);
   }
 
-  static void xids(Examination exam) {
-    List<Inspection.Xid> events = exam.inspected(Inspection::xids).orElse(List.of());
-    Predicate<Inspection.Xid> fatal =
+  static void xids(CheckContext context) {
+    List<ProbeDetails.Xid> events = context.inspected(ProbeDetails::xids).orElse(List.of());
+    Predicate<ProbeDetails.Xid> fatal =
         event -> !event.onSwitch() && FATAL_XIDS.contains(event.code());
-    Predicate<Inspection.Xid> byProgram =
+    Predicate<ProbeDetails.Xid> byProgram =
         event -> !event.onSwitch() && PROGRAM_XIDS.contains(event.code());
     listed(events, fatal)
         .ifPresent(
             list ->
-                exam.add(
+                context.add(
                     FindingKind.XID_FATAL.found(
                         "The kernel has logged a serious GPU fault since boot.",
                         list,
@@ -61,7 +63,7 @@ final class StateChecks {
     listed(events, fatal.or(byProgram).negate())
         .ifPresent(
             list ->
-                exam.add(
+                context.add(
                     FindingKind.XID.found(
                         "The kernel has logged GPU events since boot.",
                         list,
@@ -69,7 +71,7 @@ final class StateChecks {
     listed(events, byProgram)
         .ifPresent(
             list ->
-                exam.add(
+                context.add(
                     FindingKind.XID
                         .found(
                             "Programs have crashed on the GPU since boot.",
@@ -79,7 +81,7 @@ final class StateChecks {
   }
 
   private static Optional<String> listed(
-      List<Inspection.Xid> events, Predicate<Inspection.Xid> kept) {
+      List<ProbeDetails.Xid> events, Predicate<ProbeDetails.Xid> kept) {
     return events.stream()
         .filter(kept)
         .map(
@@ -94,15 +96,16 @@ final class StateChecks {
         .reduce((a, b) -> a + "; " + b);
   }
 
-  static void persistence(Examination exam) {
-    if (new CudaDriver(exam.machine()).isWindows()) {
-      exam.doesNotApply();
+  static void persistence(CheckContext context) {
+    if (new CudaDriver(context.machine()).isWindows()) {
+      context.doesNotApply();
       return;
     }
-    exam.gpusWhere(Reading.PERSISTENCE_MODE, is("Disabled"))
+    context
+        .gpusWhere(Reading.PERSISTENCE_MODE, is("Disabled"))
         .infoIf(
             gpu ->
-                exam.machine().inspection() == null
+                context.machine().inspection() == null
                     || GpuModels.kind(gpu) != GpuModels.Kind.DATACENTRE)
         .report(
             FindingKind.PERSISTENCE_OFF,
@@ -110,22 +113,25 @@ final class StateChecks {
             "Enable nvidia-persistenced, or run nvidia-smi -pm 1.");
   }
 
-  static void modes(Examination exam) {
-    exam.gpusShowing(Reading.MIG_MODE, is("Enabled"))
-        .only(gpu -> exam.need(gpu, Reading.MIG_DEVICES).filter(is("0")).isPresent())
+  static void modes(CheckContext context) {
+    context
+        .gpusShowing(Reading.MIG_MODE, is("Enabled"))
+        .only(gpu -> context.need(gpu, Reading.MIG_DEVICES).filter(is("0")).isPresent())
         .report(
             FindingKind.MIG_NO_INSTANCE,
             "MIG is on for %s with no instance, so CUDA sees no device there.",
             "Create one (nvidia-smi mig -cgi PROFILE -C), or switch MIG off.");
-    pendingChange(exam, "MIG", Reading.MIG_MODE, Reading.MIG_MODE_PENDING);
-    exam.gpusWhere(Reading.COMPUTE_MODE, is("Prohibited"))
+    pendingChange(context, "MIG", Reading.MIG_MODE, Reading.MIG_MODE_PENDING);
+    context
+        .gpusWhere(Reading.COMPUTE_MODE, is("Prohibited"))
         .report(
             FindingKind.COMPUTE_PROHIBITED,
             "No program may compute on %s.",
             "Run nvidia-smi -c DEFAULT.");
-    exam.gpusShowing(
+    context
+        .gpusShowing(
             Reading.COMPUTE_MODE, mode -> mode.toLowerCase(Locale.ROOT).startsWith("exclusive"))
-        .only(gpu -> !hasMps(exam.machine(), gpu))
+        .only(gpu -> !hasMps(context.machine(), gpu))
         .report(
             FindingKind.COMPUTE_EXCLUSIVE,
             "Only one process at a time may use %s, so parallel tests fail.",
@@ -138,8 +144,9 @@ final class StateChecks {
         || (machine.pod() != null && machine.pod().mps());
   }
 
-  static void pendingChange(Examination exam, String mode, Reading current, Reading pending) {
-    exam.gpusShowing(pending, any -> true)
+  static void pendingChange(CheckContext context, String mode, Reading current, Reading pending) {
+    context
+        .gpusShowing(pending, any -> true)
         .only(
             gpu ->
                 gpu.readings().containsKey(current)
@@ -150,15 +157,16 @@ final class StateChecks {
             "Reset it now, or set the mode back.");
   }
 
-  static void leftovers(Examination exam) {
-    PodShare pod = exam.machine().pod();
-    exam.machine().gpusSeen().forEach(gpu -> exam.need(gpu.memoryUsedMib()));
-    exam.gpus(gpu -> Optional.of(use(gpu)).filter(any -> isInUse(gpu)))
+  static void leftovers(CheckContext context) {
+    PodShare pod = context.machine().pod();
+    context.machine().gpusSeen().forEach(gpu -> context.need(gpu.memoryUsedMib()));
+    context
+        .gpus(gpu -> Optional.of(use(gpu)).filter(any -> isInUse(gpu)))
         // People paste nvidia-smi while their own work runs, and a desktop holds memory too.
         .infoIf(
             gpu ->
-                exam.machine().inspection() == null
-                    || (pod != null && (pod.shared() || hasMps(exam.machine(), gpu)))
+                context.machine().inspection() == null
+                    || (pod != null && (pod.shared() || hasMps(context.machine(), gpu)))
                     || (!computes(gpu) && GpuModels.kind(gpu) != GpuModels.Kind.DATACENTRE))
         .report(
             FindingKind.GPU_IN_USE,

@@ -1,6 +1,6 @@
 package dev.runnerprobe.advice;
 
-import static dev.runnerprobe.advice.Values.number;
+import static dev.runnerprobe.advice.ReadingPredicates.number;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Reading;
@@ -27,13 +27,14 @@ final class ThermalChecks {
 
   private ThermalChecks() {}
 
-  static void throttling(Examination exam) {
-    exam.gpus(
+  static void throttling(CheckContext context) {
+    context
+        .gpus(
             gpu -> {
-              exam.need(gpu, Reading.HW_SLOWDOWN);
+              context.need(gpu, Reading.HW_SLOWDOWN);
               return SLOWDOWNS.stream()
                   .filter(reading -> "Active".equalsIgnoreCase(gpu.readings().get(reading)))
-                  .map(reading -> Examination.quote(reading, "Active"))
+                  .map(reading -> CheckContext.quote(reading, "Active"))
                   .reduce((a, b) -> a + ", " + b);
             })
         .report(
@@ -42,9 +43,9 @@ final class ThermalChecks {
             "Check the cooling and the power cables. If a second probe shows it too, take it out of service.");
   }
 
-  static void temperature(Examination exam) {
-    exam.machine().gpusSeen().forEach(gpu -> exam.need(gpu, Reading.TEMPERATURE));
-    Suspects all = exam.gpus(ThermalChecks::temperatures);
+  static void temperature(CheckContext context) {
+    context.machine().gpusSeen().forEach(gpu -> context.need(gpu, Reading.TEMPERATURE));
+    AffectedGpus all = context.gpus(ThermalChecks::temperatures);
     all.only(ThermalChecks::isCritical)
         .report(
             FindingKind.TEMPERATURE_CRITICAL,
@@ -58,13 +59,16 @@ final class ThermalChecks {
         .report(FindingKind.TEMPERATURE_HIGH, "The temperature of %s is high.", COOL);
   }
 
-  static void powerLimit(Examination exam) {
-    exam.gpus(
+  static void powerLimit(CheckContext context) {
+    context
+        .gpus(
             gpu ->
-                exam.need(gpu, Reading.POWER_LIMIT)
+                context
+                    .need(gpu, Reading.POWER_LIMIT)
                     .flatMap(
                         limit ->
-                            exam.need(gpu, Reading.POWER_DEFAULT_LIMIT)
+                            context
+                                .need(gpu, Reading.POWER_DEFAULT_LIMIT)
                                 .filter(usual -> number(limit) < POWER_SHARE * number(usual))
                                 .map(usual -> limit + " W of " + usual + " W")))
         .report(
@@ -88,7 +92,7 @@ final class ThermalChecks {
         .flatMap(
             reading ->
                 Stream.ofNullable(gpu.readings().get(reading))
-                    .map(value -> Examination.quote(reading, value)))
+                    .map(value -> CheckContext.quote(reading, value)))
         .reduce((a, b) -> a + ", " + b);
   }
 }

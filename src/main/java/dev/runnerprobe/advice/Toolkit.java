@@ -22,7 +22,7 @@ record Toolkit(
 
   /** Oldest first. */
   static final List<Toolkit> ALL =
-      Table.read(
+      DataTable.read(
           "toolkits.txt",
           row ->
               new Toolkit(

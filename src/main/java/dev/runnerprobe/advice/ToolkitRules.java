@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ToolkitRules {
   private ToolkitRules() {}
 
-  static List<Finding> findings(Machine machine, @Nullable Choice best, YearMonth today) {
+  static List<Finding> findings(Machine machine, @Nullable FittedProfile best, YearMonth today) {
     if (!machine.isNvidia()) {
       return List.of();
     }

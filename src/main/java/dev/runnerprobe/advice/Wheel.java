@@ -13,7 +13,7 @@ record Wheel(
 
   /** By index, then by release, oldest first. */
   static final List<Wheel> ALL =
-      Table.read(
+      DataTable.read(
           "wheels.txt",
           row ->
               new Wheel(row.version(0), row.versions(1), row.words(2), row.words(3), row.words(4)));

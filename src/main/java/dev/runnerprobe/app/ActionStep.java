@@ -13,7 +13,7 @@ import dev.runnerprobe.publish.Annotation;
 import dev.runnerprobe.publish.Annotation.Level;
 import dev.runnerprobe.publish.StepOutputs;
 import dev.runnerprobe.publish.StepSummary;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.LocalTransport;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One step of the action: it hears what its command finds, and hands that to the runner. */
-public final class ActionStep implements Caller {
+public final class ActionStep implements CommandListener {
   private static final String FORK =
       "This run is for a pull request from a fork, so its token is read-only: it can neither"
           + " comment nor dispatch a probe. Use a /probe comment, or run this after the merge.";
@@ -44,7 +44,7 @@ public final class ActionStep implements Caller {
       "Which GPUs are free is unknown: their use could not be read, or the job's visible devices"
           + " cannot be matched to their indexes.";
 
-  private final Surroundings surroundings;
+  private final CommandContext context;
   private final boolean onHost;
   private final @Nullable String token;
   private final List<Annotation> remarks = new ArrayList<>();
@@ -55,20 +55,20 @@ public final class ActionStep implements Caller {
   private int leastCode = ExitCode.OK;
 
   /** {@code onHost} says that this is the job's own machine, and not the action's container. */
-  public ActionStep(Surroundings surroundings, boolean onHost, @Nullable String token) {
-    this.surroundings = surroundings;
+  public ActionStep(CommandContext context, boolean onHost, @Nullable String token) {
+    this.context = context;
     this.onHost = onHost;
     this.token = token;
   }
 
   /** What the step's command is to run in. */
-  public Surroundings inside() {
-    Map<String, String> environment = new HashMap<>(surroundings.environment());
+  public CommandContext inside() {
+    Map<String, String> environment = new HashMap<>(context.environment());
     environment.remove("INPUT_TOKEN");
-    if (surroundings.variable("GITHUB_API_URL") == null) {
+    if (context.variable("GITHUB_API_URL") == null) {
       environment.put("GITHUB_API_URL", Server.ofHost("github.com").toString());
     }
-    return surroundings.forCaller(this, environment);
+    return context.forCaller(this, environment);
   }
 
   /**
@@ -77,14 +77,13 @@ public final class ActionStep implements Caller {
    * @param repository the one that the command was told to use, if any
    */
   public @Nullable Integer triggeringIssue(@Nullable String repository) {
-    if (repository != null
-        && !repository.equalsIgnoreCase(surroundings.variable("GITHUB_REPOSITORY"))) {
+    if (repository != null && !repository.equalsIgnoreCase(context.variable("GITHUB_REPOSITORY"))) {
       throw new InputException(
           "comment: true means an issue of this workflow's repository, but repo is "
               + repository
               + "; give comment a number");
     }
-    Trigger trigger = Trigger.of(surroundings);
+    Trigger trigger = Trigger.of(context);
     Integer number = trigger.number();
     if (number == null && trigger.head() != null) {
       return pullRequest(trigger.head());
@@ -144,7 +143,7 @@ public final class ActionStep implements Caller {
   @Override
   public void created(Path path) {
     if (!onHost) {
-      new WorkspaceOwner(surroundings.workingFolder()).take(path);
+      new WorkspaceOwner(context.workingFolder()).take(path);
     }
   }
 
@@ -162,7 +161,7 @@ public final class ActionStep implements Caller {
    */
   public int finish(int exitCode, @Nullable String saved, @Nullable String config) {
     if (ranSteps && !onHost) {
-      new WorkspaceOwner(surroundings.workingFolder()).takeAllSince(start);
+      new WorkspaceOwner(context.workingFolder()).takeAllSince(start);
     }
     if (denied) {
       attempt(this::explainFork);
@@ -182,7 +181,7 @@ public final class ActionStep implements Caller {
     if (found != null) {
       all.addAll(Annotation.of(found));
     }
-    Annotation.commands(all).forEach(line -> surroundings.out().printMasked(line + "\n"));
+    Annotation.commands(all).forEach(line -> context.out().printMasked(line + "\n"));
     return Math.max(exitCode, leastCode);
   }
 
@@ -191,10 +190,9 @@ public final class ActionStep implements Caller {
       return name -> new StepOutputs.RunsOn(List.of(name), null);
     }
     Settings settings =
-        SettingsFile.load(
-            surroundings.workingFolder(), config == null ? null : Path.of(config), null);
+        SettingsFile.load(context.workingFolder(), config == null ? null : Path.of(config), null);
     return name -> {
-      Target target = Targets.named(name, settings);
+      Target target = ConfiguredTargets.named(name, settings);
       return new StepOutputs.RunsOn(
           Stream.of(target.joinedLabels().split(","))
               .map(String::strip)
@@ -205,24 +203,24 @@ public final class ActionStep implements Caller {
   }
 
   private void explainFork() {
-    if (Trigger.of(surroundings).fork()) {
+    if (Trigger.of(context).fork()) {
       remarks.add(0, Annotation.remark(Level.ERROR, FORK));
     }
   }
 
   private ReportFile reportFile() {
-    Path workspace = surroundings.workingFolder();
-    String temporary = surroundings.variable("RUNNER_TEMP");
+    Path workspace = context.workingFolder();
+    String temporary = context.variable("RUNNER_TEMP");
     return new ReportFile(
         inside(), onHost && temporary != null ? workspace.resolve(temporary) : workspace, onHost);
   }
 
-  private void addFreeGpus(Node node, Map<String, String> outputs) {
+  private void addFreeGpus(MachineEntry node, Map<String, String> outputs) {
     if (!onHost) {
       remark(Level.WARNING, CONTAINED);
       return;
     }
-    List<Integer> free = FreeGpus.of(node.facts(), surroundings.environment());
+    List<Integer> free = FreeGpus.of(node.facts(), context.environment());
     if (free == null) {
       remark(Level.NOTICE, UNKNOWN_GPUS);
       return;
@@ -232,13 +230,13 @@ public final class ActionStep implements Caller {
   }
 
   private void append(String variable, String text) {
-    String file = surroundings.variable(variable);
+    String file = context.variable(variable);
     if (file == null || text.isEmpty()) {
       return;
     }
     try {
       Files.write(
-          surroundings.workingFolder().resolve(file),
+          context.workingFolder().resolve(file),
           text.getBytes(UTF_8),
           StandardOpenOption.CREATE,
           StandardOpenOption.APPEND);
@@ -261,6 +259,6 @@ public final class ActionStep implements Caller {
   }
 
   private void remark(Level level, String message) {
-    remarks.add(Annotation.remark(level, surroundings.masks().apply(message)));
+    remarks.add(Annotation.remark(level, context.masks().apply(message)));
   }
 }

@@ -6,7 +6,7 @@ import dev.runnerprobe.advice.Finding;
 import dev.runnerprobe.advice.Severity;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.MachineReader;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture.Remark;
@@ -24,20 +24,17 @@ import org.jspecify.annotations.Nullable;
 public final class Analyze {
   private static final String STANDARD_INPUT = "-";
 
-  private final Judge judge;
-  private final Delivery delivery;
+  private final MachineReports judge;
+  private final ReportSender sender;
   private final ForgeOptions forge;
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   public Analyze(
-      ProfileOptions profiles,
-      OutputOptions output,
-      ForgeOptions forge,
-      Surroundings surroundings) {
-    this.judge = new Judge(profiles, surroundings);
-    this.delivery = new Delivery(output, surroundings);
+      ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
+    this.judge = new MachineReports(profiles, context);
+    this.sender = new ReportSender(output, context);
     this.forge = forge;
-    this.surroundings = surroundings;
+    this.context = context;
   }
 
   /**
@@ -51,15 +48,14 @@ public final class Analyze {
       throw new InputException("standard input (-) can be read only once");
     }
     files.forEach(
-        file ->
-            surroundings.files().input(Path.of(file.equals(STANDARD_INPUT) ? "/dev/stdin" : file)));
-    List<Node> nodes = new ArrayList<>();
+        file -> context.files().input(Path.of(file.equals(STANDARD_INPUT) ? "/dev/stdin" : file)));
+    List<MachineEntry> nodes = new ArrayList<>();
     int exitCode = ExitCode.OK;
     for (String file : files) {
       try {
         nodes.add(node(file, label));
       } catch (InputException e) {
-        surroundings.complain(e);
+        context.complain(e);
         exitCode = ExitCode.BAD_INPUT;
       }
     }
@@ -67,16 +63,15 @@ public final class Analyze {
         ? exitCode
         : Math.max(
             exitCode,
-            delivery.send(
-                judge.report(nodes), "analyze", () -> Forge.connect(forge, surroundings)));
+            sender.send(judge.report(nodes), "analyze", () -> Forge.connect(forge, context)));
   }
 
-  private Node node(String file, @Nullable String givenLabel) {
+  private MachineEntry node(String file, @Nullable String givenLabel) {
     String name = file.equals(STANDARD_INPUT) ? "stdin" : file;
     RefusalReader jobs = new RefusalReader();
     Machine machine =
         file.equals(STANDARD_INPUT)
-            ? MachineReader.read(name, surroundings.in(), jobs)
+            ? MachineReader.read(name, context.in(), jobs)
             : read(file, jobs);
     // Where another job's script ran, the machine may be that job's.
     Remark refusal = machine != null && jobs.anyScriptRan() ? null : jobs.refusal();
@@ -88,12 +83,12 @@ public final class Analyze {
     List<Finding> remarks =
         refusal == null ? List.of() : List.of(Sample.finding(refusal, Severity.ERROR));
     return machine == null
-        ? Node.unjudged(origin, Node.UNREACHABLE, remarks)
+        ? MachineEntry.unjudged(origin, MachineEntry.UNREACHABLE, remarks)
         : judge.node(origin, machine, label, remarks);
   }
 
   private @Nullable Machine read(String file, RefusalReader jobs) {
-    Path path = surroundings.workingFolder().resolve(file);
+    Path path = context.workingFolder().resolve(file);
     if (Files.isDirectory(path)) {
       throw new InputException("cannot read " + file + ": it is a folder; name the files in it");
     }

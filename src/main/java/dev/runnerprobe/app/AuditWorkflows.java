@@ -14,7 +14,7 @@ import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Plan;
 import dev.runnerprobe.workflow.Problem;
-import dev.runnerprobe.workflow.Start;
+import dev.runnerprobe.workflow.TriggerInputs;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class AuditWorkflows {
   private final List<Path> paths;
   private final Settings settings;
-  private final Delivery delivery;
+  private final ReportSender sender;
   private final ForgeOptions forge;
-  private final Surroundings surroundings;
+  private final CommandContext context;
   private final WorkflowFiles files;
 
   /** A file's plan, or why it has none: errors, or a note if it is skipped. */
@@ -38,13 +38,13 @@ public final class AuditWorkflows {
       ProfileOptions profiles,
       OutputOptions output,
       ForgeOptions forge,
-      Surroundings surroundings) {
+      CommandContext context) {
     this.paths = paths;
-    this.settings = settings(paths, profiles, surroundings.workingFolder());
-    this.delivery = new Delivery(output, surroundings);
+    this.settings = settings(paths, profiles, context.workingFolder());
+    this.sender = new ReportSender(output, context);
     this.forge = forge;
-    this.surroundings = surroundings;
-    this.files = new WorkflowFiles(surroundings);
+    this.context = context;
+    this.files = new WorkflowFiles(context);
   }
 
   /** Returns the exit code. A file that cannot be read does not cost the others their findings. */
@@ -52,7 +52,7 @@ public final class AuditWorkflows {
     Inventory inventory =
         inventoryFile == null
             ? new Inventory(List.of())
-            : Inventories.read(inventoryFile, settings, surroundings);
+            : Inventories.read(inventoryFile, settings, context);
     List<Path> found = files.under(paths);
     if (found.isEmpty()) {
       throw new InputException(
@@ -61,12 +61,12 @@ public final class AuditWorkflows {
                   ? ".github/workflows; run this in a repository, or name them"
                   : paths));
     }
-    settings.files().forEach(surroundings.files()::input);
-    found.forEach(surroundings.files()::input);
+    settings.files().forEach(context.files()::input);
+    found.forEach(context.files()::input);
     List<Read> reads = found.parallelStream().map(this::read).toList();
     List<String> errors = reads.stream().flatMap(read -> read.errors.stream()).distinct().toList();
     Stream.concat(reads.stream().flatMap(read -> read.notes.stream()), errors.stream())
-        .forEach(line -> surroundings.err().println(Escape.terminal(line)));
+        .forEach(line -> context.err().println(Escape.terminal(line)));
     List<Plan> plans = reads.stream().flatMap(read -> Stream.ofNullable(read.plan)).toList();
     if (plans.isEmpty() && !errors.isEmpty()) {
       return ExitCode.BAD_INPUT;
@@ -83,10 +83,10 @@ public final class AuditWorkflows {
     List<Mapping> mappings =
         audit.mappings().stream().map(mapped -> mapping(mapped, inventoryFile != null)).toList();
     int exitCode =
-        delivery.send(
-            Report.ofAudit(surroundings.clock().instant(), notes, mappings),
+        sender.send(
+            Report.ofAudit(context.clock().instant(), notes, mappings),
             "audit",
-            () -> Forge.connect(forge, surroundings));
+            () -> Forge.connect(forge, context));
     return errors.isEmpty() ? exitCode : Math.max(exitCode, ExitCode.BAD_INPUT);
   }
 
@@ -107,7 +107,7 @@ public final class AuditWorkflows {
 
   private Read read(Path file) {
     try {
-      Plan plan = files.plan(file, Start.ANY);
+      Plan plan = files.plan(file, TriggerInputs.ANY);
       if (plan.disabled()) {
         String note = ": skipped: it has no trigger (on:) or no job, so GitHub runs none of it";
         return new Read(null, List.of(), List.of(plan.file() + note));

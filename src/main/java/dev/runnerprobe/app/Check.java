@@ -10,13 +10,13 @@ import dev.runnerprobe.checks.CheckTranscript;
 import dev.runnerprobe.checks.TestCase;
 import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.probe.ProbeWorkflow;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.LocalTransport;
-import dev.runnerprobe.transport.Spools;
+import dev.runnerprobe.transport.OutputBuffers;
+import dev.runnerprobe.transport.RemoteScript;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,9 +28,9 @@ import java.util.Optional;
 
 /** Runs a project's test cases on machines, and reports on both. */
 public final class Check {
-  private final Surroundings surroundings;
-  private final Survey survey;
-  private final Delivery delivery;
+  private final CommandContext context;
+  private final Prober prober;
+  private final ReportSender sender;
   private final Cases cases;
   private final Path root;
 
@@ -40,13 +40,13 @@ public final class Check {
       ProfileOptions profiles,
       OutputOptions output,
       ForgeOptions forge,
-      Surroundings surroundings) {
-    this.surroundings = surroundings;
-    this.survey = new Survey(profiles, forge, surroundings);
-    this.delivery = new Delivery(output, surroundings);
-    Path here = surroundings.workingFolder();
+      CommandContext context) {
+    this.context = context;
+    this.prober = new Prober(profiles, forge, context);
+    this.sender = new ReportSender(output, context);
+    Path here = context.workingFolder();
     Cases all = CaseFiles.read(here, selection.paths(), this::warn);
-    all.inOrder().forEach(each -> surroundings.files().input(Path.of(each.position().file())));
+    all.inOrder().forEach(each -> context.files().input(Path.of(each.position().file())));
     this.cases = all.select(selection.suites(), selection.ids(), selection.tags());
     this.root =
         RepositoryRoot.find(here)
@@ -57,21 +57,21 @@ public final class Check {
   /** Returns the exit code. */
   public int run(ProbeRequest targets) throws InterruptedException {
     Path temporary =
-        Optional.ofNullable(surroundings.variable("TMPDIR"))
+        Optional.ofNullable(context.variable("TMPDIR"))
             .map(Path::of)
             .filter(Files::isWritable)
             .orElse(Path.of(System.getProperty("java.io.tmpdir")));
-    List<Node> nodes = new ArrayList<>();
-    try (Spools spools = new Spools(temporary)) {
-      Mission mission = mission(targets, spools);
-      surroundings.err().println("Running " + mission.errand().what());
-      for (List<Capture> samples : survey.gather(mission)) {
-        nodes.add(node(samples.get(0), spools));
+    List<MachineEntry> nodes = new ArrayList<>();
+    try (OutputBuffers buffers = new OutputBuffers(temporary)) {
+      Mission mission = mission(targets, buffers);
+      context.err().println("Running " + mission.script().what());
+      for (List<Capture> samples : prober.gather(mission)) {
+        nodes.add(node(samples.get(0), buffers));
       }
     } catch (IOException e) {
       throw InputException.cannot("keep the steps' output in", temporary, e);
     }
-    return delivery.send(survey.judge().report(nodes), "check", survey::forge);
+    return sender.send(prober.judge().report(nodes), "check", prober::forge);
   }
 
   /** Prints what {@link #run} would do. */
@@ -81,17 +81,17 @@ public final class Check {
       say("%s %s (%s, %s)".formatted(each.id(), each.name(), each.suite(), each.position().file()));
       each.steps().forEach(step -> say("  - " + step.name()));
     }
-    survey.describe(mission(targets, Spools.NONE));
-    delivery.describe();
+    prober.describe(mission(targets, OutputBuffers.NONE));
+    sender.describe();
   }
 
-  private Mission mission(ProbeRequest targets, Spools spools) {
+  private Mission mission(ProbeRequest targets, OutputBuffers buffers) {
     Duration timeout =
         requireNonNullElse(targets.timeout(), ProbeRequest.USUAL_TIMEOUT.plus(cases.limit()));
     int count = cases.inOrder().size();
     return new Mission(
         new RunnerRequest(
-            targets.runners(survey.settings()),
+            targets.runners(prober.settings()),
             1,
             ProbeWorkflow.CHECK_FILE_NAME,
             targets.ref(),
@@ -102,26 +102,23 @@ public final class Check {
             timeout,
             cases),
         targets.namesNoTarget()
-            ? List.of(new LocalTransport(root, surroundings.environment(), surroundings.progress()))
-            : targets.transports(root, surroundings),
-        new Errand(
+            ? List.of(new LocalTransport(root, context.environment(), context.progress()))
+            : targets.transports(root, context),
+        new RemoteScript(
             CheckWorkflow.script(cases, false),
             count + (count == 1 ? " test case" : " test cases"),
             targets.queueTimeout(),
             timeout,
-            surroundings.timeLimit(),
-            CheckScript.milestones(cases),
-            spools,
-            surroundings.clock()));
+            context.timeLimit(),
+            CheckScript.markers(cases),
+            buffers,
+            context.clock()));
   }
 
-  private Node node(Capture capture, Spools spools) throws IOException {
+  private MachineEntry node(Capture capture, OutputBuffers buffers) throws IOException {
     CheckTranscript transcript =
         new CheckTranscript(
-            () -> spools.open(capture),
-            cases.inOrder(),
-            surroundings.masks(),
-            surroundings.timeLimit());
+            () -> buffers.open(capture), cases.inOrder(), context.masks(), context.timeLimit());
     List<CaseVerdict> verdicts = cases.inOrder().stream().map(transcript::verdict).toList();
     Capture machine = capture.withText(transcript.machine());
     if (transcript.ranUnmasked()) {
@@ -133,7 +130,7 @@ public final class Check {
               .map(machine::with)
               .orElse(machine);
     }
-    return survey
+    return prober
         .judge()
         .nodes(List.of(machine))
         .get(0)
@@ -141,10 +138,10 @@ public final class Check {
   }
 
   private void say(String line) {
-    surroundings.out().println(Escape.terminal(line));
+    context.out().println(Escape.terminal(line));
   }
 
   private void warn(String message) {
-    surroundings.err().println(Escape.terminal("Warning: " + message));
+    context.err().println(Escape.terminal("Warning: " + message));
   }
 }

@@ -2,16 +2,13 @@ package dev.runnerprobe.app;
 
 /** Probes machines and reports on them. */
 public final class Dispatch {
-  private final Survey survey;
-  private final Delivery delivery;
+  private final Prober prober;
+  private final ReportSender sender;
 
   public Dispatch(
-      ProfileOptions profiles,
-      OutputOptions output,
-      ForgeOptions forge,
-      Surroundings surroundings) {
-    this.survey = new Survey(profiles, forge, surroundings);
-    this.delivery = new Delivery(output, surroundings);
+      ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
+    this.prober = new Prober(profiles, forge, context);
+    this.sender = new ReportSender(output, context);
   }
 
   /** Returns the exit code. */
@@ -21,12 +18,12 @@ public final class Dispatch {
 
   /** The command's name chooses the comment to keep up to date. */
   public int run(ProbeRequest targets, String command) throws InterruptedException {
-    return delivery.send(survey.run(targets, 1), command, survey::forge);
+    return sender.send(prober.run(targets, 1), command, prober::forge);
   }
 
   /** Prints what {@link #run} would do. */
   public void describe(ProbeRequest targets) {
-    survey.describe(targets, 1);
-    delivery.describe();
+    prober.describe(targets, 1);
+    sender.describe();
   }
 }

@@ -6,9 +6,9 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.text.InputException;
-import dev.runnerprobe.transport.Leg;
-import dev.runnerprobe.transport.Order;
-import dev.runnerprobe.workflow.Dispatchable;
+import dev.runnerprobe.transport.DispatchRequest;
+import dev.runnerprobe.transport.ProbeJob;
+import dev.runnerprobe.workflow.DispatchInputs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param read false where the workflow's file could not be read, and its inputs are assumed
  */
 record DispatchPlan(
-    List<Order> orders, Map<String, ForgeException> refused, Dispatchable workflow, boolean read) {
+    List<DispatchRequest> requests,
+    Map<String, ForgeException> refused,
+    DispatchInputs workflow,
+    boolean read) {
   /** Means nothing to a shell, quoted or not. */
   private static final Pattern PLAIN = Pattern.compile("\\w[\\w.:+/@=-]{0,255}");
 
@@ -36,8 +39,8 @@ record DispatchPlan(
 
   private static final int INPUT_CHARACTERS = 65_535;
 
-  private static final Dispatchable CONVENTIONAL =
-      new Dispatchable(
+  private static final DispatchInputs CONVENTIONAL =
+      new DispatchInputs(
           List.of("runner"), List.of(), "runner", true, true, List.of(), null, false, false);
 
   /** Throws {@link InputException} for what is wrong whatever the server says. */
@@ -89,7 +92,7 @@ record DispatchPlan(
     String file = fileName(request);
     boolean ours = file.equals(ProbeWorkflow.FILE_NAME);
     String text = source == null && ours ? ProbeWorkflow.text() : source;
-    Dispatchable workflow = text == null ? CONVENTIONAL : Dispatchable.parse(file, text);
+    DispatchInputs workflow = text == null ? CONVENTIONAL : DispatchInputs.parse(file, text);
     if (workflow == null) {
       throw new ForgeException(
           "not-dispatchable",
@@ -103,7 +106,7 @@ record DispatchPlan(
     checkInputs(request, workflow, text != null);
     Routing routing = new Routing(file, requireNonNullElse(text, ""), source != null, gitea);
     Map<String, ForgeException> refused = new LinkedHashMap<>();
-    List<Leg> legs = new ArrayList<>();
+    List<ProbeJob> legs = new ArrayList<>();
     for (Target target : request.targets().stream().distinct().toList()) {
       try {
         legs.addAll(Collections.nCopies(request.samples(), routing.leg(target)));
@@ -118,12 +121,12 @@ record DispatchPlan(
             && request.artifact() == null
             && workflow.idInput() != null
             && !request.inputs().containsKey(workflow.idInput());
-    List<List<Leg>> dispatches =
+    List<List<ProbeJob>> dispatches =
         together ? Routing.matrices(legs) : legs.stream().map(List::of).toList();
     boolean verbatim = workflow.labelVerbatim() || routing.hasTable();
-    List<Order> orders =
+    List<DispatchRequest> requests =
         dispatches.stream().map(each -> order(request, workflow, ref, each, verbatim)).toList();
-    return new DispatchPlan(orders, refused, workflow, source != null);
+    return new DispatchPlan(requests, refused, workflow, source != null);
   }
 
   private static void checkLabels(RunnerRequest request, boolean plain) {
@@ -141,7 +144,7 @@ record DispatchPlan(
     }
   }
 
-  private static void checkInputs(RunnerRequest request, Dispatchable workflow, boolean known) {
+  private static void checkInputs(RunnerRequest request, DispatchInputs workflow, boolean known) {
     for (String name : request.inputs().keySet()) {
       boolean targets = name.equals("targets") && ProbeWorkflow.isOurs(fileName(request));
       if (targets || name.equalsIgnoreCase(workflow.labelInput())) {
@@ -155,11 +158,15 @@ record DispatchPlan(
     }
   }
 
-  private static Order order(
-      RunnerRequest request, Dispatchable workflow, String ref, List<Leg> legs, boolean verbatim) {
+  private static DispatchRequest order(
+      RunnerRequest request,
+      DispatchInputs workflow,
+      String ref,
+      List<ProbeJob> legs,
+      boolean verbatim) {
     String file = fileName(request);
     Map<String, String> inputs = new LinkedHashMap<>();
-    Leg first = legs.get(0);
+    ProbeJob first = legs.get(0);
     String label = first.sent().get(0);
     if (legs.size() > 1 || first.sent().size() > 1) {
       inputs.put("targets", Routing.json(legs));
@@ -187,6 +194,6 @@ record DispatchPlan(
       }
     }
 
-    return new Order(legs, legs.size() > 1, file, ref, inputs, verbatim, id);
+    return new DispatchRequest(legs, legs.size() > 1, file, ref, inputs, verbatim, id);
   }
 }

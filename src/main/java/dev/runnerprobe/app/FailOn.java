@@ -1,6 +1,6 @@
 package dev.runnerprobe.app;
 
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.RunInfo;
 
@@ -32,17 +32,17 @@ public enum FailOn {
   private int ofNodes(Report report) {
     // In a fleet's report, which alone has drift, a label at work is no failure.
     return report.nodes().stream()
-        .filter(node -> report.drift() == null || !node.status().equals(Node.BUSY))
+        .filter(node -> report.drift() == null || !node.status().equals(MachineEntry.BUSY))
         .mapToInt(this::exitCode)
         .max()
         .orElse(ExitCode.OK);
   }
 
-  private int exitCode(Node node) {
+  private int exitCode(MachineEntry node) {
     if (!node.reached() || node.hasUnfinishedChecks()) {
       return ExitCode.NO_ANSWER;
     }
-    if (node.status().equals(Node.ERROR) || node.nothingFits() || node.hasFailedCheck()) {
+    if (node.status().equals(MachineEntry.ERROR) || node.nothingFits() || node.hasFailedCheck()) {
       return this == NEVER ? ExitCode.OK : ExitCode.BAD_NEWS;
     }
     // Checks answer their own question, whether or not the facts show a profile.

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Probes every label, and says what has changed. */
 public final class Fleet {
   private final FleetOptions options;
-  private final Surroundings surroundings;
-  private final Survey survey;
-  private final Delivery delivery;
+  private final CommandContext context;
+  private final Prober prober;
+  private final ReportSender sender;
   private final FleetFiles files;
   private int exitCode = ExitCode.OK;
 
@@ -23,43 +23,42 @@ public final class Fleet {
       ProfileOptions profiles,
       OutputOptions output,
       ForgeOptions forge,
-      Surroundings surroundings) {
-    this(options, output, new Survey(profiles, forge, surroundings), surroundings);
+      CommandContext context) {
+    this(options, output, new Prober(profiles, forge, context), context);
   }
 
-  Fleet(FleetOptions options, OutputOptions output, Survey survey, Surroundings surroundings) {
+  Fleet(FleetOptions options, OutputOptions output, Prober prober, CommandContext context) {
     this.options = options;
-    this.surroundings = surroundings;
-    this.survey = survey;
-    this.delivery = new Delivery(output, surroundings);
-    this.files = new FleetFiles(options.baseline(), output, surroundings);
+    this.context = context;
+    this.prober = prober;
+    this.sender = new ReportSender(output, context);
+    this.files = new FleetFiles(options.baseline(), output, context);
   }
 
   /** Returns the exit code. */
   public int run(ProbeRequest flags) throws InterruptedException {
     if (options.dashboard()) {
-      survey.forge();
+      prober.forge();
     }
     FleetLabels labels = flags.namesNoTarget() ? labels(flags) : null;
     Report found =
-        survey.run(labels == null ? flags : flags.withLabels(labels.all()), options.samples());
-    found =
-        delivery.mask(labels == null ? found : found.withListed(labels.listed()), survey::forge);
+        prober.run(labels == null ? flags : flags.withLabels(labels.all()), options.samples());
+    found = sender.mask(labels == null ? found : found.withListed(labels.listed()), prober::forge);
     Dashboard dashboard = dashboard();
     if (dashboard != null && dashboard.lostItsState()) {
-      surroundings.err().println("An edit has damaged the dashboard's state, so it starts afresh.");
+      context.err().println("An edit has damaged the dashboard's state, so it starts afresh.");
     }
     FleetState onDashboard = dashboard == null ? FleetState.EMPTY : dashboard.state();
-    Report report = files.update(found, onDashboard, delivery::write);
+    Report report = files.update(found, onDashboard, sender::write);
     if (labels != null) {
       sayUnprobed(report, onDashboard.merged(FleetState.of(report)));
     }
-    exitCode = Math.max(exitCode, delivery.comment(report, "fleet", survey::forge));
+    exitCode = Math.max(exitCode, sender.comment(report, "fleet", prober::forge));
     try {
       if (dashboard != null) {
-        surroundings
+        context
             .err()
-            .println(Escape.terminal("Dashboard: " + survey.forge().publish(dashboard, report)));
+            .println(Escape.terminal("Dashboard: " + prober.forge().publish(dashboard, report)));
       }
     } catch (NoAnswerException e) {
       failed(e);
@@ -69,16 +68,16 @@ public final class Fleet {
 
   /** Prints what {@link #run} would do. */
   public void describe(ProbeRequest flags) {
-    survey.describe(
+    prober.describe(
         flags.namesNoTarget() ? flags.withLabels(labels(flags).all()) : flags, options.samples());
-    delivery.describe();
+    sender.describe();
     if (options.dashboard()) {
-      surroundings.out().println("Would keep the dashboard issue up to date");
+      context.out().println("Would keep the dashboard issue up to date");
     }
   }
 
   private FleetLabels labels(ProbeRequest flags) {
-    FleetLabels labels = FleetLabels.find(flags, survey, this::known, surroundings);
+    FleetLabels labels = FleetLabels.find(flags, prober, this::known, context);
     exitCode = labels.listFailed() ? ExitCode.NO_ANSWER : exitCode;
     return labels;
   }
@@ -92,7 +91,7 @@ public final class Fleet {
   /** Null where none is kept, or it cannot be read. */
   private @Nullable Dashboard dashboard() {
     try {
-      return options.dashboard() ? survey.forge().dashboard() : null;
+      return options.dashboard() ? prober.forge().dashboard() : null;
     } catch (NoAnswerException e) {
       failed(e);
       return null;
@@ -107,7 +106,7 @@ public final class Fleet {
                     report.nodes().stream().noneMatch(node -> node.place().equalsIgnoreCase(label)))
             .toList();
     if (!unprobed.isEmpty()) {
-      surroundings
+      context
           .err()
           .println(
               Escape.terminal(
@@ -117,7 +116,7 @@ public final class Fleet {
   }
 
   private void failed(NoAnswerException cause) {
-    surroundings.complain(cause);
+    context.complain(cause);
     exitCode = ExitCode.NO_ANSWER;
   }
 }

@@ -20,26 +20,26 @@ import org.jspecify.annotations.Nullable;
  * updates.
  */
 final class FleetFiles {
-  private final Surroundings surroundings;
+  private final CommandContext context;
   private final @Nullable Path save;
   private final boolean hasBaseline;
   private final boolean savesToBaseline;
   private @Nullable Report baseline;
 
   /** Throws {@link InputException} for a baseline that cannot be read. */
-  FleetFiles(@Nullable Path baselineFile, OutputOptions output, Surroundings surroundings) {
-    this.surroundings = surroundings;
+  FleetFiles(@Nullable Path baselineFile, OutputOptions output, CommandContext context) {
+    this.context = context;
     this.save = output.save();
     this.hasBaseline = baselineFile != null;
     this.savesToBaseline =
-        baselineFile != null && save != null && surroundings.files().isSame(baselineFile, save);
+        baselineFile != null && save != null && context.files().isSame(baselineFile, save);
     if (baselineFile == null) {
       return;
     }
-    surroundings.files().input(baselineFile, "--save");
-    Path path = surroundings.workingFolder().resolve(baselineFile);
+    context.files().input(baselineFile, "--save");
+    Path path = context.workingFolder().resolve(baselineFile);
     if (savesToBaseline && !Files.exists(path)) {
-      surroundings
+      context
           .err()
           .println(Escape.terminal("There is no " + baselineFile + " yet; this run makes it."));
     } else {
@@ -72,18 +72,18 @@ final class FleetFiles {
               Stream.concat(Stream.ofNullable(saved), Stream.ofNullable(baseline)).toList()) {
             report = FleetState.carryOver(earlier, report);
           }
-          report = ReportMasking.apply(report, surroundings.masks());
+          report = ReportMasking.apply(report, context.masks());
           writer.accept(report);
           return report;
         };
     return save == null
         ? update.get()
-        : FileUpdateLock.hold(surroundings.outputFile(save), surroundings.timeLimit(), update);
+        : FileUpdateLock.hold(context.outputFile(save), context.timeLimit(), update);
   }
 
   /** Null where the file is new, or holds no report. */
   private @Nullable Report saved() {
-    Path path = save == null ? null : surroundings.workingFolder().resolve(save);
+    Path path = save == null ? null : context.workingFolder().resolve(save);
     try {
       return path != null && Files.isRegularFile(path)
           ? ReportJson.read(path, path.toString())

@@ -24,10 +24,10 @@ record FleetLabels(List<String> all, Set<String> listed, boolean listFailed) {
    * fails.
    */
   static FleetLabels find(
-      ProbeRequest flags, Survey survey, Supplier<FleetState> known, Surroundings surroundings) {
-    Settings settings = survey.settings();
-    ForgeRunners.Labels list =
-        survey.forge().runners().listedLabels(flags.runnerRequest(settings, 1));
+      ProbeRequest flags, Prober prober, Supplier<FleetState> known, CommandContext context) {
+    Settings settings = prober.settings();
+    ActionsTransport.Labels list =
+        prober.forge().runners().listedLabels(flags.runnerRequest(settings, 1));
     Set<String> listed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     listed.addAll(list.labels());
     ForgeException failure = list.failure();
@@ -36,7 +36,7 @@ record FleetLabels(List<String> all, Set<String> listed, boolean listFailed) {
     List<String> remembered = failure == null ? List.of() : known.get().labels(failure.isDenied());
     boolean failed = failure != null && (!failure.isDenied() || !remembered.isEmpty());
     if (failure != null && failed) {
-      surroundings.complain(
+      context.complain(
           new NoAnswerException(
               "cannot list the runners, so only the labels that were known before are probed: "
                   + failure.explanation(),
@@ -46,7 +46,7 @@ record FleetLabels(List<String> all, Set<String> listed, boolean listFailed) {
     all.forEach(listed::remove);
     listed.stream().filter(label -> !settings.isDisabled(label)).forEach(all::add);
     if (all.isEmpty()) {
-      all.addAll(new WorkflowFiles(surroundings).labels());
+      all.addAll(new WorkflowFiles(context).labels());
     }
     remembered.stream().filter(label -> !settings.isDisabled(label)).forEach(all::add);
     if (all.isEmpty() && failed) {

@@ -19,45 +19,45 @@ import org.jspecify.annotations.Nullable;
 /** The connection to a repository on GitHub or Gitea, and the short errands run through it. */
 final class Forge {
   /** How long a comment or a dry run waits out faults and rate limits. */
-  static final Duration ERRAND = Duration.ofMinutes(5);
+  static final Duration SHORT_TIMEOUT = Duration.ofMinutes(5);
 
   private final Repository repository;
   private final boolean serverGiven;
-  private final Surroundings surroundings;
+  private final CommandContext context;
   private final Timing timing;
   private final Progress progress;
   private @Nullable Client connected;
 
   private Forge(
-      Repository repository, boolean serverGiven, Surroundings surroundings, Sleeper sleeper) {
+      Repository repository, boolean serverGiven, CommandContext context, Sleeper sleeper) {
     this.repository = repository;
     this.serverGiven = serverGiven;
-    this.surroundings = surroundings;
-    this.timing = new Timing(surroundings.clock(), sleeper, surroundings.timeLimit());
-    this.progress = surroundings.progress();
+    this.context = context;
+    this.timing = new Timing(context.clock(), sleeper, context.timeLimit());
+    this.progress = context.progress();
   }
 
   /** Throws {@link InputException} for a bad option or no repository. No token is needed yet. */
-  static Forge connect(ForgeOptions options, Surroundings surroundings) {
-    return connect(options, surroundings, Sleeper.REAL);
+  static Forge connect(ForgeOptions options, CommandContext context) {
+    return connect(options, context, Sleeper.REAL);
   }
 
-  static Forge connect(ForgeOptions options, Surroundings surroundings, Sleeper sleeper) {
-    RepositoryFinder finder = new RepositoryFinder(options, surroundings);
+  static Forge connect(ForgeOptions options, CommandContext context, Sleeper sleeper) {
+    RepositoryFinder finder = new RepositoryFinder(options, context);
     try {
       Repository repository = finder.find();
-      return new Forge(repository, finder.wasGiven(repository.server()), surroundings, sleeper);
+      return new Forge(repository, finder.wasGiven(repository.server()), context, sleeper);
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
   }
 
   /** The forge of a run. Its address names the repository, if it is one. */
-  static Forge connect(RunAddress run, ForgeOptions options, Surroundings surroundings)
+  static Forge connect(RunAddress run, ForgeOptions options, CommandContext context)
       throws InterruptedException {
-    RepositoryFinder finder = new RepositoryFinder(options, surroundings);
+    RepositoryFinder finder = new RepositoryFinder(options, context);
     Repository repository = run.home() == null ? finder.find() : finder.at(run.home());
-    return new Forge(repository, finder.wasGiven(repository.server()), surroundings, Sleeper.REAL);
+    return new Forge(repository, finder.wasGiven(repository.server()), context, Sleeper.REAL);
   }
 
   /** A short piece of work on the forge. */
@@ -68,7 +68,7 @@ final class Forge {
   /** Throws {@link NoAnswerException} where the forge fails. */
   <T> T ask(String aim, Query<T> query) {
     try {
-      return query.from(client(ERRAND));
+      return query.from(client(SHORT_TIMEOUT));
     } catch (ForgeException e) {
       throw new NoAnswerException("cannot " + aim + ": " + e.explanation(), e);
     } catch (InterruptedException e) {
@@ -77,8 +77,8 @@ final class Forge {
   }
 
   /** The self-hosted runners of this repository. */
-  ForgeRunners runners() {
-    return new ForgeRunners(this, repository, timing, progress);
+  ActionsTransport runners() {
+    return new ActionsTransport(this, repository, timing, progress);
   }
 
   /** True too where that cannot be told, so that posting it says what is wrong. */
@@ -112,18 +112,17 @@ final class Forge {
   }
 
   /** The client, which from now on waits out faults and rate limits for so long. */
-  Client client(Duration patience) throws InterruptedException {
-    client().waitNoLongerThan(timing.after(patience));
+  Client client(Duration timeout) throws InterruptedException {
+    client().waitNoLongerThan(timing.after(timeout));
     return client();
   }
 
   Client client() throws InterruptedException {
     if (connected == null) {
-      Token token = TokenFinder.find(repository.server(), serverGiven, surroundings);
-      surroundings.masks().addVariables(Map.of("TOKEN", token.value()));
+      Token token = TokenFinder.find(repository.server(), serverGiven, context);
+      context.masks().addVariables(Map.of("TOKEN", token.value()));
       connected =
-          new Client(
-              repository, token, new Proxies(surroundings.environment()), timing, progress::note);
+          new Client(repository, token, new Proxies(context.environment()), timing, progress::note);
     }
     return connected;
   }

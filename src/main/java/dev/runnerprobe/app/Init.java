@@ -47,8 +47,8 @@ public final class Init {
    *     written; or if a file cannot be read or written
    */
   public static void run(
-      @Nullable Path dir, List<Path> checks, boolean force, Surroundings surroundings) {
-    Path working = surroundings.workingFolder();
+      @Nullable Path dir, List<Path> checks, boolean force, CommandContext context) {
+    Path working = context.workingFolder();
     Path root =
         dir == null
             ? RepositoryRoot.of(working)
@@ -56,21 +56,21 @@ public final class Init {
     if (!Files.isDirectory(root)) {
       throw new InputException("--dir " + dir + " is not a folder; name the repository's root");
     }
-    Init init = new Init(root, surroundings.out());
+    Init init = new Init(root, context.out());
     ProjectFiles found = ProjectFiles.search(root);
     init.installWorkflows(
         new CaseSource(root, checks.stream().map(working::resolve).toList(), found.caseFiles()),
         force,
-        surroundings);
+        context);
     init.installSettings(found);
     init.sayWhatIsNext();
   }
 
-  private void installWorkflows(CaseSource source, boolean force, Surroundings surroundings) {
+  private void installWorkflows(CaseSource source, boolean force, CommandContext context) {
     List<Target> placed = placedTargets();
     List<Target> targets = requireNonNullElse(placed, List.of());
     boolean gitea =
-        targets.stream().anyMatch(target -> target.labels().size() > 1) && isOnGitea(surroundings);
+        targets.stream().anyMatch(target -> target.labels().size() > 1) && isOnGitea(context);
     Map<InstalledFile, String> wanted = new LinkedHashMap<>();
     wanted.put(
         InstalledFile.workflow(root, ProbeWorkflow.FILE_NAME), ProbeWorkflow.text(targets, gitea));
@@ -109,15 +109,15 @@ public final class Init {
   /** Null where the settings cannot be read, which {@link #review} explains. */
   private @Nullable List<Target> placedTargets() {
     try {
-      return Targets.all(SettingsFile.load(root, null, null));
+      return ConfiguredTargets.all(SettingsFile.load(root, null, null));
     } catch (InputException mistake) {
       return null;
     }
   }
 
-  private boolean isOnGitea(Surroundings outer) {
-    Surroundings here =
-        new Surroundings(
+  private boolean isOnGitea(CommandContext outer) {
+    CommandContext here =
+        new CommandContext(
             outer.environment(), root, outer.clock(), outer.in(), out, outer.err(), false, false);
     try {
       return new RepositoryFinder(new ForgeOptions(null, null), here).find().server().isGitea();

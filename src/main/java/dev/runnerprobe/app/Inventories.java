@@ -3,12 +3,12 @@ package dev.runnerprobe.app;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.advice.Fit;
-import dev.runnerprobe.advice.Verdict;
+import dev.runnerprobe.advice.FitResult;
 import dev.runnerprobe.audit.Inventory;
 import dev.runnerprobe.audit.LabelSet;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.report.FleetState;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportJson;
 import dev.runnerprobe.report.Snapshot;
@@ -29,16 +29,17 @@ final class Inventories {
    *
    * @throws InputException where the file is no report
    */
-  static Inventory read(Path file, Settings settings, Surroundings surroundings) {
-    surroundings.files().input(file);
-    Report report = ReportJson.read(surroundings.workingFolder().resolve(file), file.toString());
+  static Inventory read(Path file, Settings settings, CommandContext context) {
+    context.files().input(file);
+    Report report = ReportJson.read(context.workingFolder().resolve(file), file.toString());
     FleetState known = FleetState.of(report);
     List<Inventory.Entry> entries = new ArrayList<>();
     FleetState.lastAnswers(report)
         .forEach(
             (place, nodes) -> {
               LabelSet labels =
-                  LabelSet.ofTarget(Targets.named(nodes.get(0).target(), settings).joinedLabels());
+                  LabelSet.ofTarget(
+                      ConfiguredTargets.named(nodes.get(0).target(), settings).joinedLabels());
               Snapshot last = known.targets().get(place);
               // A busy night's report may know only what counts for drift.
               if (last != null && last.gpuModel() != null && !nodes.get(0).showsMachine()) {
@@ -50,23 +51,23 @@ final class Inventories {
                                     labels, machine, Map.of(), last.recommendedProfile())));
               } else {
                 nodes.stream()
-                    .filter(Node::reached)
+                    .filter(MachineEntry::reached)
                     .forEach(node -> entries.add(entry(node, labels)));
               }
             });
     return new Inventory(entries);
   }
 
-  private static Inventory.Entry entry(Node node, LabelSet labels) {
-    Map<String, Verdict> fits = new HashMap<>();
-    for (Node.ProfileFit profile : node.profiles()) {
+  private static Inventory.Entry entry(MachineEntry node, LabelSet labels) {
+    Map<String, FitResult> fits = new HashMap<>();
+    for (MachineEntry.ProfileFit profile : node.profiles()) {
       Stream.of(Fit.values())
           .filter(fit -> fit.id().equals(profile.fit()))
           .forEach(
               fit ->
                   fits.put(
                       profile.name(),
-                      new Verdict(
+                      new FitResult(
                           fit,
                           requireNonNullElse(profile.reason(), "so says the inventory"),
                           profile.measured())));

@@ -1,6 +1,6 @@
 package dev.runnerprobe.app;
 
-import dev.runnerprobe.transport.Errand;
+import dev.runnerprobe.transport.RemoteScript;
 import dev.runnerprobe.transport.Transport;
 import java.util.List;
 
@@ -8,6 +8,6 @@ import java.util.List;
  * What to run where.
  *
  * @param runners with no targets where no label is named
- * @param errand what the transports run; runners have theirs in a workflow
+ * @param script what the transports run; runners have theirs in a workflow
  */
-record Mission(RunnerRequest runners, List<Transport> transports, Errand errand) {}
+record Mission(RunnerRequest runners, List<Transport> transports, RemoteScript script) {}

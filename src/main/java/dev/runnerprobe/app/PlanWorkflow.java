@@ -2,7 +2,7 @@ package dev.runnerprobe.app;
 
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.JobEntry;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.WorkflowInfo;
 import dev.runnerprobe.text.Escape;
@@ -10,7 +10,7 @@ import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.Leg;
 import dev.runnerprobe.workflow.Plan;
 import dev.runnerprobe.workflow.Problem;
-import dev.runnerprobe.workflow.Start;
+import dev.runnerprobe.workflow.TriggerInputs;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -33,23 +33,22 @@ public final class PlanWorkflow {
       List<String> jobIds,
       OutputOptions output,
       ForgeOptions forge,
-      Surroundings surroundings) {
-    Delivery delivery = new Delivery(output, surroundings);
+      CommandContext context) {
+    ReportSender sender = new ReportSender(output, context);
 
-    Plan plan = new WorkflowFiles(surroundings).plan(file, new Start(event, inputs, true));
+    Plan plan = new WorkflowFiles(context).plan(file, new TriggerInputs(event, inputs, true));
     if (!plan.errors().isEmpty()) {
       plan.problems()
-          .forEach(problem -> surroundings.err().println(Escape.terminal(problem.toString())));
+          .forEach(problem -> context.err().println(Escape.terminal(problem.toString())));
       return ExitCode.BAD_INPUT;
     }
     Report report =
         Report.ofPlan(
-            surroundings.clock().instant(),
+            context.clock().instant(),
             new WorkflowInfo(plan.file(), plan.name(), plan.event()),
             plan.legsFor(jobIds).stream().map(PlanWorkflow::entry).toList(),
             plan.problems().stream().map(PlanWorkflow::note).toList());
-    return delivery.send(
-        report, "workflow plan " + plan.file(), () -> Forge.connect(forge, surroundings));
+    return sender.send(report, "workflow plan " + plan.file(), () -> Forge.connect(forge, context));
   }
 
   private static JobEntry entry(Leg leg) {
@@ -76,7 +75,7 @@ public final class PlanWorkflow {
     Position at = problem.position();
     return new FileNote(
         problem.id(),
-        Node.WARNING,
+        MachineEntry.WARNING,
         problem.message(),
         null,
         null,

@@ -7,10 +7,10 @@ import dev.runnerprobe.kube.KubeOptions;
 import dev.runnerprobe.kube.KubeTransport;
 import dev.runnerprobe.probe.ProbeScript;
 import dev.runnerprobe.probe.Target;
-import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.LocalTransport;
+import dev.runnerprobe.transport.OutputBuffers;
 import dev.runnerprobe.transport.Progress;
-import dev.runnerprobe.transport.Spools;
+import dev.runnerprobe.transport.RemoteScript;
 import dev.runnerprobe.transport.SshTransport;
 import dev.runnerprobe.transport.Transport;
 import java.nio.file.Path;
@@ -54,46 +54,42 @@ public record ProbeRequest(
    *
    * @param folder where a script starts on this machine
    */
-  List<Transport> transports(Path folder, Surroundings surroundings) {
-    Progress progress = surroundings.progress();
-    boolean contained = surroundings.caller().isActionContainer();
+  List<Transport> transports(Path folder, CommandContext context) {
+    Progress progress = context.progress();
+    boolean contained = context.caller().isActionContainer();
     List<Transport> transports = new ArrayList<>();
     if (local) {
-      transports.add(new LocalTransport(folder, surroundings.environment(), progress));
+      transports.add(new LocalTransport(folder, context.environment(), progress));
     }
     if (!hosts.isEmpty()) {
       transports.add(
           new SshTransport(
-              hosts,
-              surroundings.workingFolder(),
-              surroundings.environment(),
-              progress,
-              contained));
+              hosts, context.workingFolder(), context.environment(), progress, contained));
     }
     if (kube != null) {
-      KubeTransport.inputs(kube, surroundings.environment(), surroundings.workingFolder())
-          .forEach(surroundings.files()::input);
+      KubeTransport.inputs(kube, context.environment(), context.workingFolder())
+          .forEach(context.files()::input);
       KubeTransport nodes =
           new KubeTransport(
-              kube, surroundings.environment(), surroundings.workingFolder(), progress, contained);
+              kube, context.environment(), context.workingFolder(), progress, contained);
       nodes
           .jobVariables()
-          .forEach(variable -> surroundings.masks().addVariables(Map.ofEntries(variable)));
+          .forEach(variable -> context.masks().addVariables(Map.ofEntries(variable)));
       transports.add(nodes);
     }
     return transports;
   }
 
-  Errand probe(Surroundings surroundings) {
-    return new Errand(
+  RemoteScript probe(CommandContext context) {
+    return new RemoteScript(
         ProbeScript.text(canary),
         "the probe, " + (canary ? "with" : "without") + " the canary",
         queueTimeout,
         requireNonNullElse(timeout, USUAL_TIMEOUT),
-        surroundings.timeLimit(),
+        context.timeLimit(),
         Map.of(),
-        Spools.NONE,
-        surroundings.clock());
+        OutputBuffers.NONE,
+        context.clock());
   }
 
   RunnerRequest runnerRequest(Settings settings, int samples) {
@@ -113,7 +109,10 @@ public record ProbeRequest(
   /** As on GitHub, the case of a label does not count. */
   List<Target> runners(Settings settings) {
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    return labels.stream().filter(seen::add).map(name -> Targets.named(name, settings)).toList();
+    return labels.stream()
+        .filter(seen::add)
+        .map(name -> ConfiguredTargets.named(name, settings))
+        .toList();
   }
 
   ProbeRequest withLabels(List<String> others) {

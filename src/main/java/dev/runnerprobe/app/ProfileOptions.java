@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 public record ProfileOptions(
     @Nullable Path config, @Nullable Path profilesFrom, List<String> specs) {
   /** Throws {@link InputException} for bad settings. */
-  Settings settings(Surroundings surroundings) {
-    Settings settings = SettingsFile.load(surroundings.workingFolder(), config, profilesFrom);
-    settings.files().forEach(surroundings.files()::input);
+  Settings settings(CommandContext context) {
+    Settings settings = SettingsFile.load(context.workingFolder(), config, profilesFrom);
+    settings.files().forEach(context.files()::input);
     return settings;
   }
 }

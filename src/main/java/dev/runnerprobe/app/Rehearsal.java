@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.advice.Candidates;
+import dev.runnerprobe.advice.Criteria;
 import dev.runnerprobe.advice.Expectation;
-import dev.runnerprobe.advice.Question;
 import dev.runnerprobe.advice.RuleLevels;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.MachineReader;
 import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.render.Format;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Decoding;
@@ -53,8 +53,8 @@ public final class Rehearsal implements Sleeper {
 
   static Report report(Clock clock) {
     Machine machine = requireNonNull(MachineReader.read(log()));
-    Question question =
-        new Question(
+    Criteria criteria =
+        new Criteria(
             Candidates.BUILT_IN,
             "h100",
             Expectation.NONE,
@@ -62,7 +62,8 @@ public final class Rehearsal implements Sleeper {
             RuleLevels.DEFAULT,
             YearMonth.now(clock));
     Origin origin = new Origin("h100", "actions", "runner", null, null, clock.instant());
-    Node node = Node.judged(origin, machine, Assessment.of(machine, question), List.of());
+    MachineEntry node =
+        MachineEntry.judged(origin, machine, Assessment.of(machine, criteria), List.of());
     return Report.of(clock.instant(), Candidates.BUILT_IN.source(), List.of(node));
   }
 }

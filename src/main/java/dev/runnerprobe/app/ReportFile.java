@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param folder where a new file goes
  */
-record ReportFile(Surroundings surroundings, Path folder, boolean onHost) {
+record ReportFile(CommandContext context, Path folder, boolean onHost) {
   /** The path of the saved file if that will do, else of a new one. */
   String holding(Report report, @Nullable String saved) {
-    Path workspace = surroundings.workingFolder();
+    Path workspace = context.workingFolder();
     String json = ReportJson.write(report);
     Path file = saved == null ? null : workspace.resolve(saved).normalize();
     if (file == null || !(onHost || file.startsWith(workspace)) || !holds(file, json)) {
@@ -42,7 +42,7 @@ record ReportFile(Surroundings surroundings, Path folder, boolean onHost) {
       file = folder.resolve("runnerprobe-report-" + n + ".json");
     }
     try {
-      surroundings.outputFile(file).write(json);
+      context.outputFile(file).write(json);
       return file;
     } catch (IOException e) {
       throw InputException.cannot("write", file, e);

@@ -33,20 +33,18 @@ final class RepositoryFinder {
   private record Mention(@Nullable String host, @Nullable String site, String owner, String name) {}
 
   private final ForgeOptions options;
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
-  RepositoryFinder(ForgeOptions options, Surroundings surroundings) {
+  RepositoryFinder(ForgeOptions options, CommandContext context) {
     this.options = options;
-    this.surroundings = surroundings;
+    this.context = context;
   }
 
   Repository find() throws InterruptedException {
     Server given = givenServer();
     String text =
         Stream.of(
-                options.repo(),
-                surroundings.variable("GH_REPO"),
-                surroundings.variable("GITHUB_REPOSITORY"))
+                options.repo(), context.variable("GH_REPO"), context.variable("GITHUB_REPOSITORY"))
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
@@ -88,11 +86,11 @@ final class RepositoryFinder {
   }
 
   private @Nullable String apiUrl() {
-    return options.apiUrl() != null ? options.apiUrl() : surroundings.variable("GITHUB_API_URL");
+    return options.apiUrl() != null ? options.apiUrl() : context.variable("GITHUB_API_URL");
   }
 
   private @Nullable Server givenServer() {
-    String host = surroundings.variable("GH_HOST");
+    String host = context.variable("GH_HOST");
     String url = apiUrl();
     Server byUrl = url == null ? null : Server.at(url);
     // Actions sets GITHUB_API_URL in every job; a GH_HOST beside it is the user's own choice.
@@ -114,8 +112,7 @@ final class RepositoryFinder {
       return Server.ofHost(host);
     }
     Server detected =
-        Server.detect(
-            mention.site(), new Proxies(surroundings.environment()), surroundings.timeLimit());
+        Server.detect(mention.site(), new Proxies(context.environment()), context.timeLimit());
     if (detected == null) {
       throw new InputException(
           ("%s does not answer as GitHub or Gitea: pass --repo OWNER/NAME, and --api-url for a"
@@ -199,6 +196,6 @@ final class RepositoryFinder {
   }
 
   private String git(String... arguments) throws InterruptedException {
-    return Helper.output(surroundings, "git", arguments);
+    return ExternalProgram.output(context, "git", arguments);
   }
 }

@@ -8,7 +8,7 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.probe.TargetTable;
-import dev.runnerprobe.transport.Leg;
+import dev.runnerprobe.transport.ProbeJob;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,9 +42,9 @@ final class Routing {
   }
 
   /** Throws {@link ForgeException} where the job would run elsewhere than the target says. */
-  Leg leg(Target target) {
+  ProbeJob leg(Target target) {
     if (TargetTable.sends(text, target, gitea)) {
-      return new Leg(target, List.of(target.name()));
+      return new ProbeJob(target, List.of(target.name()));
     }
     if (gitea && target.group() != null) {
       throw new ForgeException(
@@ -72,7 +72,7 @@ final class Routing {
               + target.name()
               + ".");
     }
-    return new Leg(target, target.labels());
+    return new ProbeJob(target, target.labels());
   }
 
   private ForgeException outdated(String cause) {
@@ -88,10 +88,10 @@ final class Routing {
   }
 
   /** The fewest matrices, near enough, in which a job's labels tell whose it is. */
-  static List<List<Leg>> matrices(List<Leg> legs) {
-    List<List<Leg>> matrices = new ArrayList<>();
-    for (Leg leg : legs) {
-      List<Leg> home =
+  static List<List<ProbeJob>> matrices(List<ProbeJob> legs) {
+    List<List<ProbeJob>> matrices = new ArrayList<>();
+    for (ProbeJob leg : legs) {
+      List<ProbeJob> home =
           matrices.stream().filter(matrix -> hasRoom(matrix, leg)).findFirst().orElse(null);
       if (home == null) {
         matrices.add(new ArrayList<>(List.of(leg)));
@@ -102,18 +102,18 @@ final class Routing {
     return matrices;
   }
 
-  private static boolean hasRoom(List<Leg> matrix, Leg leg) {
+  private static boolean hasRoom(List<ProbeJob> matrix, ProbeJob leg) {
     return matrix.size() < MOST_LEGS
         && matrix.stream().noneMatch(leg::clashesWith)
         && matrix.stream().mapToInt(Routing::size).sum() + size(leg) < MOST_CHARACTERS;
   }
 
-  private static int size(Leg leg) {
+  private static int size(ProbeJob leg) {
     return leg.sent().stream().mapToInt(label -> label.getBytes(UTF_8).length + 3).sum() + 2;
   }
 
   /** The value of the input {@code targets}. */
-  static String json(List<Leg> legs) {
+  static String json(List<ProbeJob> legs) {
     ArrayNode lists = JsonNodeFactory.instance.arrayNode();
     legs.forEach(leg -> leg.sent().forEach(lists.addArray()::add));
     return lists.toString();

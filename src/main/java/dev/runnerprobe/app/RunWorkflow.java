@@ -11,9 +11,9 @@ import dev.runnerprobe.report.RunInfo;
 import dev.runnerprobe.report.WorkflowInfo;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
 import dev.runnerprobe.workflow.Plan;
-import dev.runnerprobe.workflow.Program;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,40 +22,36 @@ import java.util.stream.Stream;
 public final class RunWorkflow {
 
   private final List<CausePattern> patterns;
-  private final Delivery delivery;
+  private final ReportSender sender;
   private final ForgeOptions forge;
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   public RunWorkflow(
-      ProfileOptions profiles,
-      OutputOptions output,
-      ForgeOptions forge,
-      Surroundings surroundings) {
-    this.patterns = profiles.settings(surroundings).causes();
-    this.delivery = new Delivery(output, surroundings);
+      ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
+    this.patterns = profiles.settings(context).causes();
+    this.sender = new ReportSender(output, context);
     this.forge = forge;
-    this.surroundings = surroundings;
+    this.context = context;
   }
 
   /** Returns the exit code. */
   public int run(Path file, RunOptions options) throws InterruptedException {
-    options.secretFiles().forEach(surroundings.files()::input);
-    Stream.ofNullable(options.eventFile()).forEach(surroundings.files()::input);
-    WorkflowFiles files = new WorkflowFiles(surroundings);
+    options.secretFiles().forEach(context.files()::input);
+    Stream.ofNullable(options.eventFile()).forEach(context.files()::input);
+    WorkflowFiles files = new WorkflowFiles(context);
     Path event = options.eventFile();
     Payload payload =
         event == null
             ? null
-            : Payload.read(surroundings.workingFolder().resolve(event), event.toString());
-    Program program = files.program(file, options.event(), options.inputs(), payload);
+            : Payload.read(context.workingFolder().resolve(event), event.toString());
+    LoadedWorkflow program = files.program(file, options.event(), options.inputs(), payload);
     Plan plan = program.plan();
-    plan.problems()
-        .forEach(problem -> surroundings.err().println(Escape.terminal(problem.toString())));
+    plan.problems().forEach(problem -> context.err().println(Escape.terminal(problem.toString())));
     if (!plan.errors().isEmpty()) {
       return ExitCode.BAD_INPUT;
     }
     if (program.missesPayload()) {
-      surroundings
+      context
           .err()
           .println(
               Escape.terminal(
@@ -68,16 +64,16 @@ public final class RunWorkflow {
             program,
             files.rootOf(file),
             request(options),
-            surroundings.environment(),
-            surroundings.clock().instant(),
-            new LiveOutput(surroundings.err()),
-            surroundings.masks())) {
-      RunResult result = engine.run(null, surroundings.files()::input);
+            context.environment(),
+            context.clock().instant(),
+            new LiveOutput(context.err()),
+            context.masks())) {
+      RunResult result = engine.run(null, context.files()::input);
       int exitCode =
-          delivery.send(
+          sender.send(
               report(plan, result),
               "workflow run " + plan.file(),
-              () -> Forge.connect(forge, surroundings));
+              () -> Forge.connect(forge, context));
       return result.interrupted() ? ExitCode.INTERRUPTED : exitCode;
     }
   }
@@ -90,9 +86,9 @@ public final class RunWorkflow {
     return new RunRequest(
         options.jobIds(),
         options.skippedActions(),
-        Secrets.of(options.secrets(), options.secretFiles(), surroundings),
+        Secrets.of(options.secrets(), options.secretFiles(), context),
         options.vars(),
-        forge.repo() != null ? forge.repo() : surroundings.variable("GITHUB_REPOSITORY"),
+        forge.repo() != null ? forge.repo() : context.variable("GITHUB_REPOSITORY"),
         parallel);
   }
 
@@ -109,9 +105,9 @@ public final class RunWorkflow {
             result.conclusion().id(),
             true);
     return Report.ofLocalRun(
-        surroundings.clock().instant(),
+        context.clock().instant(),
         new WorkflowInfo(plan.file(), plan.name(), plan.event()),
         run,
-        result.jobs().stream().map(job -> LocalJobs.entry(job, patterns)).toList());
+        result.jobs().stream().map(job -> LocalJobEntries.entry(job, patterns)).toList());
   }
 }

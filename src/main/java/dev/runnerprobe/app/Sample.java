@@ -10,7 +10,7 @@ import dev.runnerprobe.advice.Severity;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.MachineReader;
 import dev.runnerprobe.report.CheckResult;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
@@ -87,21 +87,22 @@ record Sample(
     return capture.remarks().stream().anyMatch(each -> each.id().equals(remark));
   }
 
-  Node unjudged() {
+  MachineEntry unjudged() {
     String status =
         switch (outcome) {
-          case ANSWERED -> Node.WARNING;
-          case BUSY -> Node.BUSY;
-          case UNREACHABLE -> Node.UNREACHABLE;
+          case ANSWERED -> MachineEntry.WARNING;
+          case BUSY -> MachineEntry.BUSY;
+          case UNREACHABLE -> MachineEntry.UNREACHABLE;
         };
-    return Node.unjudged(origin, status, remarks);
+    return MachineEntry.unjudged(origin, status, remarks);
   }
 
   /** The node for a user's own Job, which tells nothing of the machine. */
-  Node withJob(Capture.JobVerdict job, String log) {
+  MachineEntry withJob(Capture.JobVerdict job, String log) {
     List<String> lines = log.lines().toList();
     boolean passed = job.failure() == null;
-    return Node.unjudged(origin, remarks.isEmpty() ? Node.OK : Node.WARNING, remarks)
+    return MachineEntry.unjudged(
+            origin, remarks.isEmpty() ? MachineEntry.OK : MachineEntry.WARNING, remarks)
         .checked(
             List.of(
                 new CheckResult(
@@ -119,7 +120,7 @@ record Sample(
   }
 
   /** Its node, which also says how many of the target's samples gave no machine. */
-  Node judged(Assessment assessment, List<Sample> all) {
+  MachineEntry judged(Assessment assessment, List<Sample> all) {
     List<Finding> notes = new ArrayList<>(remarks);
     List<Sample> missing = all.stream().filter(sample -> sample.machine == null).toList();
     if (!missing.isEmpty()) {
@@ -140,6 +141,6 @@ record Sample(
                   .orElse(null),
               "Probe the label again."));
     }
-    return Node.judged(origin, requireNonNull(machine), assessment, notes);
+    return MachineEntry.judged(origin, requireNonNull(machine), assessment, notes);
   }
 }

@@ -23,17 +23,17 @@ final class Secrets {
    * Flags outrank files, and a later one an earlier. As on GitHub, the case of a name does not
    * count.
    */
-  static Map<String, String> of(List<String> flags, List<Path> files, Surroundings surroundings) {
+  static Map<String, String> of(List<String> flags, List<Path> files, CommandContext context) {
     Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Path file : files) {
       read(
           file.toString(),
-          Decoding.read(surroundings.workingFolder().resolve(file), file.toString(), LIMIT_MIB),
+          Decoding.read(context.workingFolder().resolve(file), file.toString(), LIMIT_MIB),
           secrets);
     }
     for (String flag : flags) {
       String[] pair = flag.split("=", 2);
-      String value = pair.length == 2 ? pair[1] : surroundings.environment().get(flag);
+      String value = pair.length == 2 ? pair[1] : context.environment().get(flag);
       if (value == null || !NAME.matcher(pair[0]).matches()) {
         throw new InputException(
             "--secret takes NAME=VALUE, or the NAME of a variable that is set; number "

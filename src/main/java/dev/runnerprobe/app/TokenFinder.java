@@ -21,22 +21,22 @@ final class TokenFinder {
    *
    * @param given whether the user gave the server's API address
    */
-  static Token find(Server server, boolean given, Surroundings surroundings)
+  static Token find(Server server, boolean given, CommandContext context)
       throws InterruptedException {
-    String handed = surroundings.caller().token();
+    String handed = context.caller().token();
     if (handed != null && given) {
       return new Token(handed, "the action's token input");
     }
     List<String> own =
         server.isGitea() ? GITEA : Server.isCloud(server.host()) ? CLOUD : ENTERPRISE;
-    Token token = firstSet(own, surroundings);
+    Token token = firstSet(own, context);
     if (token == null && !server.isGitea()) {
       String stored =
-          Helper.output(surroundings, "gh", "auth", "token", "--hostname", server.host());
+          ExternalProgram.output(context, "gh", "auth", "token", "--hostname", server.host());
       token = stored.isEmpty() ? null : new Token(stored, "gh's login");
     }
     if (token == null && !own.equals(CLOUD) && (given || server.isLoopback())) {
-      token = firstSet(Stream.concat(ENTERPRISE.stream(), CLOUD.stream()).toList(), surroundings);
+      token = firstSet(Stream.concat(ENTERPRISE.stream(), CLOUD.stream()).toList(), context);
     }
     if (token == null) {
       throw new ForgeException(
@@ -52,9 +52,9 @@ final class TokenFinder {
     return token;
   }
 
-  private static @Nullable Token firstSet(List<String> names, Surroundings surroundings) {
+  private static @Nullable Token firstSet(List<String> names, CommandContext context) {
     for (String name : names) {
-      String value = surroundings.variable(name);
+      String value = context.variable(name);
       if (value != null && !value.isBlank()) {
         return new Token(value.strip(), name);
       }

@@ -22,13 +22,13 @@ record Trigger(@Nullable Integer number, boolean fork, @Nullable Head head) {
   record Head(String owner, String branch, String commit) {}
 
   /** Throws {@link InputException} if the event's file cannot be read. */
-  static Trigger of(Surroundings surroundings) {
-    String file = surroundings.variable("GITHUB_EVENT_PATH");
+  static Trigger of(CommandContext context) {
+    String file = context.variable("GITHUB_EVENT_PATH");
     if (file == null) {
       return new Trigger(null, false, null);
     }
     JsonNode event;
-    try (InputStream in = Files.newInputStream(surroundings.workingFolder().resolve(file))) {
+    try (InputStream in = Files.newInputStream(context.workingFolder().resolve(file))) {
       event = new ObjectMapper().readTree(in);
     } catch (IOException e) {
       throw InputException.cannot("read the event in", file, e);
@@ -44,7 +44,7 @@ record Trigger(@Nullable Integer number, boolean fork, @Nullable Head head) {
     JsonNode pull = event.path("pull_request");
     boolean fork =
         !pull.at("/head/repo/full_name").equals(pull.at("/base/repo/full_name"))
-            && !"pull_request_target".equals(surroundings.variable("GITHUB_EVENT_NAME"));
+            && !"pull_request_target".equals(context.variable("GITHUB_EVENT_NAME"));
     JsonNode run = event.path("workflow_run");
     Head head =
         run.path("event").asText("").startsWith("pull_request")

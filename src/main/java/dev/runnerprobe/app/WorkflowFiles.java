@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.runnerprobe.audit.Audit;
 import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
 import dev.runnerprobe.workflow.Plan;
-import dev.runnerprobe.workflow.Program;
-import dev.runnerprobe.workflow.Start;
+import dev.runnerprobe.workflow.TriggerInputs;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,9 +27,9 @@ final class WorkflowFiles {
   private final Path root;
   private final FileGuard guard;
 
-  WorkflowFiles(Surroundings surroundings) {
-    this.workingFolder = surroundings.workingFolder();
-    this.guard = surroundings.files();
+  WorkflowFiles(CommandContext context) {
+    this.workingFolder = context.workingFolder();
+    this.guard = context.files();
     this.root = RepositoryRoot.of(workingFolder);
   }
 
@@ -66,7 +66,7 @@ final class WorkflowFiles {
     List<Plan> plans = new ArrayList<>();
     for (Path file : under(List.of())) {
       try {
-        plans.add(plan(file, Start.ANY));
+        plans.add(plan(file, TriggerInputs.ANY));
       } catch (InputException unreadable) {
         // GitHub runs no job of it either.
       }
@@ -75,14 +75,14 @@ final class WorkflowFiles {
   }
 
   /** Throws {@link InputException} where the file cannot be read or is no YAML. */
-  Plan plan(Path file, Start start) {
+  Plan plan(Path file, TriggerInputs start) {
     return Plan.of(full(file), rootOf(file), this::nameOfInput, start);
   }
 
   /** As {@link #plan}, for a run. */
-  Program program(
+  LoadedWorkflow program(
       Path file, @Nullable String event, Map<String, String> inputs, @Nullable Payload payload) {
-    return new Program(full(file), rootOf(file), this::nameOfInput, event, inputs, payload);
+    return new LoadedWorkflow(full(file), rootOf(file), this::nameOfInput, event, inputs, payload);
   }
 
   /** A workflow by its path, or else by its file's name in this repository. */

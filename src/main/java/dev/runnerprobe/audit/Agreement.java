@@ -3,8 +3,8 @@ package dev.runnerprobe.audit;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.runnerprobe.advice.AuditFindings;
-import dev.runnerprobe.advice.Builds;
 import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.advice.Profiles;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ final class Agreement {
     Comparator<Claim> weight =
         Comparator.comparing((Claim claim) -> !settled.contains(claim))
             .thenComparing(claim -> -support.getOrDefault(claim.profile(), 0L))
-            .thenComparing(claim -> definition(claim.profile()), Builds.OLDEST_FIRST);
+            .thenComparing(claim -> definition(claim.profile()), Profiles.OLDEST_FIRST);
     Optional<Claim> rule = voices.stream().min(weight);
     return rule.stream()
         .flatMap(
@@ -81,8 +81,8 @@ final class Agreement {
     return !Collections.disjoint(first, second)
         || ((first.size() == 1 || second.size() == 1)
             && Objects.equals(
-                Builds.vendor(definition(one.profile())),
-                Builds.vendor(definition(other.profile()))));
+                Profiles.vendor(definition(one.profile())),
+                Profiles.vendor(definition(other.profile()))));
   }
 
   /** Its name, and the stacks that the name and the definition stand for. */
@@ -92,8 +92,8 @@ final class Agreement {
         name ->
             Stream.of(
                     name,
-                    Builds.stack(definition(name)),
-                    Builds.stack(ProfileDefinition.named(name)))
+                    Profiles.stack(definition(name)),
+                    Profiles.stack(ProfileDefinition.named(name)))
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet()));
   }

@@ -1,11 +1,11 @@
 package dev.runnerprobe.audit;
 
 import dev.runnerprobe.advice.AuditFindings;
-import dev.runnerprobe.advice.Builds;
 import dev.runnerprobe.advice.Finding;
 import dev.runnerprobe.advice.Fit;
+import dev.runnerprobe.advice.FitResult;
 import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.Verdict;
+import dev.runnerprobe.advice.Profiles;
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.Plan;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ public final class Audit {
   public record Located(Finding finding, Position position) {}
 
   /** The verdict is null where the label was not probed. */
-  public record Mapped(Claim claim, @Nullable Verdict verdict) {}
+  public record Mapped(Claim claim, @Nullable FitResult verdict) {}
 
   private final Map<String, ProfileDefinition> profiles;
   private final List<Claim> settled;
@@ -94,7 +94,7 @@ public final class Audit {
   private boolean isBuilder(LabelSet labels) {
     List<Inventory.Entry> machines = inventory.behind(labels);
     return !machines.isEmpty()
-        && labels.labels().stream().noneMatch(Builds::namesAccelerator)
+        && labels.labels().stream().noneMatch(Profiles::namesAccelerator)
         && machines.stream().allMatch(entry -> List.of().equals(entry.machine().gpus()));
   }
 
@@ -104,7 +104,7 @@ public final class Audit {
       return false;
     }
     String vendor =
-        Builds.vendor(
+        Profiles.vendor(
             profiles.getOrDefault(claim.profile(), ProfileDefinition.named(claim.profile())));
     return inventory.behind(claim.labels()).stream()
         .map(entry -> entry.machine().vendor())
@@ -131,9 +131,9 @@ public final class Audit {
 
   private void judge(Claim claim) {
     List<Inventory.Entry> machines = inventory.behind(claim.labels());
-    Verdict worst = null;
+    FitResult worst = null;
     for (Inventory.Entry machine : machines) {
-      Verdict verdict = machine.judge(claim.profile(), profiles.get(claim.profile()));
+      FitResult verdict = machine.judge(claim.profile(), profiles.get(claim.profile()));
       if (verdict.fit() == Fit.INCOMPATIBLE) {
         worst = verdict;
         findings.add(

@@ -1,7 +1,7 @@
 package dev.runnerprobe.audit;
 
 import dev.runnerprobe.workflow.Leg;
-import dev.runnerprobe.workflow.Passage;
+import dev.runnerprobe.workflow.ResolvedText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -21,10 +21,10 @@ final class CaseTable {
 
   private final Leg leg;
   private final LabelSet own;
-  private final List<Passage> passages;
+  private final List<ResolvedText> passages;
   private final Set<String> knownLabels;
 
-  CaseTable(Leg leg, LabelSet own, List<Passage> passages, Set<String> knownLabels) {
+  CaseTable(Leg leg, LabelSet own, List<ResolvedText> passages, Set<String> knownLabels) {
     this.leg = leg;
     this.own = own;
     this.passages = passages;
@@ -70,7 +70,7 @@ final class CaseTable {
     List<String> values =
         passages.stream()
             .filter(each -> each.isVariable() && each.key().equals(name))
-            .map(Passage::text)
+            .map(ResolvedText::text)
             .distinct()
             .toList();
     return !name.equals(bare) && values.size() == 1 ? values.get(0) : bare;

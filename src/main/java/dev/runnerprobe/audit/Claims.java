@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.Leg;
-import dev.runnerprobe.workflow.Passage;
-import dev.runnerprobe.workflow.Passage.Kind;
+import dev.runnerprobe.workflow.ResolvedText;
+import dev.runnerprobe.workflow.ResolvedText.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +31,7 @@ final class Claims {
   private final ProfileWords words;
   private final Leg leg;
   private final String file;
-  private final List<Passage> passages;
+  private final List<ResolvedText> passages;
   private final LabelSet own;
   private final CaseTable table;
   private final List<Held> held = new ArrayList<>();
@@ -72,7 +72,7 @@ final class Claims {
     List<String> given =
         passages.stream()
             .filter(each -> each.kind() == Kind.WITH && LABEL_KEY.matcher(each.key()).matches())
-            .map(Passage::text)
+            .map(ResolvedText::text)
             .toList();
     return LabelSet.of(
         given.size() == 1 && CaseTable.PLAIN_LABEL.matcher(given.get(0)).matches()
@@ -80,7 +80,7 @@ final class Claims {
             : List.of());
   }
 
-  private void read(Passage passage) {
+  private void read(ResolvedText passage) {
     if (passage.kind() == Kind.SCRIPT) {
       readScript(passage);
     } else if (!own.isEmpty() && !isDoubtful(passage)) {
@@ -91,7 +91,7 @@ final class Claims {
     }
   }
 
-  private void addValue(Passage value, String profile) {
+  private void addValue(ResolvedText value, String profile) {
     InputDefaults.Use use =
         value.kind() != Kind.IMAGE && InputDefaults.isDefault(leg, value)
             ? InputDefaults.use(value, passages)
@@ -104,7 +104,7 @@ final class Claims {
   }
 
   /** Whether it hangs on a condition that may choose among machines. */
-  static boolean isDoubtful(Passage passage) {
+  static boolean isDoubtful(ResolvedText passage) {
     String condition = requireNonNullElse(passage.doubt(), "");
     return CHOOSES.matcher(condition).matches() || ASKS_MACHINE.matcher(condition).matches();
   }
@@ -113,7 +113,7 @@ final class Claims {
    * A variable that no script names is for the programs that they start, unless others compete with
    * it.
    */
-  private boolean isUsed(Passage variable, String profile) {
+  private boolean isUsed(ResolvedText variable, String profile) {
     Pattern use = Pattern.compile("\\$\\{?" + Pattern.quote(variable.key()) + "\\b");
     if (passages.stream()
         .anyMatch(each -> each.kind() == Kind.SCRIPT && use.matcher(each.text()).find())) {
@@ -128,7 +128,7 @@ final class Claims {
                 other -> Objects.equals(ProfileWords.stack(other), ProfileWords.stack(profile)));
   }
 
-  private void readScript(Passage script) {
+  private void readScript(ResolvedText script) {
     boolean hasLabels = !own.isEmpty() || script.text().contains("esac");
     if (hasLabels && words.mayShow(script.text())) {
       boolean doubtful = isDoubtful(script);
@@ -136,7 +136,7 @@ final class Claims {
     }
   }
 
-  private void readCommand(Passage script, Script.Command command, boolean doubtful) {
+  private void readCommand(ResolvedText script, Script.Command command, boolean doubtful) {
     List<LabelSet> takers =
         command.arms().isEmpty() ? List.of(own) : table.labelsOf(command.arms().get(0));
     boolean sure = !doubtful && !command.conditional() && command.arms().size() <= 1;

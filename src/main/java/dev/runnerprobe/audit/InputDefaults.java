@@ -1,10 +1,10 @@
 package dev.runnerprobe.audit;
 
-import dev.runnerprobe.advice.Builds;
 import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.advice.Profiles;
 import dev.runnerprobe.workflow.Leg;
-import dev.runnerprobe.workflow.Passage;
-import dev.runnerprobe.workflow.Passage.Kind;
+import dev.runnerprobe.workflow.ResolvedText;
+import dev.runnerprobe.workflow.ResolvedText.Kind;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -30,22 +30,22 @@ final class InputDefaults {
 
   private InputDefaults() {}
 
-  static boolean isDefault(Leg leg, Passage value) {
+  static boolean isDefault(Leg leg, ResolvedText value) {
     return leg.passagesWithoutDefaults().stream()
         .noneMatch(each -> each.key().equals(value.key()) && each.text().equals(value.text()));
   }
 
   /** How the passages use this one of them, which is a variable or an action's input. */
-  static Use use(Passage value, List<Passage> passages) {
+  static Use use(ResolvedText value, List<ResolvedText> passages) {
     return use(value, passages, 0);
   }
 
-  private static Use use(Passage value, List<Passage> passages, int level) {
+  private static Use use(ResolvedText value, List<ResolvedText> passages, int level) {
     if (value.isVariable()) {
       Pattern name = Pattern.compile("\\$\\{?" + Pattern.quote(value.key()) + "\\b");
       return inScripts(name, passages).orElse(Use.ASSUMED);
     }
-    List<Passage> inside = level < MOST_LEVELS ? value.insideAction().orElse(null) : null;
+    List<ResolvedText> inside = level < MOST_LEVELS ? value.insideAction().orElse(null) : null;
     if (inside == null) {
       return Use.ASSUMED;
     }
@@ -61,7 +61,7 @@ final class InputDefaults {
   }
 
   /** Empty where no command has it, or only a message that always runs. */
-  private static Optional<Use> inScripts(Pattern wanted, List<Passage> passages) {
+  private static Optional<Use> inScripts(Pattern wanted, List<ResolvedText> passages) {
     return passages.stream()
         .filter(script -> script.kind() == Kind.SCRIPT)
         .flatMap(
@@ -72,7 +72,7 @@ final class InputDefaults {
         .min(Comparator.naturalOrder());
   }
 
-  private static Optional<Use> inCommand(Passage script, Script.Command command) {
+  private static Optional<Use> inCommand(ResolvedText script, Script.Command command) {
     if (Claims.isDoubtful(script) || command.conditional() || !command.arms().isEmpty()) {
       return Optional.of(Use.DOUBTFUL);
     }
@@ -84,13 +84,13 @@ final class InputDefaults {
     List<String> named =
         Stream.concat(
                 labels.labels().stream()
-                    .flatMap(label -> Stream.ofNullable(Builds.vendorIn(label))),
+                    .flatMap(label -> Stream.ofNullable(Profiles.vendorIn(label))),
                 leg.passedInputs().stream()
                     .flatMap(
                         input ->
                             Stream.ofNullable(
-                                input.equalsIgnoreCase("cpu") ? input : Builds.vendorIn(input))))
+                                input.equalsIgnoreCase("cpu") ? input : Profiles.vendorIn(input))))
             .toList();
-    return !named.isEmpty() && !named.contains(Builds.vendor(ProfileDefinition.named(profile)));
+    return !named.isEmpty() && !named.contains(Profiles.vendor(ProfileDefinition.named(profile)));
   }
 }

@@ -2,9 +2,9 @@ package dev.runnerprobe.audit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.advice.Builds;
+import dev.runnerprobe.advice.FitResult;
 import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.Verdict;
+import dev.runnerprobe.advice.Profiles;
 import dev.runnerprobe.facts.Machine;
 import java.util.List;
 import java.util.Map;
@@ -19,16 +19,17 @@ public record Inventory(List<Entry> entries) {
    * @param fits its verdicts at that time, by profile
    */
   public record Entry(
-      LabelSet labels, Machine machine, Map<String, Verdict> fits, @Nullable String recommended) {
+      LabelSet labels, Machine machine, Map<String, FitResult> fits, @Nullable String recommended) {
     /**
      * A name that the settings do not define may have been defined for the probe, so its verdict
      * stands.
      */
-    Verdict judge(String profile, @Nullable ProfileDefinition definition) {
-      Verdict stored = definition == null ? fits.get(profile) : null;
+    FitResult judge(String profile, @Nullable ProfileDefinition definition) {
+      FitResult stored = definition == null ? fits.get(profile) : null;
       return stored != null
           ? stored
-          : Builds.judge(machine, requireNonNullElse(definition, ProfileDefinition.named(profile)));
+          : Profiles.judge(
+              machine, requireNonNullElse(definition, ProfileDefinition.named(profile)));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.runnerprobe.audit;
 
-import dev.runnerprobe.advice.Builds;
+import dev.runnerprobe.advice.Profiles;
 import dev.runnerprobe.workflow.Leg;
 import java.util.List;
 import java.util.Locale;
@@ -67,7 +67,7 @@ public record LabelSet(List<String> labels) {
   /** Whether every machine with the other labels has these too, and these say what it is. */
   boolean covers(LabelSet other) {
     boolean telling =
-        labels.stream().anyMatch(Builds::namesModel)
+        labels.stream().anyMatch(Profiles::namesModel)
             || (other.names().equals(names())
                 && !labels.stream().allMatch(BROAD.asMatchPredicate()));
     return telling && other.labels.containsAll(narrow().labels);
@@ -76,7 +76,7 @@ public record LabelSet(List<String> labels) {
   /** Whether it sounds like a machine with no GPU, which can compile for any. */
   boolean isBuilder() {
     return labels.stream().anyMatch(BUILDER.asMatchPredicate())
-        && labels.stream().noneMatch(Builds::namesAccelerator);
+        && labels.stream().noneMatch(Profiles::namesAccelerator);
   }
 
   @Override

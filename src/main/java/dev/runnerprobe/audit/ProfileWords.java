@@ -1,7 +1,7 @@
 package dev.runnerprobe.audit;
 
-import dev.runnerprobe.advice.Builds;
 import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.advice.Profiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -166,6 +166,6 @@ final class ProfileWords {
   }
 
   static @Nullable String stack(String spec) {
-    return Builds.stack(ProfileDefinition.named(spec));
+    return Profiles.stack(ProfileDefinition.named(spec));
   }
 }

@@ -80,7 +80,7 @@ public final class CheckScript {
   }
 
   /** The line that the script prints as each case starts, and that case in words. */
-  public static Map<String, String> milestones(Cases cases) {
+  public static Map<String, String> markers(Cases cases) {
     Map<String, String> words = new HashMap<>();
     for (TestCase each : cases.inOrder()) {
       words.put(

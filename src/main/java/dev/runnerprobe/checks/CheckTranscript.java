@@ -126,7 +126,7 @@ public final class CheckTranscript {
     private long number;
     private @Nullable TestCase testCase;
     private CaseRun run = new CaseRun();
-    private StepRun step = new StepRun();
+    private StepOutput step = new StepOutput();
 
     @Override
     public void line(String stamped, String line) {
@@ -153,7 +153,7 @@ public final class CheckTranscript {
           run = new CaseRun();
           runs.put(first, run);
         }
-        case "step" -> step = new StepRun();
+        case "step" -> step = new StepOutput();
         case "warning" -> step.warnings.add(List.of(first, second));
         case "masked" -> step.masked = true;
         case "found", "absent" -> step.foundOnTarget.put(first, kind.equals("found"));
@@ -164,7 +164,7 @@ public final class CheckTranscript {
           if (testCase != null && run.steps.size() < testCase.steps().size()) {
             run.steps.add(new StepJudge(testCase, run.steps.size(), step, masks, limit).verdict());
           }
-          step = new StepRun();
+          step = new StepOutput();
         }
         case "skip" -> run.skippedFor = number(first);
         case "done" -> run.done = true;

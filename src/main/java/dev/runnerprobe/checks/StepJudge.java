@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 final class StepJudge {
   private final TestCase.Step step;
   private final List<TestCase.Step> earlier;
-  private final StepRun run;
+  private final StepOutput run;
   private final Masks masks;
   private final TimeLimit limit;
 
-  StepJudge(TestCase testCase, int index, StepRun run, Masks masks, TimeLimit limit) {
+  StepJudge(TestCase testCase, int index, StepOutput run, Masks masks, TimeLimit limit) {
     this.step = testCase.steps().get(index);
     this.earlier = testCase.steps().subList(0, index);
     this.run = run;

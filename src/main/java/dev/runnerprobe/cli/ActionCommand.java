@@ -1,8 +1,8 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.ActionStep;
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.text.InputException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -15,20 +15,20 @@ import picocli.CommandLine.Option;
     hidden = true,
     description = "Run the command that a workflow step's INPUT_* variables describe.")
 final class ActionCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Option(names = "--on-host", description = "This is the job's own machine, not our container.")
   private boolean onHost;
 
-  ActionCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  ActionCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
   public Integer call() {
-    ActionInputs inputs = new ActionInputs(surroundings.environment());
-    ActionStep step = new ActionStep(surroundings, onHost, inputs.get("token"));
-    Surroundings inside = step.inside();
+    ActionInputs inputs = new ActionInputs(context.environment());
+    ActionStep step = new ActionStep(context, onHost, inputs.get("token"));
+    CommandContext inside = step.inside();
     CommandLine commands = Cli.commands(inside);
     int exitCode;
     try {

@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.Analyze;
-import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.app.CommandContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
       "  nvidia-smi -q | runnerprobe analyze - --profile nvidia-cuda128"
     })
 final class AnalyzeCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Parameters(
       paramLabel = "FILE",
@@ -42,13 +42,12 @@ final class AnalyzeCommand implements Callable<Integer> {
 
   @Mixin private ReportFlags flags = new ReportFlags();
 
-  AnalyzeCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  AnalyzeCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
   public Integer call() {
-    return new Analyze(flags.profiles(), flags.output(), flags.forge(), surroundings)
-        .run(files, label);
+    return new Analyze(flags.profiles(), flags.output(), flags.forge(), context).run(files, label);
   }
 }

@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.AuditWorkflows;
-import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.app.CommandContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
       "  runnerprobe audit --inventory fleet.json"
     })
 final class AuditCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Parameters(
       paramLabel = "PATH",
@@ -44,14 +44,14 @@ final class AuditCommand implements Callable<Integer> {
 
   @Mixin private OutputFlags flags = new OutputFlags();
 
-  AuditCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  AuditCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
   public Integer call() {
     return new AuditWorkflows(
-            paths, settings.profiles(List.of()), flags.output(), flags.forge(), surroundings)
+            paths, settings.profiles(List.of()), flags.output(), flags.forge(), context)
         .run(inventory);
   }
 }

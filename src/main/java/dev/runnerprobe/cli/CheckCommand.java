@@ -2,10 +2,10 @@ package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CaseSelection;
 import dev.runnerprobe.app.Check;
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.Dispatch;
 import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.ProbeRequest;
-import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.text.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
       "  runnerprobe check tests/gpu --runner h100 --comment 42"
     })
 final class CheckCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Parameters(paramLabel = "PATH", description = "A test case, or a folder with .yml files.")
   private List<Path> paths = new ArrayList<>();
@@ -56,8 +56,8 @@ final class CheckCommand implements Callable<Integer> {
   @Mixin private TargetFlags targetFlags = new TargetFlags();
   @Mixin private ReportFlags flags = new ReportFlags();
 
-  CheckCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  CheckCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
@@ -75,7 +75,7 @@ final class CheckCommand implements Callable<Integer> {
             flags.profiles(),
             flags.output(),
             flags.forge(),
-            surroundings.withTimeout(targets.timeout()));
+            context.withTimeout(targets.timeout()));
     if (targetFlags.isDryRun()) {
       check.describe(targets);
       return ExitCode.OK;
@@ -95,7 +95,7 @@ final class CheckCommand implements Callable<Integer> {
             flags.profiles(),
             flags.output(),
             flags.forge(),
-            surroundings.withTimeout(targets.timeout()));
+            context.withTimeout(targets.timeout()));
     if (targetFlags.isDryRun()) {
       dispatch.describe(targets);
       return ExitCode.OK;

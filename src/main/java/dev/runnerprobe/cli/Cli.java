@@ -2,9 +2,9 @@ package dev.runnerprobe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.FailOn;
-import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.render.Format;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.InputException;
@@ -49,67 +49,65 @@ final class Cli {
 
   private Cli() {}
 
-  static int run(Surroundings surroundings, String... arguments) {
-    Map<String, Supplier<Object>> commands = makers(surroundings);
+  static int run(CommandContext context, String... arguments) {
+    Map<String, Supplier<Object>> commands = makers(context);
     if (arguments.length > 0 && commands.containsKey(arguments[0])) {
       // picocli reads every command that it is given, which takes longer than most commands do.
       commands.keySet().retainAll(List.of(arguments[0]));
     }
-    int exitCode = execute(line(commands, surroundings), surroundings, arguments);
-    if (surroundings.out().checkError()) {
-      surroundings.complain(
-          new InputException("cannot write to standard output; is the disk full?"));
+    int exitCode = execute(line(commands, context), context, arguments);
+    if (context.out().checkError()) {
+      context.complain(new InputException("cannot write to standard output; is the disk full?"));
       return Math.max(exitCode, ExitCode.BAD_INPUT);
     }
     return exitCode;
   }
 
   /** picocli handles only exceptions, and the JVM would exit with 1 for an error. */
-  static int execute(CommandLine line, Surroundings surroundings, String... arguments) {
+  static int execute(CommandLine line, CommandContext context, String... arguments) {
     try {
       return line.execute(arguments);
     } catch (Error e) {
-      return Failures.failed(e, surroundings);
+      return Failures.failed(e, context);
     }
   }
 
-  static CommandLine commands(Surroundings surroundings) {
-    return line(makers(surroundings), surroundings);
+  static CommandLine commands(CommandContext context) {
+    return line(makers(context), context);
   }
 
-  private static Map<String, Supplier<Object>> makers(Surroundings surroundings) {
+  private static Map<String, Supplier<Object>> makers(CommandContext context) {
     Map<String, Supplier<Object>> makers = new LinkedHashMap<>();
-    makers.put("dispatch", () -> new DispatchCommand(surroundings));
-    makers.put("analyze", () -> new AnalyzeCommand(surroundings));
-    makers.put("fleet", () -> new FleetCommand(surroundings));
-    makers.put("report", () -> new ReportCommand(surroundings));
-    makers.put("audit", () -> new AuditCommand(surroundings));
-    makers.put("check", () -> new CheckCommand(surroundings));
+    makers.put("dispatch", () -> new DispatchCommand(context));
+    makers.put("analyze", () -> new AnalyzeCommand(context));
+    makers.put("fleet", () -> new FleetCommand(context));
+    makers.put("report", () -> new ReportCommand(context));
+    makers.put("audit", () -> new AuditCommand(context));
+    makers.put("check", () -> new CheckCommand(context));
     makers.put(
         "workflow",
         () ->
             new CommandLine(new WorkflowCommand())
-                .addSubcommand(new PlanCommand(surroundings))
-                .addSubcommand(new RunCommand(surroundings)));
-    makers.put("init", () -> new InitCommand(surroundings));
-    makers.put("action", () -> new ActionCommand(surroundings));
+                .addSubcommand(new PlanCommand(context))
+                .addSubcommand(new RunCommand(context)));
+    makers.put("init", () -> new InitCommand(context));
+    makers.put("action", () -> new ActionCommand(context));
     return makers;
   }
 
-  private static CommandLine line(
-      Map<String, Supplier<Object>> commands, Surroundings surroundings) {
+  private static CommandLine line(Map<String, Supplier<Object>> commands, CommandContext context) {
     CommandLine line = new CommandLine(new Cli());
     commands.values().forEach(maker -> line.addSubcommand(maker.get()));
     line.getCommandSpec().version("runnerprobe " + Report.runningVersion());
     return line.setExpandAtFiles(false)
-        .setOut(new PrintWriter(surroundings.out(), true, UTF_8))
-        .setErr(new PrintWriter(surroundings.err(), true, UTF_8))
+        .setOut(new PrintWriter(context.out(), true, UTF_8))
+        .setErr(new PrintWriter(context.err(), true, UTF_8))
         .setColorScheme(
-            CommandLine.Help.defaultColorScheme(surroundings.wantsColour() ? Ansi.ON : Ansi.OFF))
+            CommandLine.Help.defaultColorScheme(context.wantsColour() ? Ansi.ON : Ansi.OFF))
         .registerConverter(Duration.class, Converters::duration)
         .registerConverter(Format.class, Converters.choice(Format.class))
         .registerConverter(FailOn.class, Converters.choice(FailOn.class))
-        .setParameterExceptionHandler((e, any) -> Failures.badUsage(e, surroundings))
-        .setExecutionExceptionHandler((e, command, parsed) -> Failures.failed(e, surroundings));
+        .setParameterExceptionHandler((e, any) -> Failures.badUsage(e, context))
+        .setExecutionExceptionHandler((e, command, parsed) -> Failures.failed(e, context));
   }
 }

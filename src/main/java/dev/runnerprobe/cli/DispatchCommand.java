@@ -1,9 +1,9 @@
 package dev.runnerprobe.cli;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.Dispatch;
 import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.ProbeRequest;
-import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.text.InputException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -25,14 +25,14 @@ import picocli.CommandLine.Mixin;
       "  runnerprobe dispatch --runner h100 --profile cu128 --profile cu126"
     })
 final class DispatchCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Mixin private ProbeFlags probeFlags = new ProbeFlags();
 
   @Mixin private ReportFlags flags = new ReportFlags();
 
-  DispatchCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  DispatchCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
@@ -47,7 +47,7 @@ final class DispatchCommand implements Callable<Integer> {
             flags.profiles(),
             flags.output(),
             flags.forge(),
-            surroundings.withTimeout(targets.timeout()));
+            context.withTimeout(targets.timeout()));
     if (probeFlags.isDryRun()) {
       dispatch.describe(targets);
       return ExitCode.OK;

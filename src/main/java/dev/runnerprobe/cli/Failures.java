@@ -1,8 +1,8 @@
 package dev.runnerprobe.cli;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.NoAnswerException;
-import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Spelling;
 import java.nio.file.InvalidPathException;
@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Failures {
   private Failures() {}
 
-  static int badUsage(ParameterException e, Surroundings surroundings) {
+  static int badUsage(ParameterException e, CommandContext context) {
     CommandLine command = e.getCommandLine();
     if (command.getParent() == null
         && !(e instanceof UnmatchedArgumentException)
@@ -25,8 +25,7 @@ final class Failures {
       command.usage(command.getErr(), Ansi.OFF);
       return ExitCode.BAD_INPUT;
     }
-    surroundings.complain(
-        e instanceof UnmatchedArgumentException unmatched ? unknown(unmatched) : e);
+    context.complain(e instanceof UnmatchedArgumentException unmatched ? unknown(unmatched) : e);
     command.getErr().println("See " + command.getCommandSpec().qualifiedName() + " --help.");
     return ExitCode.BAD_INPUT;
   }
@@ -48,17 +47,17 @@ final class Failures {
                 + Spelling.hint(typed, command.subcommands().keySet()));
   }
 
-  static int failed(Throwable e, Surroundings surroundings) {
+  static int failed(Throwable e, CommandContext context) {
     if (e instanceof InterruptedException || Thread.currentThread().isInterrupted()) {
-      surroundings.err().println("runnerprobe: interrupted");
+      context.err().println("runnerprobe: interrupted");
       return ExitCode.INTERRUPTED;
     }
     if (e instanceof InputException || e instanceof InvalidPathException) {
-      surroundings.complain((Exception) e);
+      context.complain((Exception) e);
       return ExitCode.BAD_INPUT;
     }
     // Not exit code 1, which would blame the machine.
-    surroundings.complain(
+    context.complain(
         e instanceof NoAnswerException known ? known : new NoAnswerException(unexpected(e), e));
     return ExitCode.NO_ANSWER;
   }

@@ -1,9 +1,9 @@
 package dev.runnerprobe.cli;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.Fleet;
 import dev.runnerprobe.app.FleetOptions;
-import dev.runnerprobe.app.Surroundings;
 import dev.runnerprobe.text.InputException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
 final class FleetCommand implements Callable<Integer> {
   private static final int MOST_SAMPLES = 256;
 
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Option(
       names = "--baseline",
@@ -53,8 +53,8 @@ final class FleetCommand implements Callable<Integer> {
 
   @Mixin private ReportFlags flags = new ReportFlags();
 
-  FleetCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  FleetCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
@@ -68,7 +68,7 @@ final class FleetCommand implements Callable<Integer> {
             flags.profiles(),
             flags.output(),
             flags.forge(),
-            surroundings.withTimeout(probeFlags.targets().timeout()));
+            context.withTimeout(probeFlags.targets().timeout()));
     if (probeFlags.isDryRun()) {
       fleet.describe(probeFlags.targets());
       return ExitCode.OK;

@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.Init;
-import dev.runnerprobe.app.Surroundings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
       "  runnerprobe init --dir ../our-project"
     })
 final class InitCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Option(
       names = "--dir",
@@ -41,13 +41,13 @@ final class InitCommand implements Callable<Integer> {
   @Option(names = "--force", description = "Replace a workflow that was edited, keeping a copy.")
   private boolean force;
 
-  InitCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  InitCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
   public Integer call() {
-    Init.run(dir, checks, force, surroundings);
+    Init.run(dir, checks, force, context);
     return ExitCode.OK;
   }
 }

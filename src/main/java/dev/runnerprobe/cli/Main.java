@@ -2,9 +2,9 @@ package dev.runnerprobe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
 import dev.runnerprobe.app.NoAnswerException;
-import dev.runnerprobe.app.Surroundings;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -32,15 +32,15 @@ public final class Main {
     Thread command = Thread.currentThread();
     CountDownLatch ended = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(command, ended)));
-    Surroundings surroundings = surroundings();
+    CommandContext context = context();
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) ->
-            surroundings.complain(new NoAnswerException(Failures.unexpected(failure), failure)));
+            context.complain(new NoAnswerException(Failures.unexpected(failure), failure)));
     int exitCode = ExitCode.NO_ANSWER;
     try {
-      exitCode = Cli.run(surroundings, arguments);
+      exitCode = Cli.run(context, arguments);
     } catch (RuntimeException | Error e) {
-      exitCode = Failures.failed(e, surroundings);
+      exitCode = Failures.failed(e, context);
     } finally {
       ended.countDown();
     }
@@ -78,8 +78,8 @@ public final class Main {
         .anyMatch(frame -> frame.getClassName().equals(FileInputStream.class.getName()));
   }
 
-  private static Surroundings surroundings() {
-    return new Surroundings(
+  private static CommandContext context() {
+    return new CommandContext(
         System.getenv(),
         Path.of("").toAbsolutePath(),
         Clock.systemUTC(),

@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.PlanWorkflow;
-import dev.runnerprobe.app.Surroundings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
       "  runnerprobe workflow plan gpu.yml --input runner=h100 --format markdown"
     })
 final class PlanCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Mixin private WorkflowFlags workflow = new WorkflowFlags();
 
@@ -42,8 +42,8 @@ final class PlanCommand implements Callable<Integer> {
 
   @Mixin private OutputFlags flags = new OutputFlags();
 
-  PlanCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  PlanCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
@@ -55,6 +55,6 @@ final class PlanCommand implements Callable<Integer> {
         workflow.jobs,
         flags.output(),
         flags.forge(),
-        surroundings);
+        context);
   }
 }

@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
-import dev.runnerprobe.app.ReportRun;
-import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.DiagnoseRun;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
       "  runnerprobe report --run 123 --inventory fleet.json --comment 42"
     })
 final class ReportCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Option(
       names = "--run",
@@ -48,13 +48,13 @@ final class ReportCommand implements Callable<Integer> {
 
   @Mixin private OutputFlags flags = new OutputFlags();
 
-  ReportCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  ReportCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
   public Integer call() throws InterruptedException {
-    return new ReportRun(settings.profiles(List.of()), flags.output(), flags.forge(), surroundings)
+    return new DiagnoseRun(settings.profiles(List.of()), flags.output(), flags.forge(), context)
         .run(run, inventory, quietPass);
   }
 }

@@ -1,8 +1,8 @@
 package dev.runnerprobe.cli;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.RunOptions;
 import dev.runnerprobe.app.RunWorkflow;
-import dev.runnerprobe.app.Surroundings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,7 +31,7 @@ import picocli.CommandLine.Option;
       "  runnerprobe workflow run gpu.yml --skip-action actions/setup-python"
     })
 final class RunCommand implements Callable<Integer> {
-  private final Surroundings surroundings;
+  private final CommandContext context;
 
   @Mixin private WorkflowFlags workflow = new WorkflowFlags();
 
@@ -80,14 +80,13 @@ final class RunCommand implements Callable<Integer> {
   @Mixin private SettingsFlags settings = new SettingsFlags();
   @Mixin private OutputFlags flags = new OutputFlags();
 
-  RunCommand(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  RunCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
   public Integer call() throws InterruptedException {
-    return new RunWorkflow(
-            settings.profiles(List.of()), flags.output(), flags.forge(), surroundings)
+    return new RunWorkflow(settings.profiles(List.of()), flags.output(), flags.forge(), context)
         .run(
             workflow.file,
             new RunOptions(

@@ -2,8 +2,8 @@ package dev.runnerprobe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.Rehearsal;
-import dev.runnerprobe.app.Surroundings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,7 +59,7 @@ final class Training {
       InputStream log = new ByteArrayInputStream(Rehearsal.log().getBytes(UTF_8));
       exitCodes.add(
           Cli.run(
-              new Surroundings(
+              new CommandContext(
                   Map.of(), folder, Clock.systemUTC(), log, nowhere, nowhere, false, false),
               command.split(" ")));
     }

@@ -89,9 +89,10 @@ final class CommandFiles {
     switch (name) {
       case PATH -> text.lines().forEach(job::addPath);
       case SUMMARY -> job.addSummary(text);
-      case ENV -> Assignments.read(name, text, job::export);
+      case ENV -> EnvFileFormat.read(name, text, job::export);
       default ->
-          Assignments.read(name, text, (name.equals(OUTPUT) ? step.outputs() : step.saved())::put);
+          EnvFileFormat.read(
+              name, text, (name.equals(OUTPUT) ? step.outputs() : step.saved())::put);
     }
   }
 }

@@ -2,8 +2,8 @@ package dev.runnerprobe.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
-import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Value;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -16,7 +16,7 @@ final class DefaultContexts {
 
   /** What is the same for a whole run, but for the event's payload and the token. */
   static Map<String, String> github(
-      Program program, GitCheckout git, String runId, Map<String, String> environment) {
+      LoadedWorkflow program, GitCheckout git, String runId, Map<String, String> environment) {
     String actor = environment.getOrDefault("USER", System.getProperty("user.name"));
     String file = program.plan().file();
     Map<String, String> github = new LinkedHashMap<>();
@@ -68,7 +68,7 @@ final class DefaultContexts {
   }
 
   /** What every event's payload has, for a run that was given none. */
-  static Payload payload(Program program, GitCheckout git) {
+  static Payload payload(LoadedWorkflow program, GitCheckout git) {
     Map<String, Value> repository = new LinkedHashMap<>();
     repository.put("name", Value.of(git.name()));
     repository.put("full_name", Value.of(git.repository()));
@@ -87,7 +87,8 @@ final class DefaultContexts {
     return new Payload(Value.object(payload));
   }
 
-  static Map<String, String> runner(Scratch.JobFolders folders, Path toolCache, boolean debugging) {
+  static Map<String, String> runner(
+      RunFolder.JobFolders folders, Path toolCache, boolean debugging) {
     String arch = System.getProperty("os.arch");
     Map<String, String> runner = new LinkedHashMap<>();
     runner.put("os", System.getProperty("os.name").startsWith("Mac") ? "macOS" : "Linux");

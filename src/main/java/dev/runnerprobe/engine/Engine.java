@@ -8,8 +8,8 @@ import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.Leg;
+import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
-import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Value;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ public final class Engine implements AutoCloseable {
 
   private static final Duration TIME_TO_DIE = Duration.ofSeconds(2);
 
-  private final Program program;
+  private final LoadedWorkflow program;
   private final GitCheckout git;
   private final String id;
   private final List<Leg> legs;
@@ -51,7 +51,7 @@ public final class Engine implements AutoCloseable {
    * @param tree the root of the user's working tree
    */
   public Engine(
-      Program program,
+      LoadedWorkflow program,
       Path tree,
       RunRequest request,
       Map<String, String> environment,
@@ -84,9 +84,9 @@ public final class Engine implements AutoCloseable {
   public RunResult run(@Nullable Duration limit, Consumer<Path> actionFiles)
       throws InterruptedException {
     Results results = new Results();
-    CompletableFuture<Ending> whole = start(results, actionFiles);
+    CompletableFuture<JobOutcome> whole = start(results, actionFiles);
     boolean interrupted = false;
-    Ending ending = null;
+    JobOutcome ending = null;
     try {
       ending = await(whole, limit);
     } catch (InterruptedException e) {
@@ -112,7 +112,7 @@ public final class Engine implements AutoCloseable {
         results.inOrder());
   }
 
-  private CompletableFuture<Ending> start(Results results, Consumer<Path> actionFiles)
+  private CompletableFuture<JobOutcome> start(Results results, Consumer<Path> actionFiles)
       throws InterruptedException {
     RunRequest request = run.request();
     Map<String, String> texts = DefaultContexts.github(program, git, id, environment);
@@ -130,7 +130,7 @@ public final class Engine implements AutoCloseable {
             .with("vars", Value.texts(request.vars()));
     Value.Obj inputs = program.inputs(contexts);
     if (program.event().equals("workflow_dispatch")) {
-      event.put("inputs", Program.asTexts(inputs));
+      event.put("inputs", LoadedWorkflow.asTexts(inputs));
     }
     Preflight.check(program, legs, run, github).forEach(actionFiles);
     try {
@@ -140,12 +140,12 @@ public final class Engine implements AutoCloseable {
       throw InputException.cannot("write", run.eventFile(), e);
     }
 
-    Stage stage =
-        new Stage(
+    WorkflowInvocation stage =
+        new WorkflowInvocation(
             program.workflow(),
             contexts.with("inputs", inputs),
             request.secrets(),
-            Stage.Caller.NONE,
+            WorkflowInvocation.Caller.NONE,
             run.cancellation());
     return new Scheduler(program, run, github, chosenIds(), results).start(stage);
   }
@@ -164,7 +164,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Returns whether an interrupt came meanwhile. */
-  private boolean cancel(CompletableFuture<Ending> whole, String reason) {
+  private boolean cancel(CompletableFuture<JobOutcome> whole, String reason) {
     boolean interrupted = false;
     run.cancellation().ask(reason);
     for (Duration time : List.of(TIME_TO_CLEAN_UP, TIME_TO_DIE)) {
@@ -179,8 +179,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Null at the limit. */
-  private static @Nullable Ending await(CompletableFuture<Ending> whole, @Nullable Duration limit)
-      throws InterruptedException {
+  private static @Nullable JobOutcome await(
+      CompletableFuture<JobOutcome> whole, @Nullable Duration limit) throws InterruptedException {
     try {
       return limit == null ? whole.get() : whole.get(limit.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException e) {

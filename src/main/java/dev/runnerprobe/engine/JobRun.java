@@ -24,7 +24,7 @@ final class JobRun {
   private static final int MOST_OUTPUT = 512 << 10;
 
   private final JobState state;
-  private final Stage stage;
+  private final WorkflowInvocation stage;
   private final Workflow.Job job;
   private final Contexts contexts;
   private final List<JobResult.Step> steps = new ArrayList<>();
@@ -32,7 +32,7 @@ final class JobRun {
   private JobResult.@Nullable Failure failure;
   private boolean tolerated;
 
-  JobRun(JobState state, Stage stage, Workflow.Job job, Contexts legContexts) {
+  JobRun(JobState state, WorkflowInvocation stage, Workflow.Job job, Contexts legContexts) {
     this.state = state;
     this.stage = stage;
     this.job = job;
@@ -44,7 +44,7 @@ final class JobRun {
   }
 
   /** The result is handed over before the workspace is removed. */
-  Ending run(JobResult.Heading heading, Consumer<JobResult> taker) {
+  JobOutcome run(JobResult.Heading heading, Consumer<JobResult> taker) {
     long start = System.nanoTime();
     try {
       work();
@@ -71,9 +71,9 @@ final class JobRun {
     tolerated &= failure != null;
     taker.accept(result(heading, conclusion, took));
     if (!state.run().cancellation().isAsked()) {
-      Scratch.remove(state.folders().root());
+      RunFolder.remove(state.folders().root());
     }
-    return new Ending(tolerated ? Conclusion.SUCCESS : conclusion, outputs);
+    return new JobOutcome(tolerated ? Conclusion.SUCCESS : conclusion, outputs);
   }
 
   private void work() throws IOException {
@@ -88,9 +88,9 @@ final class JobRun {
     state.env().putAll(contexts.texts(job.env()));
     state.folders().create();
     try (Watchdog watchdog = new Watchdog(state.run().timer(), state.cancellation(), limit)) {
-      Sequence sequence =
-          new Sequence(
-              state, watchdog, Sequence.Setting.ofJob(contexts, state.github(), defaults()));
+      StepSequence sequence =
+          new StepSequence(
+              state, watchdog, StepSequence.Setting.ofJob(contexts, state.github(), defaults()));
       job.steps().forEach(step -> steps.add(sequence.run(step)));
       while (!state.posts().isEmpty()) {
         steps.add(sequence.run(state.posts().pop()));
@@ -114,11 +114,11 @@ final class JobRun {
   }
 
   /** A job's own, each over the workflow's. */
-  private Sequence.Defaults defaults() {
+  private StepSequence.Defaults defaults() {
     Contexts with = contexts.with("env", Value.texts(state.env()));
     Workflow.Defaults own = job.defaults();
     Workflow.Defaults outer = stage.workflow().defaults();
-    return new Sequence.Defaults(
+    return new StepSequence.Defaults(
         with.text(own.shell() != null ? own.shell() : outer.shell()),
         with.text(
             own.workingDirectory() != null ? own.workingDirectory() : outer.workingDirectory()));

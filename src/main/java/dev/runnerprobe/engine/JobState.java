@@ -17,7 +17,7 @@ import java.util.Set;
 /** What the steps of one job share, and change for one another. */
 final class JobState {
   private final RunState run;
-  private final Scratch.JobFolders folders;
+  private final RunFolder.JobFolders folders;
   private final GitHubContext github;
   private final Map<String, String> runner;
   private final Cancellation cancellation;
@@ -49,7 +49,7 @@ final class JobState {
     return run;
   }
 
-  Scratch.JobFolders folders() {
+  RunFolder.JobFolders folders() {
     return folders;
   }
 

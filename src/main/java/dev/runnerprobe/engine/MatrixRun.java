@@ -17,12 +17,12 @@ final class MatrixRun {
   private final Cancellation cancellation;
   private final Executor scheduler;
   private final Starter starter;
-  private final Map<Integer, Ending> ended = new TreeMap<>();
+  private final Map<Integer, JobOutcome> ended = new TreeMap<>();
   private int started;
 
   /** Starts one leg, which passes its ending through {@code onEnd}. */
   interface Starter {
-    CompletableFuture<Ending> start(int index, UnaryOperator<Ending> onEnd);
+    CompletableFuture<JobOutcome> start(int index, UnaryOperator<JobOutcome> onEnd);
   }
 
   /** All but the legs themselves happens on the scheduler's one thread. */
@@ -33,11 +33,11 @@ final class MatrixRun {
     this.starter = starter;
   }
 
-  CompletableFuture<Ending> start() {
+  CompletableFuture<JobOutcome> start() {
     CompletableFuture<?>[] lanes =
         new CompletableFuture<?>[Math.min(strategy.maxParallel(), strategy.legs().size())];
     Arrays.setAll(lanes, lane -> next());
-    return CompletableFuture.allOf(lanes).thenApply(any -> Ending.of(ended.values()));
+    return CompletableFuture.allOf(lanes).thenApply(any -> JobOutcome.of(ended.values()));
   }
 
   private CompletableFuture<Boolean> next() {
@@ -55,7 +55,7 @@ final class MatrixRun {
             scheduler);
   }
 
-  private Ending failFast(Ending ending) {
+  private JobOutcome failFast(JobOutcome ending) {
     if (strategy.failFast() && ending.result() == Conclusion.FAILURE) {
       cancellation.ask("another leg of the matrix failed");
     }

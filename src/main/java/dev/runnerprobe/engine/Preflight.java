@@ -6,8 +6,8 @@ import dev.runnerprobe.engine.actions.Action;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.Leg;
+import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.LocalAction;
-import dev.runnerprobe.workflow.Program;
 import dev.runnerprobe.workflow.Workflow;
 import dev.runnerprobe.workflow.WorkflowCall;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ final class Preflight {
   /** GitHub's limit on composite actions within one another. */
   static final int MOST_NESTED = 10;
 
-  private final Program program;
+  private final LoadedWorkflow program;
   private final RunState run;
   private final Map<String, String> environment;
 
@@ -37,7 +37,7 @@ final class Preflight {
   private final Set<Path> actionFiles = new HashSet<>();
   private final Set<String> skippable = new LinkedHashSet<>();
 
-  private Preflight(Program program, RunState run, Map<String, String> environment) {
+  private Preflight(LoadedWorkflow program, RunState run, Map<String, String> environment) {
     this.program = program;
     this.run = run;
     this.environment = environment;
@@ -47,7 +47,7 @@ final class Preflight {
    * Returns the files of the local actions, or throws one {@link InputException} that lists every
    * obstacle.
    */
-  static Set<Path> check(Program program, List<Leg> legs, RunState run, GitHubContext github)
+  static Set<Path> check(LoadedWorkflow program, List<Leg> legs, RunState run, GitHubContext github)
       throws InterruptedException {
     Map<String, String> environment = new HashMap<>(run.inherited());
     DefaultContexts.export("GITHUB_", github.texts(), environment);
@@ -74,9 +74,13 @@ final class Preflight {
             + program.plan().file()
             + " needs what a local run does not have:");
     obstacles.forEach(
-        (obstacle, jobs) ->
+        (pendingReason, jobs) ->
             lines.add(
-                "- " + obstacle + (jobs.size() == 1 ? " (job " : " (jobs ") + some(jobs) + ")"));
+                "- "
+                    + pendingReason
+                    + (jobs.size() == 1 ? " (job " : " (jobs ")
+                    + some(jobs)
+                    + ")"));
     String flags = skippable.stream().map(name -> " --skip-action " + name).collect(joining());
     lines.add(
         "choose other jobs with --job"
@@ -89,12 +93,12 @@ final class Preflight {
         + (ids.size() > 5 ? " and " + (ids.size() - 5) + " more" : "");
   }
 
-  private void note(String job, String obstacle) {
-    obstacles.computeIfAbsent(obstacle, any -> new LinkedHashSet<>()).add(job);
+  private void note(String job, String pendingReason) {
+    obstacles.computeIfAbsent(pendingReason, any -> new LinkedHashSet<>()).add(job);
   }
 
-  private void refuse(String job, Uses uses, String obstacle) {
-    note(job, obstacle);
+  private void refuse(String job, Uses uses, String pendingReason) {
+    note(job, pendingReason);
     skippable.add(uses.name());
   }
 

@@ -33,7 +33,7 @@ final class RunState {
   private final Path tree;
   private final RunRequest request;
   private final GitCheckout git;
-  private final Scratch scratch;
+  private final RunFolder runFolder;
   private final LiveLog live;
   private final Masks masks;
   private final Set<String> secrets = new HashSet<>();
@@ -59,7 +59,7 @@ final class RunState {
     this.request = request;
     this.git = git;
     this.live = live;
-    scratch = Scratch.create(tree, environment);
+    runFolder = RunFolder.create(tree, environment);
     inherited = new HashMap<>(environment);
     inherited.keySet().removeIf(name -> OUTER_JOB.matcher(name).matches());
     GitVariables.removeFrom(inherited);
@@ -68,7 +68,7 @@ final class RunState {
     inherited.put("CI", "true");
     inherited.put("GITHUB_ACTIONS", "true");
     builtIns = new BuiltInActions(tree, artifacts(), BuiltInActions.cacheHome(environment));
-    pipes = new Pipes(scratch.root());
+    pipes = new Pipes(runFolder.root());
     workers = Executors.newFixedThreadPool(request.parallel(), Daemons.named("job"));
     timer.setRemoveOnCancelPolicy(true);
     request.secrets().entrySet().stream()
@@ -124,36 +124,36 @@ final class RunState {
   }
 
   Path eventFile() {
-    return scratch.root().resolve("event.json");
+    return runFolder.root().resolve("event.json");
   }
 
   Path artifacts() {
-    return scratch.root().resolve("artifacts");
+    return runFolder.root().resolve("artifacts");
   }
 
   Path toolCache() {
-    return scratch.root().resolve("tools");
+    return runFolder.root().resolve("tools");
   }
 
   boolean isDebugging() {
     return Boolean.parseBoolean(request.secrets().getOrDefault(DEBUG, request.vars().get(DEBUG)));
   }
 
-  Scratch.JobFolders newFolders() {
-    return scratch.job(jobs.incrementAndGet(), git.name());
+  RunFolder.JobFolders newFolders() {
+    return runFolder.job(jobs.incrementAndGet(), git.name());
   }
 
-  ProcessFamily newFamily(Scratch.JobFolders folders) {
+  ProcessFamily newFamily(RunFolder.JobFolders folders) {
     return new ProcessFamily(
-        pipes, processes, scratch.root().getFileName() + "_" + folders.root().getFileName());
+        pipes, processes, runFolder.root().getFileName() + "_" + folders.root().getFileName());
   }
 
   void close() {
     workers.shutdownNow();
     timer.shutdownNow();
     pipes.close();
-    if (!Scratch.remove(scratch.root())) {
-      live.write("runnerprobe", List.of("warning: " + scratch.root() + " could not be removed"));
+    if (!RunFolder.remove(runFolder.root())) {
+      live.write("runnerprobe", List.of("warning: " + runFolder.root() + " could not be removed"));
     }
   }
 }

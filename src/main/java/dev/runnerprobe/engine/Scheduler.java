@@ -2,7 +2,7 @@ package dev.runnerprobe.engine;
 
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.ExpressionException;
-import dev.runnerprobe.workflow.Program;
+import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Strategy;
 import dev.runnerprobe.workflow.Value;
 import dev.runnerprobe.workflow.Workflow;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * never blocks.
  */
 final class Scheduler {
-  private final Program program;
+  private final LoadedWorkflow program;
   private final RunState run;
   private final GitHubContext github;
   private final Set<String> chosen;
@@ -33,10 +33,11 @@ final class Scheduler {
    * A job that has ended. It is clean if it and every job before it succeeded, and tainted if any
    * of them failed.
    */
-  private record Done(String id, Ending ending, boolean clean, boolean tainted) {}
+  private record Done(String id, JobOutcome ending, boolean clean, boolean tainted) {}
 
   /** A job whose turn has come. */
-  private record Turn(Stage stage, Workflow.Job job, String place, List<String> needs) {
+  private record Turn(
+      WorkflowInvocation stage, Workflow.Job job, String place, List<String> needs) {
     String id() {
       return stage.caller().id() + job.id().name();
     }
@@ -44,7 +45,11 @@ final class Scheduler {
 
   /** The chosen ids include those of the jobs that call a chosen one. */
   Scheduler(
-      Program program, RunState run, GitHubContext github, Set<String> chosen, Results results) {
+      LoadedWorkflow program,
+      RunState run,
+      GitHubContext github,
+      Set<String> chosen,
+      Results results) {
     this.program = program;
     this.run = run;
     this.github = github;
@@ -52,7 +57,7 @@ final class Scheduler {
     this.results = results;
   }
 
-  CompletableFuture<Ending> start(Stage stage) {
+  CompletableFuture<JobOutcome> start(WorkflowInvocation stage) {
 
     Map<String, CompletableFuture<Done>> jobs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     List<CompletableFuture<Done>> all = new ArrayList<>();
@@ -75,9 +80,9 @@ final class Scheduler {
         .thenApply(any -> futures.stream().map(CompletableFuture::join).toList());
   }
 
-  private static Ending ending(Stage stage, List<Done> jobs) {
+  private static JobOutcome ending(WorkflowInvocation stage, List<Done> jobs) {
     Map<String, String> outputs = new LinkedHashMap<>();
-    if (!stage.caller().equals(Stage.Caller.NONE)) {
+    if (!stage.caller().equals(WorkflowInvocation.Caller.NONE)) {
       Contexts contexts = stage.contexts().with("jobs", context(jobs));
       stage
           .workflow()
@@ -86,7 +91,7 @@ final class Scheduler {
           .forEach((name, value) -> outputs.put(name, contexts.text(value)));
       outputs.values().removeIf(String::isEmpty);
     }
-    return new Ending(Conclusion.of(jobs.stream().map(done -> done.ending.result())), outputs);
+    return new JobOutcome(Conclusion.of(jobs.stream().map(done -> done.ending.result())), outputs);
   }
 
   private static Value context(List<Done> jobs) {
@@ -96,7 +101,7 @@ final class Scheduler {
   }
 
   private CompletableFuture<Done> job(
-      Stage stage, Workflow.Job job, String place, List<Done> before) {
+      WorkflowInvocation stage, Workflow.Job job, String place, List<Done> before) {
     boolean clean = before.stream().allMatch(Done::clean);
     boolean tainted = before.stream().anyMatch(Done::tainted);
     boolean cancelled = stage.cancellation().isAsked();
@@ -106,7 +111,7 @@ final class Scheduler {
             : before.stream().map(done -> stage.caller().id() + done.id).toList();
     Turn turn = new Turn(stage, job, place, needs);
     Contexts contexts = stage.contexts().with("needs", context(before));
-    CompletableFuture<Ending> ending;
+    CompletableFuture<JobOutcome> ending;
     try {
       if (new Status(clean && !cancelled, tainted, cancelled).allows(job.condition(), contexts)) {
         Strategy strategy = Strategy.of(job, contexts);
@@ -129,7 +134,7 @@ final class Scheduler {
         if (!cancelled) {
           run.live().say(heading.name(), "■ skipped: " + whySkipped(job, clean));
         }
-        ending = CompletableFuture.completedFuture(Ending.of(conclusion));
+        ending = CompletableFuture.completedFuture(JobOutcome.of(conclusion));
       }
     } catch (ExpressionException e) {
       ending =
@@ -157,7 +162,7 @@ final class Scheduler {
         turn.needs);
   }
 
-  private Ending refused(String place, JobResult.Heading heading, ExpressionException fault) {
+  private JobOutcome refused(String place, JobResult.Heading heading, ExpressionException fault) {
     String message = run.masks().apply(fault.reason());
     run.live().write(heading.name(), List.of("error: " + message));
     results.put(
@@ -168,19 +173,19 @@ final class Scheduler {
             false,
             new JobResult.Failure(JobResult.Kind.WORKFLOW, null, message),
             null));
-    return Ending.of(Conclusion.FAILURE);
+    return JobOutcome.of(Conclusion.FAILURE);
   }
 
   /**
    * {@code onEnd} is called before the leg's thread takes another job, so that a failure can cancel
    * that one.
    */
-  private CompletableFuture<Ending> leg(
+  private CompletableFuture<JobOutcome> leg(
       Turn turn,
       Strategy.Row leg,
       int index,
       Cancellation cancellation,
-      UnaryOperator<Ending> onEnd) {
+      UnaryOperator<JobOutcome> onEnd) {
     String place = Results.place(turn.place, index);
     JobResult.Heading heading = heading(turn, leg);
     Workflow.Named uses = turn.job.uses();
@@ -191,7 +196,7 @@ final class Scheduler {
     return CompletableFuture.supplyAsync(
         () -> {
           if (cancellation.isAsked()) {
-            return Ending.of(Conclusion.CANCELLED);
+            return JobOutcome.of(Conclusion.CANCELLED);
           }
           JobRun job =
               new JobRun(
@@ -208,7 +213,7 @@ final class Scheduler {
         run.workers());
   }
 
-  private CompletableFuture<Ending> call(
+  private CompletableFuture<JobOutcome> call(
       Turn turn, String uses, Strategy.Row leg, String place, Cancellation cancellation) {
     JobResult.Heading heading = heading(turn, leg);
     Workflow callee = program.called(uses);
@@ -217,9 +222,9 @@ final class Scheduler {
           new JobResult.Work(Duration.ZERO, List.of(), Map.of(), "", List.of(), List.of(uses));
       results.put(place, new JobResult(heading, Conclusion.SKIPPED, false, null, none));
       // The user has asked to go on without it.
-      return CompletableFuture.completedFuture(Ending.of(Conclusion.SUCCESS));
+      return CompletableFuture.completedFuture(JobOutcome.of(Conclusion.SUCCESS));
     }
-    Stage outer = turn.stage;
+    WorkflowInvocation outer = turn.stage;
     WorkflowCall call = new WorkflowCall(turn.job, callee);
     try {
       Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -231,9 +236,9 @@ final class Scheduler {
         secrets.put(RunState.TOKEN, github.token());
       }
       Contexts contexts = outer.contexts().with("inputs", call.inputs(leg.contexts()));
-      Stage.Caller caller =
-          new Stage.Caller(turn.id() + "/", heading.name() + " / ", place, turn.needs);
-      return start(new Stage(callee, contexts, secrets, caller, cancellation))
+      WorkflowInvocation.Caller caller =
+          new WorkflowInvocation.Caller(turn.id() + "/", heading.name() + " / ", place, turn.needs);
+      return start(new WorkflowInvocation(callee, contexts, secrets, caller, cancellation))
           .exceptionallyCompose(
               e ->
                   e.getCause() instanceof ExpressionException fault

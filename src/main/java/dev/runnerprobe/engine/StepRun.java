@@ -32,13 +32,13 @@ final class StepRun {
   private final JobState job;
   private final JobLog log;
   private final Watchdog watchdog;
-  private final Sequence.Setting setting;
+  private final StepSequence.Setting setting;
   private final Contexts contexts;
   private final StepState state;
   private final String name;
 
   /** The setting is the step's own: it counts among the steps that the work is within. */
-  StepRun(JobState job, Watchdog watchdog, Sequence.Setting setting, StepState state) {
+  StepRun(JobState job, Watchdog watchdog, StepSequence.Setting setting, StepState state) {
     this.job = job;
     this.log = job.log();
     this.watchdog = watchdog;
@@ -49,48 +49,48 @@ final class StepRun {
   }
 
   /** The names of the step's files start with the stem. */
-  StepEnd run(Workflow.Step step, Path stem) {
+  StepOutcome run(Workflow.Step step, Path stem) {
     log.startStep(name);
     try {
       return step.uses() == null ? script(step, stem) : action(step, new Uses(step.uses()));
     } catch (ExpressionException | StepFault | InputException | InvalidPathException e) {
-      return StepEnd.fault(log, name, String.valueOf(e.getMessage()));
+      return StepOutcome.fault(log, name, String.valueOf(e.getMessage()));
     }
   }
 
   /** For a post step. */
-  StepEnd run(Watchdog.Work work) {
+  StepOutcome run(Watchdog.Work work) {
     log.startStep(name);
     return guarded(work);
   }
 
-  private StepEnd guarded(Watchdog.Work work) {
+  private StepOutcome guarded(Watchdog.Work work) {
     Deadline deadline = setting.deadline();
     try {
       watchdog.guard(work, setting.outlivesCancel(), deadline == null ? null : deadline.left());
-      return StepEnd.SUCCESS;
+      return StepOutcome.SUCCESS;
     } catch (IOException e) {
       log.error(ActionFailure.describe(e));
       boolean lacksFiles =
           job.folders().isWorkspaceEmpty() && MISSING_FILE.matcher(log.tail()).find();
-      return StepEnd.failed(
+      return StepOutcome.failed(
           lacksFiles ? JobResult.Kind.EMPTY_WORKSPACE : JobResult.Kind.LOG, name, log.tail());
     } catch (InterruptedException e) {
-      return deadline != null && deadline.hasPassed() ? outOfTime(deadline) : StepEnd.CANCELLED;
+      return deadline != null && deadline.hasPassed() ? outOfTime(deadline) : StepOutcome.CANCELLED;
     }
   }
 
-  private StepEnd outOfTime(Deadline deadline) {
+  private StepOutcome outOfTime(Deadline deadline) {
     String message = "the step ran past its limit of " + Watchdog.words(deadline.limit());
     log.error(message);
-    return StepEnd.failed(JobResult.Kind.TIME_LIMIT, name, message);
+    return StepOutcome.failed(JobResult.Kind.TIME_LIMIT, name, message);
   }
 
   private Map<String, String> environment() {
-    return job.environment(Sequence.merged(job.env(), setting.env()), setting.github());
+    return job.environment(StepSequence.merged(job.env(), setting.env()), setting.github());
   }
 
-  private StepEnd script(Workflow.Step step, Path stem) {
+  private StepOutcome script(Workflow.Step step, Path stem) {
     String script = contexts.text(step.run());
     String shell = or(contexts.text(step.settings().shell()), setting.defaults().shell());
     String written =
@@ -109,7 +109,7 @@ final class StepRun {
 
     CommandFiles files = new CommandFiles(stem);
     OutputLines lines = new OutputLines(log, new StepCommands(job, state, environment));
-    StepEnd end =
+    StepOutcome end =
         guarded(
             () -> {
               files.create();
@@ -131,7 +131,7 @@ final class StepRun {
     files.collect(job, state);
     String fault = state.fault();
     return fault != null && end.outcome() == Conclusion.SUCCESS
-        ? StepEnd.failed(JobResult.Kind.WORKFLOW, name, fault)
+        ? StepOutcome.failed(JobResult.Kind.WORKFLOW, name, fault)
         : end;
   }
 
@@ -163,11 +163,11 @@ final class StepRun {
     }
   }
 
-  private StepEnd action(Workflow.Step step, Uses uses) {
+  private StepOutcome action(Workflow.Step step, Uses uses) {
     if (uses.isAmong(job.run().request().skippedActions())) {
       job.skippedActions().add(uses.written());
       log.say("Left out by --skip-action");
-      return StepEnd.SKIPPED;
+      return StepOutcome.SKIPPED;
     }
     Map<String, String> inputs = contexts.texts(step.with());
     if (uses.isLocal()) {
@@ -206,7 +206,7 @@ final class StepRun {
         state.saved());
   }
 
-  private StepEnd composite(Uses uses, Map<String, String> given) {
+  private StepOutcome composite(Uses uses, Map<String, String> given) {
     CompositeAction action =
         CompositeAction.find(uses, job.folders().workspace(), job.run().tree());
     if (setting.within().size() > Preflight.MOST_NESTED) {
@@ -219,14 +219,14 @@ final class StepRun {
     GitHubContext github = setting.github().with(Map.of("action_path", action.folder().toString()));
     Contexts inner =
         contexts.with("inputs", action.inputs(given, contexts.with("github", github.value()), log));
-    Sequence steps =
-        new Sequence(
+    StepSequence steps =
+        new StepSequence(
             job,
             watchdog,
-            new Sequence.Setting(
+            new StepSequence.Setting(
                 inner,
                 github,
-                new Sequence.Defaults("", ""),
+                new StepSequence.Defaults("", ""),
                 setting.env(),
                 setting.within(),
                 setting.outlivesCancel(),
@@ -240,14 +240,14 @@ final class StepRun {
         .forEach((output, value) -> state.outputs().put(output, after.text(value)));
     Deadline deadline = setting.deadline();
     if (steps.failure() != null) {
-      return new StepEnd(Conclusion.FAILURE, steps.failure());
+      return new StepOutcome(Conclusion.FAILURE, steps.failure());
     }
     if (deadline != null && deadline.hasPassed()) {
       return outOfTime(deadline);
     }
     return conclusions.contains(Conclusion.CANCELLED)
             || (job.cancellation().isAsked() && !setting.outlivesCancel())
-        ? StepEnd.CANCELLED
-        : StepEnd.SUCCESS;
+        ? StepOutcome.CANCELLED
+        : StepOutcome.SUCCESS;
   }
 }

@@ -3,7 +3,7 @@ package dev.runnerprobe.facts;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.runnerprobe.facts.Inspection.PciDevice;
+import dev.runnerprobe.facts.ProbeDetails.PciDevice;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -61,12 +61,12 @@ final class Accelerators {
 
   private Accelerators() {}
 
-  static boolean hasNvidia(Inspection inspection) {
+  static boolean hasNvidia(ProbeDetails inspection) {
     return pci(inspection).anyMatch(device -> device.vendor().equals("10de"));
   }
 
   /** Whether a device may be of this vendor, AMD or Intel; for null, of any but NVIDIA. */
-  static boolean mayHave(Inspection inspection, @Nullable String vendor) {
+  static boolean mayHave(ProbeDetails inspection, @Nullable String vendor) {
     Set<String> nodes =
         requireNonNullElse(inspection.deviceNodes(), Map.<String, Boolean>of()).keySet();
     return nodes.stream()
@@ -78,7 +78,7 @@ final class Accelerators {
   }
 
   /** For a machine of which no tool listed a GPU: says what is there, or that nothing is. */
-  static void undescribed(Transcript transcript, Inspection inspection, Sighting seen) {
+  static void undescribed(Transcript transcript, ProbeDetails inspection, MachineDraft seen) {
     List<PciDevice> devices = pci(inspection).toList();
     Set<String> nodes =
         requireNonNullElse(inspection.deviceNodes(), Map.<String, Boolean>of()).keySet();
@@ -90,7 +90,7 @@ final class Accelerators {
       seen.vendor = Machine.NVIDIA;
     }
     if (!evidence.isEmpty()) {
-      seen.vendor = Values.either(vendor(devices, nodes), seen.vendor);
+      seen.vendor = PrintedValues.either(vendor(devices, nodes), seen.vendor);
       // In a cut or damaged transcript the tool that describes it may be what is missing.
       if (transcript.whole()
           && transcript.sections().stream().noneMatch(Transcript.Section::damaged)) {
@@ -123,7 +123,7 @@ final class Accelerators {
     return vendors.size() == 1 ? vendors.iterator().next() : null;
   }
 
-  private static Stream<PciDevice> pci(Inspection inspection) {
+  private static Stream<PciDevice> pci(ProbeDetails inspection) {
     return requireNonNullElse(inspection.pci(), List.<PciDevice>of()).stream()
         .filter(Accelerators::isAccelerator);
   }

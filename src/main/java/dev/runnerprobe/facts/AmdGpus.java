@@ -78,8 +78,9 @@ final class AmdGpus {
   private AmdGpus() {}
 
   /** Hygon's tools are forks of ROCm's. */
-  static Sighting sighting(String output) {
-    return new Sighting(HYGON_WORDS.matcher(Passage.squeeze(output)).find() ? HYGON : Machine.AMD);
+  static MachineDraft draft(String output) {
+    return new MachineDraft(
+        HYGON_WORDS.matcher(TextBlock.squeeze(output)).find() ? HYGON : Machine.AMD);
   }
 
   /** The target as compilers spell it; null if the text is none. */
@@ -87,7 +88,7 @@ final class AmdGpus {
     Matcher decimal = DECIMAL_TARGET.matcher(requireNonNullElse(printed, ""));
     return decimal.matches()
         ? "gfx" + decimal.group(1) + Integer.toHexString(Integer.parseInt(decimal.group(2)))
-        : Values.whole(TARGET, printed);
+        : PrintedValues.whole(TARGET, printed);
   }
 
   /** The target of a PCI device id such as {@code 74a1}; null if we do not know it. */
@@ -102,17 +103,17 @@ final class AmdGpus {
   /** Takes one of rocm-smi's fields. Its lines, CSV and JSON name them alike. */
   static void put(GpuDraft gpu, String key, String value) {
     switch (key.toLowerCase(Locale.ROOT)) {
-      case "card series" -> gpu.name = Values.either(Names.of(value), gpu.name);
-      case "device name" -> gpu.name = Values.either(gpu.name, Names.of(value));
-      case "gfx version" -> gpu.gfx = Values.either(target(value), gpu.gfx);
+      case "card series" -> gpu.name = PrintedValues.either(GpuNames.of(value), gpu.name);
+      case "device name" -> gpu.name = PrintedValues.either(gpu.name, GpuNames.of(value));
+      case "gfx version" -> gpu.gfx = PrintedValues.either(target(value), gpu.gfx);
       case "device id", "gpu id" ->
-          gpu.gfx = Values.either(gpu.gfx, targetOfDevice(value.replace("0x", "")));
-      case "pci bus" -> gpu.busId = Values.busId(value);
-      case "guid" -> gpu.uuid = Values.number(value) == null ? null : value;
-      case "vram total memory (b)" -> gpu.totalMib = Values.mib(value + "B");
-      case "vram total used memory (b)" -> gpu.usedMib = Values.mib(value + "B");
-      case "vram total memory (mib)" -> gpu.totalMib = Values.number(value);
-      case "vram total used memory (mib)" -> gpu.usedMib = Values.number(value);
+          gpu.gfx = PrintedValues.either(gpu.gfx, targetOfDevice(value.replace("0x", "")));
+      case "pci bus" -> gpu.busId = PrintedValues.busId(value);
+      case "guid" -> gpu.uuid = PrintedValues.number(value) == null ? null : value;
+      case "vram total memory (b)" -> gpu.totalMib = PrintedValues.mib(value + "B");
+      case "vram total used memory (b)" -> gpu.usedMib = PrintedValues.mib(value + "B");
+      case "vram total memory (mib)" -> gpu.totalMib = PrintedValues.number(value);
+      case "vram total used memory (mib)" -> gpu.usedMib = PrintedValues.number(value);
       default -> {}
     }
   }
@@ -125,7 +126,7 @@ final class AmdGpus {
   /** Whether a GPU that one tool only names may be one of which another gives only the target. */
   static boolean mayBeOne(GpuDraft one, GpuDraft other) {
     String name = (one.gfx == null ? one : other).name;
-    String target = Values.either(one.gfx, other.gfx);
+    String target = PrintedValues.either(one.gfx, other.gfx);
     if (name == null || target == null || (one.gfx != null && other.gfx != null)) {
       return true;
     }
@@ -138,7 +139,7 @@ final class AmdGpus {
     if (!AMD_NAME.matcher(exact).find()) {
       return false;
     }
-    String model = Values.find(MODEL, exact);
+    String model = PrintedValues.find(MODEL, exact);
     return VAGUE_NAME.matcher(loose).matches()
         || exact.equalsIgnoreCase("AMD " + loose)
         || (loose.endsWith("]") && model != null && loose.contains(model))

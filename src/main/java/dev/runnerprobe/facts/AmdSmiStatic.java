@@ -24,7 +24,7 @@ final class AmdSmiStatic {
           Pattern.compile(
               "MARKET_NAME: ([^\\n]{1,100}?)(?=\\s(?:VENDOR_ID|DEVICE_ID|NUM_COMP|TARGET_GR|GPU:))"),
           Pattern.compile("TARGET_GRAPHICS_VERSION: (gfx\\w+)" + WHOLE),
-          Pattern.compile("\\sBDF: (" + Values.BUS + ")"),
+          Pattern.compile("\\sBDF: (" + PrintedValues.BUS + ")"),
           Pattern.compile("(?s)(?:\\sVRAM:\\s.{0,120}?SIZE|\\sTOTAL_VRAM): (\\d{1,9}) ?MB"),
           Pattern.compile(
               "DRIVER:\\s(?:\\w*NAME: \\w+\\s)?\\w*VERSION: " + AmdGpus.DRIVER + WHOLE));
@@ -35,7 +35,7 @@ final class AmdSmiStatic {
           Pattern.compile("\"(?:market_name|target_graphics_version|total_vram|kfd_id)\""),
           Pattern.compile("\"market_name\":\\s?\"([^\"\\n]{1,100})\""),
           Pattern.compile("\"target_graphics_version\":\\s?\"(gfx\\w+)\""),
-          Pattern.compile("\"bdf\":\\s?\"(" + Values.BUS + ")\""),
+          Pattern.compile("\"bdf\":\\s?\"(" + PrintedValues.BUS + ")\""),
           Pattern.compile(
               "(?:\"vram\":\\s?\\{[^{}]{0,160}size\"|\"total_vram\"):\\s?"
                   + "(?:\\{\\s?\"value\":\\s?|\")(\\d{1,9})(?:,\\s?\"unit\":\\s?\"| )MB\""),
@@ -62,39 +62,39 @@ final class AmdSmiStatic {
 
   private AmdSmiStatic() {}
 
-  static Parser text(Consumer<Sighting> found) {
-    return new Gatherer(found, TEXT_START, TEXT_LINE, text -> runs(TEXT, text));
+  static Parser text(Consumer<MachineDraft> found) {
+    return new BlockParser(found, TEXT_START, TEXT_LINE, text -> runs(TEXT, text));
   }
 
-  static Parser json(Consumer<Sighting> found) {
-    return new Gatherer(found, JSON.gpu(), JSON_LINE, text -> runs(JSON, text));
+  static Parser json(Consumer<MachineDraft> found) {
+    return new BlockParser(found, JSON.gpu(), JSON_LINE, text -> runs(JSON, text));
   }
 
   /** The text form has no end mark, so its list is never known to be whole. */
-  private static List<Sighting> runs(Form form, String text) {
-    List<Sighting> runs = new ArrayList<>();
-    Sighting seen = new Sighting(null);
+  private static List<MachineDraft> runs(Form form, String text) {
+    List<MachineDraft> runs = new ArrayList<>();
+    MachineDraft seen = new MachineDraft(null);
     int last = Integer.MAX_VALUE;
-    for (String rest : Gatherer.parts(form.gpu(), text)) {
+    for (String rest : BlockParser.parts(form.gpu(), text)) {
       // With sorted keys, the next GPU's name stands before its number.
       String part = form.equals(JSON) ? rest.substring(0, objectEnd(rest)) : rest;
       if (!form.own().matcher(part).find()) {
         continue;
       }
-      int index = Integer.parseInt(requireNonNull(Values.find(form.gpu(), part)));
+      int index = Integer.parseInt(requireNonNull(PrintedValues.find(form.gpu(), part)));
       if (index <= last) {
-        seen = new Sighting(Machine.AMD);
+        seen = new MachineDraft(Machine.AMD);
         runs.add(seen);
       }
       last = index;
       GpuDraft gpu = seen.addGpu(index);
-      gpu.name = Names.of(Values.find(form.name(), part));
-      gpu.gfx = AmdGpus.target(Values.find(form.target(), part));
-      gpu.busId = Values.find(form.bus(), part);
-      gpu.totalMib = Values.number(Values.find(form.totalMib(), part));
-      seen.driver = Values.either(seen.driver, Values.find(form.driver(), part));
+      gpu.name = GpuNames.of(PrintedValues.find(form.name(), part));
+      gpu.gfx = AmdGpus.target(PrintedValues.find(form.target(), part));
+      gpu.busId = PrintedValues.find(form.bus(), part);
+      gpu.totalMib = PrintedValues.number(PrintedValues.find(form.totalMib(), part));
+      seen.driver = PrintedValues.either(seen.driver, PrintedValues.find(form.driver(), part));
       if (form.equals(JSON) && rest.substring(part.length()).strip().startsWith("]")) {
-        seen.extent = seen.numberedFromZero() ? Sighting.Extent.ALL : Sighting.Extent.PART;
+        seen.extent = seen.numberedFromZero() ? MachineDraft.Extent.ALL : MachineDraft.Extent.PART;
         last = Integer.MAX_VALUE;
       }
     }

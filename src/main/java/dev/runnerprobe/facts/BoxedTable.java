@@ -10,10 +10,11 @@ import java.util.regex.Pattern;
 
 /**
  * The tables that other vendors modelled on {@code nvidia-smi}'s: a banner, column titles, then one
- * device between each two rules, then the processes. {@link Layout} holds what differs.
+ * device between each two rules, then the processes. {@link VendorTableLayout} holds what differs.
  */
 final class BoxedTable {
-  static final List<String> CUES = Layout.ALL.stream().map(Layout::cue).toList();
+  static final List<String> CUES =
+      VendorTableLayout.ALL.stream().map(VendorTableLayout::cue).toList();
 
   /** The title of the table that follows the last device. */
   static final String PROCESSES = "Processes:";
@@ -22,13 +23,15 @@ final class BoxedTable {
       Pattern.compile(CUES.stream().map(Pattern::quote).collect(joining("|")));
   private static final Pattern BANNER =
       Pattern.compile(
-          Layout.ALL.stream().map(layout -> layout.banner().pattern()).collect(joining("|")));
+          VendorTableLayout.ALL.stream()
+              .map(layout -> layout.banner().pattern())
+              .collect(joining("|")));
   private static final Pattern TABULAR = Pattern.compile("\\||---|===");
   private static final Pattern RULE = Pattern.compile("[-=]{3}[-=+|\\s]*+");
   private static final Pattern BAR = Pattern.compile("\\s?\\|\\s?");
   private static final Pattern DEVICE = Pattern.compile("\\d[^|]{0,120}\\|");
   private static final Pattern INDEX = Pattern.compile("^(\\d{1,3})[ |]");
-  private static final Pattern BUS = Pattern.compile("(?<=^|[| ])(" + Values.BUS + ")[| ]");
+  private static final Pattern BUS = Pattern.compile("(?<=^|[| ])(" + PrintedValues.BUS + ")[| ]");
   private static final Pattern ANY_BUS = Pattern.compile(":\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\d");
   private static final Pattern AFTER_DEVICES = Pattern.compile("^[^.]{0,30}[pP]rocess");
   private static final Pattern SDK =
@@ -45,14 +48,14 @@ final class BoxedTable {
 
   private BoxedTable() {}
 
-  static Parser parser(Consumer<Sighting> found) {
-    return new Gatherer(found, START, TABULAR, BoxedTable::tables);
+  static Parser parser(Consumer<MachineDraft> found) {
+    return new BlockParser(found, START, TABULAR, BoxedTable::tables);
   }
 
-  private static List<Sighting> tables(String text) {
-    List<Sighting> tables = new ArrayList<>();
-    for (String table : Gatherer.parts(BANNER, text)) {
-      Layout.ALL.stream()
+  private static List<MachineDraft> tables(String text) {
+    List<MachineDraft> tables = new ArrayList<>();
+    for (String table : BlockParser.parts(BANNER, text)) {
+      VendorTableLayout.ALL.stream()
           .filter(layout -> layout.banner().matcher(table).lookingAt())
           .findFirst()
           .ifPresent(layout -> tables.add(table(layout, table)));
@@ -60,20 +63,20 @@ final class BoxedTable {
     return tables;
   }
 
-  private static Sighting table(Layout layout, String text) {
-    Sighting seen = new Sighting(layout.vendor());
-    String top = Passage.squeeze(ownTop(text));
-    seen.driver = Values.find(layout.driver(), top);
+  private static MachineDraft table(VendorTableLayout layout, String text) {
+    MachineDraft seen = new MachineDraft(layout.vendor());
+    String top = TextBlock.squeeze(ownTop(text));
+    seen.driver = PrintedValues.find(layout.driver(), top);
     seen.software =
         Sdks.software(
-            layout.vendor().equals(Layout.ASCEND)
-                ? Values.find(CANN, text)
-                : Values.find(SDK, top));
+            layout.vendor().equals(VendorTableLayout.ASCEND)
+                ? PrintedValues.find(CANN, text)
+                : PrintedValues.find(SDK, top));
     boolean closed = devices(layout, text, seen);
-    Integer chips = Values.integer(Values.find(CHIPS, top));
+    Integer chips = PrintedValues.integer(PrintedValues.find(CHIPS, top));
     boolean noGap = layout.listsChips() || seen.numberedFromZero();
     if (!seen.gpus.isEmpty() && (chips == null ? closed && noGap : chips == seen.gpus.size())) {
-      seen.extent = Sighting.Extent.ALL;
+      seen.extent = MachineDraft.Extent.ALL;
     }
     return seen;
   }
@@ -85,7 +88,7 @@ final class BoxedTable {
   }
 
   /** Reads up to the first thing that is no device; returns whether that is the list's end. */
-  private static boolean devices(Layout layout, String text, Sighting seen) {
+  private static boolean devices(VendorTableLayout layout, String text, MachineDraft seen) {
     String[] blocks = RULE.split(text);
     for (int i = 1; i < blocks.length; i++) {
       String rows = BAR.matcher(blocks[i]).replaceAll("|");
@@ -96,28 +99,29 @@ final class BoxedTable {
           return false;
         }
       } else if (!seen.gpus.isEmpty() || i > 2 || rows.contains("NVIDIA-SMI")) {
-        return AFTER_DEVICES.matcher(Passage.squeeze(rows)).find();
+        return AFTER_DEVICES.matcher(TextBlock.squeeze(rows)).find();
       }
     }
     return false;
   }
 
-  private static void device(Layout layout, String rows, Sighting seen) {
+  private static void device(VendorTableLayout layout, String rows, MachineDraft seen) {
     GpuDraft before = seen.gpus.isEmpty() ? null : seen.gpus.get(seen.gpus.size() - 1);
     int next = before == null ? 0 : before.index + 1;
-    Integer printed = layout.listsChips() ? null : Values.integer(Values.find(INDEX, rows));
+    Integer printed =
+        layout.listsChips() ? null : PrintedValues.integer(PrintedValues.find(INDEX, rows));
     GpuDraft gpu = seen.addGpu(printed == null ? next : Math.max(printed, next));
-    gpu.name = Names.of(Values.find(layout.name(), rows));
-    gpu.busId = Values.find(BUS, rows);
+    gpu.name = GpuNames.of(PrintedValues.find(layout.name(), rows));
+    gpu.busId = PrintedValues.find(BUS, rows);
     // Only a card's first chip has the card's number and name in a cell before its own.
     boolean laterChip = rows.indexOf('|') > rows.indexOf(':') && rows.indexOf(':') > 0;
-    if (layout.vendor().equals(Layout.TSINGMICRO) && before != null && laterChip) {
+    if (layout.vendor().equals(VendorTableLayout.TSINGMICRO) && before != null && laterChip) {
       gpu.name = before.name;
     }
     Matcher memory = layout.memory().matcher(rows);
     if (memory.find() && Long.parseLong(memory.group("total")) > 0) {
-      gpu.totalMib = Values.number(memory.group("total"));
-      gpu.usedMib = memory.groupCount() > 1 ? Values.number(memory.group("used")) : null;
+      gpu.totalMib = PrintedValues.number(memory.group("total"));
+      gpu.usedMib = memory.groupCount() > 1 ? PrintedValues.number(memory.group("used")) : null;
     }
   }
 }

@@ -61,27 +61,27 @@ final class CanarySection {
    * The driver tells the canary each GPU's capability even where {@code nvidia-smi} is too old to,
    * and its name where there is no {@code nvidia-smi}, as on older Jetsons.
    */
-  static void addDevices(Section section, Sighting seen) {
+  static void addDevices(Section section, MachineDraft seen) {
     boolean listed = !seen.gpus.isEmpty();
     GpuIndex known = new GpuIndex(seen.gpus);
     for (String line : section.texts()) {
       Map<String, String> pairs = line.startsWith("device ") ? pairs(line) : Map.of();
-      Integer index = Values.integer(pairs.get("index"));
+      Integer index = PrintedValues.integer(pairs.get("index"));
       if (index == null) {
         continue;
       }
       GpuDraft device = listed ? new GpuDraft(index) : seen.addGpu(index);
-      device.name = Names.of(pairs.get("name"));
-      device.busId = Values.busId(pairs.get("bus"));
-      device.capability = Values.majorMinor(pairs.get("capability"));
+      device.name = GpuNames.of(pairs.get("name"));
+      device.busId = PrintedValues.busId(pairs.get("bus"));
+      device.capability = PrintedValues.majorMinor(pairs.get("capability"));
       seen.vendor = Machine.NVIDIA;
       boolean sole = seen.gpus.size() == 1 && seen.gpus.get(0).busId == null;
       (sole ? seen.gpus.stream() : known.sameDevice(device))
-          .forEach(gpu -> gpu.capability = Values.either(gpu.capability, device.capability));
+          .forEach(gpu -> gpu.capability = PrintedValues.either(gpu.capability, device.capability));
     }
     if (!listed && !seen.gpus.isEmpty()) {
       seen.toolOrder = false;
-      seen.extent = section.complete() ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
+      seen.extent = section.complete() ? MachineDraft.Extent.VISIBLE : MachineDraft.Extent.PART;
     }
   }
 
@@ -90,19 +90,20 @@ final class CanarySection {
     String index = pairs.get("index");
     switch (line.split(" ", 2)[0]) {
       case "not-run" -> notRun = pairs.get("reason");
-      case "driver" -> library = Values.cudaNumber(pairs.get("version"));
+      case "driver" -> library = PrintedValues.cudaNumber(pairs.get("version"));
       case "device" -> device = pairs;
       case "ptx" -> {
-        highest = Values.majorMinor(pairs.get("highest"));
+        highest = PrintedValues.majorMinor(pairs.get("highest"));
         boolean tooNew = PTX_TOO_NEW.equals(pairs.get("code"));
-        refused = tooNew ? Values.majorMinor(pairs.get("refused")) : null;
+        refused = tooNew ? PrintedValues.majorMinor(pairs.get("refused")) : null;
       }
       case "passed" -> trial(index, null, null);
       case "skipped" -> trial(index, pairs.getOrDefault("reason", "use-unknown"), null);
       case "failed" ->
           fail(
               index,
-              new Failure(pairs.getOrDefault("call", "crash"), Values.integer(pairs.get("code"))));
+              new Failure(
+                  pairs.getOrDefault("call", "crash"), PrintedValues.integer(pairs.get("code"))));
       case "done" -> done = true;
       default -> {} // A later release's line, or the loader's own message.
     }
@@ -118,8 +119,8 @@ final class CanarySection {
 
   private void trial(@Nullable String index, @Nullable String skipped, @Nullable Failure what) {
     String bus = Objects.equals(index, device.get("index")) ? device.get("bus") : null;
-    int number = requireNonNullElse(Values.integer(index), trials.size());
-    trials.add(new Trial(number, Values.busId(bus), skipped, what));
+    int number = requireNonNullElse(PrintedValues.integer(index), trials.size());
+    trials.add(new Trial(number, PrintedValues.busId(bus), skipped, what));
     device = Map.of();
   }
 

@@ -35,11 +35,11 @@ final class CollectEnv implements Parser {
   private static final Pattern PLATFORM = Pattern.compile("Pythonplatform:(.{1,200}?)(?:IsCUDA|=)");
   private static final Pattern SYSTEM = Pattern.compile("OS:(.{1,200}?)GCCversion");
 
-  private final Consumer<Sighting> found;
-  private final Passage passage = new Passage(1 << 16, 40);
+  private final Consumer<MachineDraft> found;
+  private final TextBlock block = new TextBlock(1 << 16, 40);
   private boolean listed;
 
-  CollectEnv(Consumer<Sighting> found) {
+  CollectEnv(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
@@ -50,31 +50,31 @@ final class CollectEnv implements Parser {
       finish();
     }
     listed |= text.contains(MODELS);
-    boolean more = passage.add(line, text.contains("GPU") || text.contains("Device"));
+    boolean more = block.add(line, text.contains("GPU") || text.contains("Device"));
     if (!more || (listed && text.contains("cuDNN version"))) {
       finish();
     }
-    return !passage.isEmpty();
+    return !block.isEmpty();
   }
 
   @Override
   public void finish() {
     listed = false;
-    for (String report : passage.take().split("(?=Collecting environment information)")) {
+    for (String report : block.take().split("(?=Collecting environment information)")) {
       report(report);
     }
   }
 
   private void report(String text) {
     Matcher list = LIST.matcher(text);
-    String squeezed = Passage.squeeze(text) + (text.endsWith("\n") ? "=" : "");
+    String squeezed = TextBlock.squeeze(text) + (text.endsWith("\n") ? "=" : "");
     if (!list.find()) {
       return;
     }
-    Sighting seen = new Sighting(null);
+    MachineDraft seen = new MachineDraft(null);
     boolean closed = !list.group(2).isEmpty();
     nvidia(list.group(1).strip(), closed, seen);
-    seen.driver = Values.driver(Values.find(DRIVER, squeezed), false);
+    seen.driver = PrintedValues.driver(PrintedValues.find(DRIVER, squeezed), false);
     if (seen.driver != null || seen.namesNvidiaGpu()) {
       seen.vendor = Machine.NVIDIA;
     } else if (seen.gpus.isEmpty() && closed && ROCM_BUILD.matcher(squeezed).find()) {
@@ -88,38 +88,42 @@ final class CollectEnv implements Parser {
   }
 
   /** The list is that of {@code nvidia-smi -L}, less the ids. */
-  private static void nvidia(String list, boolean closed, Sighting seen) {
+  private static void nvidia(String list, boolean closed, MachineDraft seen) {
     for (Matcher entry = ENTRY.matcher(list); entry.find(); ) {
       GpuDraft gpu = seen.addGpu(Integer.parseInt(entry.group(1)));
-      gpu.name = closed || entry.end() < list.length() ? Names.of(entry.group(2)) : null;
+      gpu.name = closed || entry.end() < list.length() ? GpuNames.of(entry.group(2)) : null;
     }
-    boolean allRead = HEADING.matcher(Passage.squeeze(list)).results().count() == seen.gpus.size();
+    boolean allRead =
+        HEADING.matcher(TextBlock.squeeze(list)).results().count() == seen.gpus.size();
     if (closed && allRead && !seen.gpus.isEmpty() && seen.numberedFromZero()) {
-      seen.extent = Sighting.Extent.VISIBLE;
+      seen.extent = MachineDraft.Extent.VISIBLE;
     }
   }
 
   /** A ROCm build names the first device only. Hygon's stack is such a build too. */
-  private static void rocm(String list, Sighting seen) {
+  private static void rocm(String list, MachineDraft seen) {
     Matcher device = AMD_DEVICE.matcher(list);
     if (device.matches() && !list.isEmpty() && !NO_DEVICE.matcher(list).matches()) {
       GpuDraft gpu = seen.addGpu(0);
-      gpu.name = Names.of(device.group(1));
+      gpu.name = GpuNames.of(device.group(1));
       gpu.gfx = list.contains("\n") ? null : device.group(2);
-      seen.vendor = Values.whole(HYGON_TARGET, gpu.gfx) == null ? Machine.AMD : AmdGpus.HYGON;
+      seen.vendor =
+          PrintedValues.whole(HYGON_TARGET, gpu.gfx) == null ? Machine.AMD : AmdGpus.HYGON;
       seen.toolOrder = false;
     }
   }
 
-  private static void host(String squeezed, Sighting seen) {
-    String system = Values.find(PLATFORM, squeezed) + " " + Values.find(SYSTEM, squeezed);
-    Version glibc = Version.parse(Values.find(GLIBC, squeezed));
-    seen.host = new Host(Hosts.os(system), Hosts.arch(system), glibc, null, null, null, null);
+  private static void host(String squeezed, MachineDraft seen) {
+    String system =
+        PrintedValues.find(PLATFORM, squeezed) + " " + PrintedValues.find(SYSTEM, squeezed);
+    Version glibc = Version.parse(PrintedValues.find(GLIBC, squeezed));
+    seen.host =
+        new Host(HostValues.os(system), HostValues.arch(system), glibc, null, null, null, null);
     // What it calls the runtime's version is what nvcc --version says.
     seen.software =
         new Software(
-            Version.parse(Values.find(PYTHON, squeezed)),
-            Values.majorMinor(Values.find(NVCC, squeezed)),
+            Version.parse(PrintedValues.find(PYTHON, squeezed)),
+            PrintedValues.majorMinor(PrintedValues.find(NVCC, squeezed)),
             null,
             null,
             null,

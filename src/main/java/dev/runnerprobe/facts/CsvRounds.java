@@ -44,9 +44,9 @@ final class CsvRounds {
   }
 
   private static boolean isAlike(GpuDraft one, GpuDraft other) {
-    return Values.agree(one.name, other.name)
-        && Values.agree(one.totalMib, other.totalMib)
-        && Values.agree(one.capability, other.capability);
+    return PrintedValues.agree(one.name, other.name)
+        && PrintedValues.agree(one.totalMib, other.totalMib)
+        && PrintedValues.agree(one.capability, other.capability);
   }
 
   /** Keeps the first round, less the values that later rows give differently. */
@@ -54,12 +54,13 @@ final class CsvRounds {
     for (int i = length; i < rows.size(); i++) {
       GpuDraft first = rows.get(i % length);
       GpuDraft later = rows.get(i);
-      first.usedMib = Values.agree(first.usedMib, later.usedMib) ? first.usedMib : null;
-      first.freeMib = Values.agree(first.freeMib, later.freeMib) ? first.freeMib : null;
+      first.usedMib = PrintedValues.agree(first.usedMib, later.usedMib) ? first.usedMib : null;
+      first.freeMib = PrintedValues.agree(first.freeMib, later.freeMib) ? first.freeMib : null;
       first
           .readings
           .entrySet()
-          .removeIf(each -> !Values.agree(each.getValue(), later.readings.get(each.getKey())));
+          .removeIf(
+              each -> !PrintedValues.agree(each.getValue(), later.readings.get(each.getKey())));
     }
     rows.subList(length, rows.size()).clear();
   }

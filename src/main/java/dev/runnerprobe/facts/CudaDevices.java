@@ -49,26 +49,26 @@ final class CudaDevices implements Parser {
   private static final Pattern DETECTED =
       Pattern.compile("Compute Capability detected: (\\d+\\.\\d)");
 
-  private final Consumer<Sighting> found;
+  private final Consumer<MachineDraft> found;
 
   /** deviceQuery prints some 40 lines on each GPU. */
-  private final Passage passage = new Passage(1 << 18, 50);
+  private final TextBlock block = new TextBlock(1 << 18, 50);
 
-  CudaDevices(Consumer<Sighting> found) {
+  CudaDevices(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
   @Override
   public boolean read(Line line) {
-    if (!passage.add(line, line.text().contains("Device "))) {
+    if (!block.add(line, line.text().contains("Device "))) {
       finish();
     }
-    return !passage.isEmpty();
+    return !block.isEmpty();
   }
 
   @Override
   public void finish() {
-    String text = passage.take();
+    String text = block.take();
     list(text);
     for (Matcher old = TOO_OLD.matcher(text); old.find(); ) {
       mention(Integer.parseInt(old.group(1)), old.group(2), old.group(3));
@@ -76,61 +76,63 @@ final class CudaDevices implements Parser {
     for (Matcher unsupported = UNSUPPORTED.matcher(text); unsupported.find(); ) {
       mention(0, unsupported.group(1), unsupported.group(2) + "." + unsupported.group(3));
     }
-    Version detected = Values.majorMinor(Values.find(DETECTED, text));
+    Version detected = PrintedValues.majorMinor(PrintedValues.find(DETECTED, text));
     if (detected != null) {
-      Sighting seen = sighting();
+      MachineDraft seen = draft();
       seen.addGpu(0).capability = detected;
       found.accept(seen);
     }
   }
 
   private void mention(int index, String name, String capability) {
-    Sighting seen = sighting();
+    MachineDraft seen = draft();
     GpuDraft gpu = seen.addGpu(index);
-    gpu.name = Names.of(name);
-    gpu.capability = Values.majorMinor(capability);
+    gpu.name = GpuNames.of(name);
+    gpu.capability = PrintedValues.majorMinor(capability);
     report(seen);
   }
 
   private void list(String text) {
-    Sighting seen = sighting();
+    MachineDraft seen = draft();
     List<MatchResult> devices = DEVICE.matcher(text).results().toList();
-    String squeezed = devices.isEmpty() ? "" : Passage.squeeze(text);
+    String squeezed = devices.isEmpty() ? "" : TextBlock.squeeze(text);
     Matcher level = LEVEL.matcher(squeezed);
     if (level.find()) {
       seen.driverCuda =
-          Values.either(Values.cudaNumber(level.group(1)), Values.majorMinor(level.group(2)));
-      seen.driver = Values.find(DRIVER, squeezed);
+          PrintedValues.either(
+              PrintedValues.cudaNumber(level.group(1)), PrintedValues.majorMinor(level.group(2)));
+      seen.driver = PrintedValues.find(DRIVER, squeezed);
     }
     for (int i = 0; i < devices.size(); i++) {
       MatchResult device = devices.get(i);
       int index = Integer.parseInt(device.group(1));
       if (seen.hasReached(index)) {
         report(seen);
-        seen = sighting();
+        seen = draft();
       }
       int next = i + 1 < devices.size() ? devices.get(i + 1).start() : text.length();
       String after =
-          Passage.squeeze(text.substring(device.end(), Math.min(next, device.end() + 400)));
+          TextBlock.squeeze(text.substring(device.end(), Math.min(next, device.end() + 400)));
       GpuDraft gpu = seen.addGpu(index);
-      gpu.name = Names.of(Values.either(device.group(2), device.group(3)));
+      gpu.name = GpuNames.of(PrintedValues.either(device.group(2), device.group(3)));
       gpu.capability =
-          Values.majorMinor(Values.either(device.group(4), Values.find(CAPABILITY, after)));
+          PrintedValues.majorMinor(
+              PrintedValues.either(device.group(4), PrintedValues.find(CAPABILITY, after)));
       gpu.busId = device.group(5);
-      gpu.totalMib = Values.number(Values.find(MEMORY, after));
+      gpu.totalMib = PrintedValues.number(PrintedValues.find(MEMORY, after));
       gpu.roughTotal = true;
     }
     report(seen);
   }
 
-  private static Sighting sighting() {
-    Sighting seen = new Sighting(Machine.NVIDIA);
+  private static MachineDraft draft() {
+    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
     seen.toolOrder = false;
     return seen;
   }
 
   /** The same programs run on other vendors' copies of CUDA. */
-  private void report(Sighting seen) {
+  private void report(MachineDraft seen) {
     if (seen.namesNvidiaGpu()) {
       found.accept(seen);
     }

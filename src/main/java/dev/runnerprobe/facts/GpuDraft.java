@@ -32,7 +32,7 @@ final class GpuDraft {
 
   /** Keeps a health value, unless it is missing or says that it could not be read. */
   void put(Reading reading, @Nullable String printed) {
-    String value = printed == null ? null : Readings.value(reading, printed);
+    String value = printed == null ? null : ReadingValues.value(reading, printed);
     if (value != null) {
       readings.put(reading, value);
     }
@@ -40,33 +40,33 @@ final class GpuDraft {
 
   /** Whether both name a place or an id, and it is the same. */
   boolean isSameDevice(GpuDraft other) {
-    return (uuid != null && uuid.equals(other.uuid)) || Values.sameBus(busId, other.busId);
+    return (uuid != null && uuid.equals(other.uuid)) || PrintedValues.sameBus(busId, other.busId);
   }
 
   /** Whether nothing that is fixed for a device differs. */
   boolean mayBe(GpuDraft other) {
-    return Names.agree(name, other.name)
-        && (busId == null || other.busId == null || Values.sameBus(busId, other.busId))
-        && Values.agree(uuid, other.uuid)
-        && Values.agree(capability, other.capability)
-        && Values.agree(gfx, other.gfx)
+    return GpuNames.agree(name, other.name)
+        && (busId == null || other.busId == null || PrintedValues.sameBus(busId, other.busId))
+        && PrintedValues.agree(uuid, other.uuid)
+        && PrintedValues.agree(capability, other.capability)
+        && PrintedValues.agree(gfx, other.gfx)
         && AmdGpus.mayBeOne(this, other)
-        && (roughTotal || other.roughTotal || Values.agree(totalMib, other.totalMib));
+        && (roughTotal || other.roughTotal || PrintedValues.agree(totalMib, other.totalMib));
   }
 
   /** Adds a later view of the same device. */
   void absorb(GpuDraft later) {
-    name = Names.fuller(name, later.name);
-    busId = Values.either(busId, later.busId);
-    uuid = Values.either(uuid, later.uuid);
+    name = GpuNames.fuller(name, later.name);
+    busId = PrintedValues.either(busId, later.busId);
+    uuid = PrintedValues.either(uuid, later.uuid);
     if (later.totalMib != null && (totalMib == null || roughTotal)) {
       totalMib = later.totalMib;
       roughTotal = later.roughTotal;
     }
-    usedMib = Values.either(later.usedMib, usedMib);
-    freeMib = Values.either(later.freeMib, freeMib);
-    capability = Values.either(capability, later.capability);
-    gfx = Values.either(gfx, later.gfx);
+    usedMib = PrintedValues.either(later.usedMib, usedMib);
+    freeMib = PrintedValues.either(later.freeMib, freeMib);
+    capability = PrintedValues.either(capability, later.capability);
+    gfx = PrintedValues.either(gfx, later.gfx);
     readings.putAll(later.readings);
   }
 

@@ -33,6 +33,6 @@ final class GpuIndex {
 
   private static Stream<String> ids(GpuDraft gpu) {
     return Stream.concat(
-        Stream.ofNullable(gpu.uuid), Stream.ofNullable(gpu.busId).map(Values::slot));
+        Stream.ofNullable(gpu.uuid), Stream.ofNullable(gpu.busId).map(PrintedValues::slot));
   }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import dev.runnerprobe.facts.Sighting.Extent;
+import dev.runnerprobe.facts.MachineDraft.Extent;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -22,7 +22,7 @@ final class GpuLists {
   private GpuLists() {}
 
   /** Adds the GPUs of {@code next} to {@code all}; returns what differs if they cannot be added. */
-  static @Nullable String merge(Sighting all, Sighting next) {
+  static @Nullable String merge(MachineDraft all, MachineDraft next) {
     if (next.gpus.isEmpty()) {
       return null;
     }

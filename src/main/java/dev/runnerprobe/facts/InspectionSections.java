@@ -1,10 +1,10 @@
 package dev.runnerprobe.facts;
 
-import dev.runnerprobe.facts.Inspection.ContainerRuntime;
-import dev.runnerprobe.facts.Inspection.Disk;
-import dev.runnerprobe.facts.Inspection.PciDevice;
-import dev.runnerprobe.facts.Inspection.Visibility;
-import dev.runnerprobe.facts.Inspection.Xid;
+import dev.runnerprobe.facts.ProbeDetails.ContainerRuntime;
+import dev.runnerprobe.facts.ProbeDetails.Disk;
+import dev.runnerprobe.facts.ProbeDetails.PciDevice;
+import dev.runnerprobe.facts.ProbeDetails.Visibility;
+import dev.runnerprobe.facts.ProbeDetails.Xid;
 import dev.runnerprobe.facts.Transcript.Section;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,21 +31,21 @@ final class InspectionSections {
 
   private InspectionSections() {}
 
-  static Inspection read(Transcript transcript) {
+  static ProbeDetails read(Transcript transcript) {
     Section driver = transcript.section("nvidia-driver");
     String libcuda = driver.value("libcuda");
     String memlock = transcript.section("memory").value("memlock-kib");
-    return new Inspection(
+    return new ProbeDetails(
         each(
             transcript.section("pci").rows(PCI),
             row -> new PciDevice(row.group(1), row.group(2), row.group(3), row.group(4))),
         nodes(transcript.section("devices").rows(NODE)),
         libcuda == null ? null : !libcuda.equals("none"),
         visibility(driver.value("visible-devices")),
-        "unlimited".equals(memlock) ? Long.valueOf(Long.MAX_VALUE) : Values.number(memlock),
+        "unlimited".equals(memlock) ? Long.valueOf(Long.MAX_VALUE) : PrintedValues.number(memlock),
         disks(transcript.section("disks")),
         each(transcript.section("xid").rows(XID), InspectionSections::xid),
-        Values.whole(STATE, transcript.section("fabric-manager").text()),
+        PrintedValues.whole(STATE, transcript.section("fabric-manager").text()),
         runtime(transcript.section("container-runtime")),
         CanarySection.read(transcript.section("canary")));
   }
@@ -82,7 +82,7 @@ final class InspectionSections {
                     Long.parseLong(row.group(2)),
                     Long.parseLong(row.group(3)),
                     Integer.parseInt(row.group(4)),
-                    Values.integer(row.group(5))))
+                    PrintedValues.integer(row.group(5))))
         .toList();
   }
 

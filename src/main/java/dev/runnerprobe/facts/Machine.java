@@ -25,7 +25,7 @@ public record Machine(
     Host host,
     Software software,
     List<Symptom> symptoms,
-    @Nullable Inspection inspection,
+    @Nullable ProbeDetails inspection,
     @Nullable String label,
     @Nullable PodShare pod) {
 

@@ -30,23 +30,23 @@ public final class MachineReader {
    * @throws InputException if it cannot be read or is over a limit
    */
   public static @Nullable Machine read(String name, InputStream in) {
-    Sightings sightings = new Sightings();
-    Logs.read(name, in, new Router(sightings::add));
-    return sightings.machine();
+    DraftMerger drafts = new DraftMerger();
+    Logs.read(name, in, new Router(drafts::add));
+    return drafts.machine();
   }
 
   /** As above, and gives the same lines to another sink. */
   public static @Nullable Machine read(String name, InputStream in, Logs.Sink other) {
-    Sightings sightings = new Sightings();
-    Logs.read(name, in, new TeeSink(new Router(sightings::add), other));
-    return sightings.machine();
+    DraftMerger drafts = new DraftMerger();
+    Logs.read(name, in, new TeeSink(new Router(drafts::add), other));
+    return drafts.machine();
   }
 
   /** Like the other {@code read}, for text that is in memory. */
   public static @Nullable Machine read(String text) {
-    Sightings sightings = new Sightings();
-    Logs.read("the output", text, new Router(sightings::add));
-    return sightings.machine();
+    DraftMerger drafts = new DraftMerger();
+    Logs.read("the output", text, new Router(drafts::add));
+    return drafts.machine();
   }
 
   /** Sends a transcript's lines to its own reader, and all others to the parsers. */
@@ -61,7 +61,7 @@ public final class MachineReader {
     private final Spreadsheet spreadsheet;
     private final UnknownPrefix prefix = new UnknownPrefix();
 
-    Router(Consumer<Sighting> found) {
+    Router(Consumer<MachineDraft> found) {
       parsers = new Parsers(found);
       spreadsheet = new Spreadsheet(this::parse);
       transcript =
@@ -90,9 +90,9 @@ public final class MachineReader {
     }
 
     @Override
-    public List<String> cues() {
+    public List<String> keywords() {
       return Stream.of(
-              Parsers.cues().toList(),
+              Parsers.keywords().toList(),
               Spreadsheet.CUES,
               UnknownPrefix.OPENINGS,
               List.of(TranscriptLines.SECTION, StepLines.CUE))

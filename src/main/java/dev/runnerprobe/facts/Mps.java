@@ -22,16 +22,16 @@ final class Mps implements Parser {
       Pattern.compile(
           "(?:(?:^|, )\\d+,?|\\d:\\d\\d) (?:/\\S*/)?nvidia-cuda-mps(?:-server|-control -[df]|$)");
 
-  private final Consumer<Sighting> found;
+  private final Consumer<MachineDraft> found;
 
-  Mps(Consumer<Sighting> found) {
+  Mps(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
   @Override
   public boolean read(Line line) {
     if (LISTED.matcher(line.text()).find()) {
-      Sighting seen = new Sighting(null);
+      MachineDraft seen = new MachineDraft(null);
       seen.onlyMps = true;
       found.accept(seen);
     }

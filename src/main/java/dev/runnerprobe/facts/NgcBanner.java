@@ -20,20 +20,20 @@ final class NgcBanner implements Parser {
   private static final Pattern GPU =
       Pattern.compile("(?:ERROR|WARNING): Detected ([^:,]{1,100}) GPU, which (?:is|may) not");
 
-  private final Consumer<Sighting> found;
+  private final Consumer<MachineDraft> found;
 
-  NgcBanner(Consumer<Sighting> found) {
+  NgcBanner(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
   @Override
   public boolean read(Line line) {
-    Sighting seen = new Sighting(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
     seen.toolOrder = false;
-    seen.driver = Values.driver(Values.find(DRIVER, line.text()), line.open());
-    seen.driverCuda = Values.majorMinor(Values.find(CUDA, line.text()));
-    String name = Names.of(Values.find(GPU, line.text()));
-    if (Names.looksNvidia(name)) {
+    seen.driver = PrintedValues.driver(PrintedValues.find(DRIVER, line.text()), line.open());
+    seen.driverCuda = PrintedValues.majorMinor(PrintedValues.find(CUDA, line.text()));
+    String name = GpuNames.of(PrintedValues.find(GPU, line.text()));
+    if (GpuNames.looksNvidia(name)) {
       seen.addGpu(0).name = name;
     }
     if (seen.describes()) {

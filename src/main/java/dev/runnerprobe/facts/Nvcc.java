@@ -14,14 +14,14 @@ final class Nvcc implements Parser {
   private static final Pattern RELEASE =
       Pattern.compile("Cuda compilation tools, release (\\d+\\.\\d+),");
 
-  private final Consumer<Sighting> found;
+  private final Consumer<MachineDraft> found;
 
-  Nvcc(Consumer<Sighting> found) {
+  Nvcc(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
   static @Nullable Version release(String text) {
-    return Values.majorMinor(Values.find(RELEASE, text));
+    return PrintedValues.majorMinor(PrintedValues.find(RELEASE, text));
   }
 
   @Override
@@ -29,7 +29,7 @@ final class Nvcc implements Parser {
     Version release = release(line.text());
     if (release != null) {
       // A toolkit says nothing of the GPU: build machines and other vendors' stacks have one.
-      Sighting seen = new Sighting(null);
+      MachineDraft seen = new MachineDraft(null);
       seen.software = new Software(null, release, null, null, null, List.of());
       found.accept(seen);
     }

@@ -23,7 +23,7 @@ final class NvidiaSections {
   private static final String INFOROM = "14";
 
   private static final Pattern GPU = Pattern.compile("^GPU (\\d{1,3}): ");
-  private static final Pattern APP = Pattern.compile("(" + Values.BUS + "),.*");
+  private static final Pattern APP = Pattern.compile("(" + PrintedValues.BUS + "),.*");
   private static final Pattern MIG = Pattern.compile("MIG .* Device \\d+:.*");
   private static final Pattern ACTIVE = Pattern.compile("Link \\d+: [\\d.]+ GB/s");
   private static final Pattern INACTIVE = Pattern.compile("Link \\d+: <?inactive>?");
@@ -31,11 +31,11 @@ final class NvidiaSections {
 
   private NvidiaSections() {}
 
-  static Sighting read(Transcript transcript) {
+  static MachineDraft read(Transcript transcript) {
     Section table = transcript.section("nvidia-smi");
-    Sightings parts = new Sightings();
+    DraftMerger parts = new DraftMerger();
     Parsers.readAll(table.lines(), parts::add);
-    Sighting seen = parts.merged();
+    MachineDraft seen = parts.merged();
     for (Section query : transcript.startingWith(QUERY)) {
       query(query, seen);
     }
@@ -56,13 +56,15 @@ final class NvidiaSections {
     return section.title().startsWith(QUERY) ? "nvidia-smi --query-gpu" : section.title();
   }
 
-  private static void failure(Section section, Sighting seen) {
+  private static void failure(Section section, MachineDraft seen) {
     String status = section.status();
     if (status.equals("missing")) {
       seen.show(Kind.SMI_NOT_FOUND, "nvidia-smi is not on the PATH");
     } else if (status.equals(INFOROM)) {
       seen.show(Kind.INFOROM_CORRUPT, "nvidia-smi exited with " + status);
-    } else if (Values.number(status) != null && !status.equals("0") && seen.symptoms.isEmpty()) {
+    } else if (PrintedValues.number(status) != null
+        && !status.equals("0")
+        && seen.symptoms.isEmpty()) {
       String said = section.texts().stream().findFirst().map(line -> ": " + line).orElse("");
       seen.show(Kind.SMI_FAILED, name(section) + " exited with " + status + said);
       seen.vendor = Machine.NVIDIA;
@@ -70,21 +72,21 @@ final class NvidiaSections {
   }
 
   /** Every query is of the same GPUs, so its rows are laid over them without further doubt. */
-  private static void query(Section section, Sighting seen) {
+  private static void query(Section section, MachineDraft seen) {
     List<String> fields = List.of(section.title().substring(QUERY.length()).split(","));
     boolean indexed = fields.contains("index");
     GpuIndex known = new GpuIndex(seen.gpus);
     int rows = 0;
     boolean allRead = !section.damaged();
     for (Line line : section.lines()) {
-      if (fields.size() < 2 || !CsvRow.fits(fields, line)) {
+      if (fields.size() < 2 || !SmiCsvRow.fits(fields, line)) {
         allRead &= line.text().startsWith("WARNING");
         Parsers.readAll(
             List.of(line), other -> other.symptoms.forEach(s -> seen.show(s.kind(), s.evidence())));
         continue;
       }
       GpuDraft row = new GpuDraft(-1);
-      CsvRow.read(fields, line, row, seen);
+      SmiCsvRow.read(fields, line, row, seen);
       rows++;
       seen.vendor = Machine.NVIDIA;
       (indexed ? known.at(row.index) : known.sameDevice(row))
@@ -97,14 +99,14 @@ final class NvidiaSections {
     if (fields.contains("name")) {
       boolean answered = section.status().equals("0") || section.status().equals(INFOROM);
       if (answered && allRead && rows > 0 && rows == seen.gpus.size()) {
-        seen.extent = Sighting.Extent.ALL;
+        seen.extent = MachineDraft.Extent.ALL;
       }
       seen.gpus.sort(Comparator.comparingInt(gpu -> gpu.index));
       failure(section, seen);
     }
   }
 
-  private static void counts(Transcript transcript, Sighting seen) {
+  private static void counts(Transcript transcript, MachineDraft seen) {
     processes(transcript, seen);
     Map<Integer, List<String>> list = byGpu(transcript.section("nvidia-list"));
     Map<Integer, List<String>> links = byGpu(transcript.section("nvlink-status"));
@@ -120,14 +122,17 @@ final class NvidiaSections {
       if (counters != null) {
         long sum =
             counters.stream()
-                .mapToLong(line -> requireNonNullElse(Values.number(Values.find(ERRORS, line)), 0L))
+                .mapToLong(
+                    line ->
+                        requireNonNullElse(
+                            PrintedValues.number(PrintedValues.find(ERRORS, line)), 0L))
                 .sum();
         gpu.put(Reading.NVLINK_ERRORS, Long.toString(sum));
       }
     }
   }
 
-  private static void processes(Transcript transcript, Sighting seen) {
+  private static void processes(Transcript transcript, MachineDraft seen) {
     if ("yes".equals(transcript.section("nvidia-driver").value("mps"))) {
       seen.gpus.forEach(gpu -> gpu.put(Reading.MPS, Mps.ON));
     }
@@ -164,7 +169,7 @@ final class NvidiaSections {
     Map<Integer, List<String>> lines = new HashMap<>();
     List<String> current = new ArrayList<>();
     for (String line : section.complete() ? section.texts() : List.<String>of()) {
-      Integer index = Values.integer(Values.find(GPU, line));
+      Integer index = PrintedValues.integer(PrintedValues.find(GPU, line));
       if (index == null) {
         current.add(line);
       } else {

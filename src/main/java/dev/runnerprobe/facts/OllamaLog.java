@@ -41,52 +41,53 @@ final class OllamaLog implements Parser {
   private static final List<String> VENDORS =
       List.of(Machine.NVIDIA, Machine.AMD, "intel", "apple");
 
-  private final Consumer<Sighting> found;
-  private final Passage passage = new Passage(1 << 17, 30);
+  private final Consumer<MachineDraft> found;
+  private final TextBlock block = new TextBlock(1 << 17, 30);
 
   /** What one start of the server listed, by vendor. */
-  private final Map<String, Sighting> start = new HashMap<>();
+  private final Map<String, MachineDraft> start = new HashMap<>();
 
   private final Set<String> ids = new HashSet<>();
   private boolean whole;
 
-  OllamaLog(Consumer<Sighting> found) {
+  OllamaLog(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
   @Override
   public boolean read(Line line) {
-    if (!passage.add(line, line.text().contains("library="))) {
+    if (!block.add(line, line.text().contains("library="))) {
       finish();
     }
-    return !passage.isEmpty();
+    return !block.isEmpty();
   }
 
   @Override
   public void finish() {
-    String text = passage.take();
-    int stated = Passage.squeeze(text).split("inferencecompute", -1).length - 1;
+    String text = block.take();
+    int stated = TextBlock.squeeze(text).split("inferencecompute", -1).length - 1;
     whole = stated <= RECORD.matcher(text).results().count();
     String time = null;
     int from = 0;
     for (Matcher record = RECORD.matcher(text); record.find(); from = record.end()) {
       String before = text.substring(Math.max(from, record.start() - 100), record.start());
-      if (!Values.agree(time, Values.find(MINUTE, before))) {
+      if (!PrintedValues.agree(time, PrintedValues.find(MINUTE, before))) {
         endStart();
       }
-      time = Values.find(MINUTE, before);
+      time = PrintedValues.find(MINUTE, before);
       Map<String, String> pairs = new HashMap<>();
       PAIR.matcher(record.group())
           .results()
           .forEach(
               pair ->
-                  pairs.putIfAbsent(pair.group(1), Values.either(pair.group(2), pair.group(3))));
+                  pairs.putIfAbsent(
+                      pair.group(1), PrintedValues.either(pair.group(2), pair.group(3))));
       if (record.group(1).startsWith("NVIDIA")) {
         tooOld(pairs);
       } else if ("cpu".equalsIgnoreCase(pairs.get("library"))) {
         endStart();
         found.accept(
-            new Sighting(null)
+            new MachineDraft(null)
                 .show(Kind.CPU_FALLBACK, record.group().lines().findFirst().orElse("")));
       } else {
         whole &= pairs.containsKey("available");
@@ -98,19 +99,19 @@ final class OllamaLog implements Parser {
 
   /** Here, and only here, "driver" is the driver's branch and not its CUDA version. */
   private void tooOld(Map<String, String> pairs) {
-    Sighting seen = new Sighting(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
     seen.toolOrder = false;
-    seen.driver = Values.whole(BRANCH, pairs.get("driver"));
+    seen.driver = PrintedValues.whole(BRANCH, pairs.get("driver"));
     GpuDraft gpu = seen.addGpu(0);
-    gpu.name = Names.of(pairs.get("device"));
-    gpu.capability = Values.majorMinor(pairs.get("compute"));
+    gpu.name = GpuNames.of(pairs.get("device"));
+    gpu.capability = PrintedValues.majorMinor(pairs.get("compute"));
     found.accept(seen);
   }
 
   private void device(Map<String, String> pairs) {
     String library = pairs.getOrDefault("library", "").toLowerCase(Locale.ROOT);
     // Since 0.12 the name is the backend's, such as CUDA0, and the model is the description.
-    String name = Names.of(pairs.getOrDefault("description", pairs.get("name")));
+    String name = GpuNames.of(pairs.getOrDefault("description", pairs.get("name")));
     name = name == null || name.matches("(?:CUDA|ROCm|Vulkan)\\d+") ? null : name;
     String vendor = vendor(library, name);
     if (vendor == null) {
@@ -119,32 +120,32 @@ final class OllamaLog implements Parser {
     }
     boolean cuda = library.equals("cuda");
     Version level = cuda ? known(pairs.get("driver")) : null;
-    Sighting before = start.get(vendor);
+    MachineDraft before = start.get(vendor);
     String id = library + " " + pairs.get("id");
     if ((!pairs.getOrDefault("id", "").isEmpty() && ids.contains(id))
-        || (before != null && !Values.agree(before.driverCuda, level))) {
+        || (before != null && !PrintedValues.agree(before.driverCuda, level))) {
       endStart();
     }
     ids.add(id);
-    Sighting seen = start.computeIfAbsent(vendor, Sighting::new);
-    seen.driverCuda = Values.either(level, seen.driverCuda);
+    MachineDraft seen = start.computeIfAbsent(vendor, MachineDraft::new);
+    seen.driverCuda = PrintedValues.either(level, seen.driverCuda);
     GpuDraft gpu = seen.addGpu(seen.gpus.size());
     gpu.name = name;
-    gpu.uuid = cuda ? Values.uuid(pairs.get("id")) : null;
-    gpu.busId = Values.busId(pairs.get("pci_id"));
+    gpu.uuid = cuda ? PrintedValues.uuid(pairs.get("id")) : null;
+    gpu.busId = PrintedValues.busId(pairs.get("pci_id"));
     gpu.capability = cuda ? known(pairs.get("compute")) : null;
-    gpu.gfx = Values.whole(TARGET, pairs.get("compute"));
-    gpu.totalMib = "0 B".equals(pairs.get("total")) ? null : Values.mib(pairs.get("total"));
+    gpu.gfx = PrintedValues.whole(TARGET, pairs.get("compute"));
+    gpu.totalMib = "0 B".equals(pairs.get("total")) ? null : PrintedValues.mib(pairs.get("total"));
     gpu.roughTotal = true;
   }
 
   private static @Nullable Version known(@Nullable String version) {
-    return "0.0".equals(version) ? null : Values.majorMinor(version);
+    return "0.0".equals(version) ? null : PrintedValues.majorMinor(version);
   }
 
   private static @Nullable String vendor(String library, @Nullable String name) {
     String model = requireNonNullElse(name, "");
-    if (library.equals("cuda") || Names.looksNvidia(name)) {
+    if (library.equals("cuda") || GpuNames.looksNvidia(name)) {
       return Machine.NVIDIA;
     }
     if (library.equals("rocm") || model.contains("Radeon") || model.startsWith("AMD")) {
@@ -164,7 +165,7 @@ final class OllamaLog implements Parser {
         .ifPresent(
             seen -> {
               seen.toolOrder = false;
-              seen.extent = whole ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
+              seen.extent = whole ? MachineDraft.Extent.VISIBLE : MachineDraft.Extent.PART;
               // A server that was started again and found its GPU is no longer on the CPU.
               seen.cures.add(Kind.CPU_FALLBACK);
               found.accept(seen);

@@ -3,7 +3,8 @@ package dev.runnerprobe.facts;
 import dev.runnerprobe.text.Line;
 
 /**
- * Reads one tool's format and reports each {@link Sighting} to the consumer that it was made with.
+ * Reads one tool's format and reports each {@link MachineDraft} to the consumer that it was made
+ * with.
  *
  * <p>It sleeps until a line holds one of the cues that {@link Parsers} lists for it. Lines come
  * cleaned, never blank, and with their spaces collapsed. A secret may stand as {@code ***} inside

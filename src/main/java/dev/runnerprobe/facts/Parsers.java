@@ -1,6 +1,6 @@
 package dev.runnerprobe.facts;
 
-import dev.runnerprobe.text.Cues;
+import dev.runnerprobe.text.KeywordFilter;
 import dev.runnerprobe.text.Line;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,7 +20,7 @@ final class Parsers {
           new Format(Mps::new, Mps.CUES),
           new Format(Nvcc::new, Nvcc.CUES),
           new Format(CollectEnv::new, CollectEnv.CUES),
-          new Format(CudaErrors::new, CudaErrors.CUES),
+          new Format(CudaErrorParser::new, CudaErrorParser.CUES),
           new Format(NgcBanner::new, NgcBanner.CUES),
           new Format(CudaDevices::new, CudaDevices.CUES),
           new Format(OllamaLog::new, OllamaLog.CUES),
@@ -31,26 +31,27 @@ final class Parsers {
           new Format(AmdSmiStatic::text, AmdSmiStatic.TEXT_CUES),
           new Format(AmdSmiStatic::json, AmdSmiStatic.JSON_CUES),
           new Format(Rocminfo::parser, Rocminfo.CUES),
-          new Format(ProbeNode::new, ProbeNode.CUES));
+          new Format(NodeProbeWorkflowParser::new, NodeProbeWorkflowParser.CUES));
 
-  private static final Cues CUES = new Cues(FORMATS.stream().map(Format::cues).toList());
+  private static final KeywordFilter CUES =
+      new KeywordFilter(FORMATS.stream().map(Format::keywords).toList());
 
   private static final int PIECE = 1 << 17;
 
   /** A cue is literal text of three ASCII characters or more; the rarer, the faster. */
-  private record Format(Function<Consumer<Sighting>, Parser> parser, List<String> cues) {}
+  private record Format(Function<Consumer<MachineDraft>, Parser> parser, List<String> keywords) {}
 
   private final List<Parser> parsers;
 
   /** One bit for each parser that asked for the next line. */
   private long awake;
 
-  Parsers(Consumer<Sighting> found) {
+  Parsers(Consumer<MachineDraft> found) {
     parsers = FORMATS.stream().map(format -> format.parser().apply(found)).toList();
   }
 
   /** Reads a whole text, such as a section of a transcript. */
-  static void readAll(List<Line> lines, Consumer<Sighting> found) {
+  static void readAll(List<Line> lines, Consumer<MachineDraft> found) {
     Parsers parsers = new Parsers(found);
     lines.forEach(parsers::read);
     parsers.finish();
@@ -80,8 +81,8 @@ final class Parsers {
     }
   }
 
-  static Stream<String> cues() {
-    return FORMATS.stream().flatMap(format -> format.cues().stream());
+  static Stream<String> keywords() {
+    return FORMATS.stream().flatMap(format -> format.keywords().stream());
   }
 
   boolean isIdle() {

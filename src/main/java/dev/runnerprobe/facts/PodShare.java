@@ -32,11 +32,11 @@ public record PodShare(
    * in a virtual machine sees only its own GPU on the bus, which tells nothing.
    */
   private PodShare checkedAgainstBus(Machine seen) {
-    Inspection inspection = seen.inspection();
+    ProbeDetails inspection = seen.inspection();
     if (nodeGpus == null || !seen.isNvidia() || inspection == null || inspection.pci() == null) {
       return this;
     }
-    int onBus = (int) inspection.pci().stream().filter(Inspection.PciDevice::isNvidiaGpu).count();
+    int onBus = (int) inspection.pci().stream().filter(ProbeDetails.PciDevice::isNvidiaGpu).count();
     return onBus > Math.max(1, seen.gpusSeen().size()) && onBus < nodeGpus && nodeGpus % onBus == 0
         ? new PodShare(resource, capacity, allocatable, onBus, true, mps, chosenImage)
         : this;

@@ -40,13 +40,13 @@ final class RocmSmi {
 
   private RocmSmi() {}
 
-  static Parser parser(Consumer<Sighting> found) {
-    return new Gatherer(found, START, BELONGS, RocmSmi::runs);
+  static Parser parser(Consumer<MachineDraft> found) {
+    return new BlockParser(found, START, BELONGS, RocmSmi::runs);
   }
 
-  private static List<Sighting> runs(String text) {
-    List<Sighting> runs = new ArrayList<>();
-    for (String run : Gatherer.parts(RUN, text)) {
+  private static List<MachineDraft> runs(String text) {
+    List<MachineDraft> runs = new ArrayList<>();
+    for (String run : BlockParser.parts(RUN, text)) {
       Matcher end = END.matcher(run);
       boolean ended = end.find();
       String own = ended ? run.substring(0, end.start()) : run;
@@ -63,11 +63,11 @@ final class RocmSmi {
   }
 
   /** A field that a GPU already has begins another run, whose title was left out. */
-  private static List<Sighting> fields(String text, boolean whole) {
-    List<Sighting> runs = new ArrayList<>();
-    String vendor = AmdGpus.sighting(text).vendor;
-    Sighting seen = new Sighting(vendor);
-    seen.driver = Values.find(DRIVER, text);
+  private static List<MachineDraft> fields(String text, boolean whole) {
+    List<MachineDraft> runs = new ArrayList<>();
+    String vendor = AmdGpus.draft(text).vendor;
+    MachineDraft seen = new MachineDraft(vendor);
+    seen.driver = PrintedValues.find(DRIVER, text);
     Set<String> given = new HashSet<>();
     Map<Integer, GpuDraft> gpus = new HashMap<>();
     Matcher field = FIELD.matcher(text);
@@ -78,7 +78,7 @@ final class RocmSmi {
           && own.region(mention.start(), text.length()).lookingAt()
           && !given.add(field.group(1) + field.group(2))) {
         runs.add(seen);
-        seen = new Sighting(vendor);
+        seen = new MachineDraft(vendor);
         gpus.clear();
         given = new HashSet<>(Set.of(field.group(1) + field.group(2)));
       }
@@ -89,7 +89,7 @@ final class RocmSmi {
     }
     seen.gpus.sort(Comparator.comparingInt(gpu -> gpu.index));
     if (whole && !seen.gpus.isEmpty() && seen.numberedFromZero() && !text.contains("\n...")) {
-      seen.extent = Sighting.Extent.ALL;
+      seen.extent = MachineDraft.Extent.ALL;
     }
     runs.add(seen);
     return runs;

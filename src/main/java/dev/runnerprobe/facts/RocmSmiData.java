@@ -40,36 +40,36 @@ final class RocmSmiData {
 
   private RocmSmiData() {}
 
-  static Parser json(Consumer<Sighting> found) {
-    return new Gatherer(found, CARD, JSON_LINE, RocmSmiData::documents);
+  static Parser json(Consumer<MachineDraft> found) {
+    return new BlockParser(found, CARD, JSON_LINE, RocmSmiData::documents);
   }
 
-  static Parser csv(Consumer<Sighting> found) {
-    return new Gatherer(
+  static Parser csv(Consumer<MachineDraft> found) {
+    return new BlockParser(
         found,
         HEADER,
         ROW,
-        text -> Gatherer.parts(HEADER, text).stream().map(RocmSmiData::rows).toList());
+        text -> BlockParser.parts(HEADER, text).stream().map(RocmSmiData::rows).toList());
   }
 
   static boolean hasOwnField(String header) {
     return OWN_FIELD.matcher(header).find();
   }
 
-  private static List<Sighting> documents(String text) {
+  private static List<MachineDraft> documents(String text) {
     if (!OWN_FIELD.matcher(text).find()) {
       return List.of();
     }
-    List<Sighting> documents = new ArrayList<>();
-    Sighting seen = new Sighting(null);
+    List<MachineDraft> documents = new ArrayList<>();
+    MachineDraft seen = new MachineDraft(null);
     Set<Integer> indexes = new HashSet<>();
-    for (String card : Gatherer.parts(CARD, text)) {
-      int index = Integer.parseInt(requireNonNull(Values.find(CARD, card)));
+    for (String card : BlockParser.parts(CARD, text)) {
+      int index = Integer.parseInt(requireNonNull(PrintedValues.find(CARD, card)));
       int close = card.indexOf('}');
       String fields = close < 0 ? card : card.substring(0, close);
       if (indexes.isEmpty() || indexes.contains(index)) {
         indexes.clear();
-        seen = AmdGpus.sighting(fields);
+        seen = AmdGpus.draft(fields);
         // AMD's and Hygon's begin alike.
         if (close >= 0 || MAKER.matcher(fields).find()) {
           documents.add(seen);
@@ -81,28 +81,28 @@ final class RocmSmiData {
           .results()
           .forEach(pair -> AmdGpus.put(gpu, pair.group(1), pair.group(2)));
       if (close >= 0 && LAST.matcher(card).region(close, card.length()).lookingAt()) {
-        seen.driver = Values.find(JSON_DRIVER, card);
+        seen.driver = PrintedValues.find(JSON_DRIVER, card);
         // With sorted keys, card10 comes before card2.
         seen.gpus.sort(Comparator.comparingInt(each -> each.index));
-        seen.extent = seen.numberedFromZero() ? Sighting.Extent.ALL : Sighting.Extent.PART;
+        seen.extent = seen.numberedFromZero() ? MachineDraft.Extent.ALL : MachineDraft.Extent.PART;
         indexes.clear();
       }
     }
     return documents;
   }
 
-  private static Sighting rows(String text) {
+  private static MachineDraft rows(String text) {
     Matcher first = ROW.matcher(text);
     String header = first.find() ? text.substring(0, first.start()).strip() : "";
-    Sighting seen = AmdGpus.sighting(header);
+    MachineDraft seen = AmdGpus.draft(header);
     if (!OWN_FIELD.matcher(header).find()) {
       return seen;
     }
     List<String> keys = cells(header);
     boolean whole = true;
     Set<Integer> indexes = new HashSet<>();
-    for (String row : Gatherer.parts(ROW, text)) {
-      int index = Integer.parseInt(requireNonNull(Values.find(ROW, row)));
+    for (String row : BlockParser.parts(ROW, text)) {
+      int index = Integer.parseInt(requireNonNull(PrintedValues.find(ROW, row)));
       // A log of many runs may keep only the first header.
       if (!indexes.add(index)) {
         break;
@@ -117,11 +117,13 @@ final class RocmSmiData {
       for (int i = 1; aligned && i < keys.size() - (ended ? 0 : 1); i++) {
         AmdGpus.put(gpu, keys.get(i), values.get(i));
         if (keys.get(i).equals("Driver version")) {
-          seen.driver = Values.either(seen.driver, Values.whole(DRIVER, values.get(i)));
+          seen.driver =
+              PrintedValues.either(seen.driver, PrintedValues.whole(DRIVER, values.get(i)));
         }
       }
     }
-    seen.extent = whole && seen.numberedFromZero() ? Sighting.Extent.ALL : Sighting.Extent.PART;
+    seen.extent =
+        whole && seen.numberedFromZero() ? MachineDraft.Extent.ALL : MachineDraft.Extent.PART;
     return seen;
   }
 

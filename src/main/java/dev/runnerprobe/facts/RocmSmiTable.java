@@ -22,7 +22,7 @@ final class RocmSmiTable {
   private static final Pattern DEVICE_ID = Pattern.compile("^\\d+ (?:\\d+ 0x)?(\\p{XDigit}{4}),? ");
   private static final Pattern GUID = Pattern.compile("^\\d+ \\d+ 0x\\w+,? (\\d+) ");
   private static final Pattern TARGET = Pattern.compile(" (gfx\\w+) ");
-  private static final Pattern BUS = Pattern.compile(" (" + Values.BUS + ")\\s");
+  private static final Pattern BUS = Pattern.compile(" (" + PrintedValues.BUS + ")\\s");
   private static final Pattern NAME = Pattern.compile("%\\s([^%=\\n]{1,20})\\s\\z");
 
   private static final List<Pattern> ONCE_A_ROW =
@@ -35,12 +35,12 @@ final class RocmSmiTable {
 
   private RocmSmiTable() {}
 
-  static List<Sighting> read(String text) {
-    return Gatherer.parts(TITLES, text).stream().map(RocmSmiTable::table).toList();
+  static List<MachineDraft> read(String text) {
+    return BlockParser.parts(TITLES, text).stream().map(RocmSmiTable::table).toList();
   }
 
-  private static Sighting table(String text) {
-    Sighting seen = AmdGpus.sighting(text.substring(0, Math.min(text.length(), 10)));
+  private static MachineDraft table(String text) {
+    MachineDraft seen = AmdGpus.draft(text.substring(0, Math.min(text.length(), 10)));
     Pattern row = rowStart(text);
     Matcher first = row.matcher(text);
     if (!first.find() || first.start() > TOP) {
@@ -48,27 +48,30 @@ final class RocmSmiTable {
     }
     int end = text.indexOf("==", first.start());
     String body = text.substring(first.start() - 1, end < 0 ? text.length() : end);
-    for (String cells : Gatherer.parts(row, body)) {
+    for (String cells : BlockParser.parts(row, body)) {
       int index = Integer.parseInt(cells.split("\\s", 2)[0]);
       if (!seen.gpus.isEmpty() && index <= seen.gpus.get(seen.gpus.size() - 1).index) {
         return seen;
       }
       GpuDraft gpu = seen.addGpu(index);
-      gpu.uuid = Values.find(GUID, cells);
-      gpu.busId = Values.find(BUS, cells);
-      gpu.gfx = AmdGpus.target(Values.find(TARGET, cells));
-      gpu.gfx = Values.either(gpu.gfx, AmdGpus.targetOfDevice(Values.find(DEVICE_ID, cells)));
+      gpu.uuid = PrintedValues.find(GUID, cells);
+      gpu.busId = PrintedValues.find(BUS, cells);
+      gpu.gfx = AmdGpus.target(PrintedValues.find(TARGET, cells));
+      gpu.gfx =
+          PrintedValues.either(
+              gpu.gfx, AmdGpus.targetOfDevice(PrintedValues.find(DEVICE_ID, cells)));
       boolean bounded = end >= 0 || !body.endsWith(cells);
-      gpu.name = bounded && row.equals(WITH_MODEL) ? Names.of(Values.find(NAME, cells)) : null;
+      gpu.name =
+          bounded && row.equals(WITH_MODEL) ? GpuNames.of(PrintedValues.find(NAME, cells)) : null;
     }
     // A wrap inside a row's start would hide the row.
-    String squeezed = Passage.squeeze(body);
+    String squeezed = TextBlock.squeeze(body);
     boolean allRead =
         !body.contains("...")
             && ONCE_A_ROW.stream()
                 .allMatch(mark -> mark.matcher(squeezed).results().count() <= seen.gpus.size());
     if (end >= 0 && allRead && seen.numberedFromZero()) {
-      seen.extent = Sighting.Extent.ALL;
+      seen.extent = MachineDraft.Extent.ALL;
     }
     return seen;
   }

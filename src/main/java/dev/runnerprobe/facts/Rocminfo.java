@@ -32,16 +32,16 @@ final class Rocminfo {
 
   private Rocminfo() {}
 
-  static Parser parser(Consumer<Sighting> found) {
-    return new Gatherer(
+  static Parser parser(Consumer<MachineDraft> found) {
+    return new BlockParser(
         found,
         START,
         BELONGS,
-        text -> Gatherer.parts(RUN, text).stream().flatMap(Rocminfo::runs).toList());
+        text -> BlockParser.parts(RUN, text).stream().flatMap(Rocminfo::runs).toList());
   }
 
   /** An agent's number that does not rise begins another run, whose start was left out. */
-  private static Stream<Sighting> runs(String text) {
+  private static Stream<MachineDraft> runs(String text) {
     List<String> runs = new ArrayList<>();
     int start = 0;
     int last = 0;
@@ -57,28 +57,28 @@ final class Rocminfo {
     return runs.stream().map(Rocminfo::run);
   }
 
-  private static Sighting run(String text) {
+  private static MachineDraft run(String text) {
     List<String> agents =
-        Gatherer.parts(GPU, text).stream().map(agent -> NEXT_AGENT.split(agent, 2)[0]).toList();
+        BlockParser.parts(GPU, text).stream().map(agent -> NEXT_AGENT.split(agent, 2)[0]).toList();
     // An AMD GPU may sit beside a Hygon processor.
-    Sighting seen = AmdGpus.sighting(String.join("", agents));
+    MachineDraft seen = AmdGpus.draft(String.join("", agents));
     seen.toolOrder = false;
-    seen.driver = Values.find(DRIVER, text);
+    seen.driver = PrintedValues.find(DRIVER, text);
     for (String agent : agents) {
       GpuDraft gpu = seen.addGpu(seen.gpus.size());
-      gpu.gfx = AmdGpus.target(Values.find(GPU, agent));
-      gpu.name = Names.of(Values.find(NAME, agent));
-      gpu.totalMib = Values.mib(Values.find(POOL_KIB, agent) + "KB");
+      gpu.gfx = AmdGpus.target(PrintedValues.find(GPU, agent));
+      gpu.name = GpuNames.of(PrintedValues.find(NAME, agent));
+      gpu.totalMib = PrintedValues.mib(PrintedValues.find(POOL_KIB, agent) + "KB");
       // An integrated GPU's pool is a share of the host's memory, which other tools do not count.
       gpu.roughTotal = agent.contains("Memory Properties: APU");
     }
-    String squeezed = Passage.squeeze(text);
+    String squeezed = TextBlock.squeeze(text);
     if (!agents.isEmpty()
         && text.startsWith("Agent 1")
         && squeezed.contains("***Done***")
         && !text.contains("\n...")
         && GPU_TYPE.matcher(squeezed).results().count() == agents.size()) {
-      seen.extent = Sighting.Extent.ALL;
+      seen.extent = MachineDraft.Extent.ALL;
     }
     return seen;
   }

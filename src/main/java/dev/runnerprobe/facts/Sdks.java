@@ -19,7 +19,7 @@ final class Sdks {
   private static final List<Sdk> ALL =
       List.of(
           sdk(Machine.AMD, "/opt/rocm", "^file: \\.info/version\\n"),
-          sdk(Layout.ASCEND, "/usr/local/Ascend/", "^version="),
+          sdk(VendorTableLayout.ASCEND, "/usr/local/Ascend/", "^version="),
           sdk("cambricon", "/usr/local/neuware", "^Neuware Version "),
           sdk("enflame", "/opt/tops", "^topsruntime "),
           sdk(AmdGpus.HYGON, "/opt/dtk", "^file: \\.info/rocm_version\\n"),
@@ -59,12 +59,13 @@ final class Sdks {
       return null;
     }
     Set<String> versions = new HashSet<>();
-    for (String part : Gatherer.parts(FOLDER, section.text())) {
+    for (String part : BlockParser.parts(FOLDER, section.text())) {
       Matcher folder = FOLDER.matcher(part);
       if (folder.lookingAt() && folder.group(1).startsWith(sdk.folder())) {
         String version =
-            Values.either(
-                Values.find(sdk.version(), part), Values.find(IN_FOLDER_NAME, folder.group(2)));
+            PrintedValues.either(
+                PrintedValues.find(sdk.version(), part),
+                PrintedValues.find(IN_FOLDER_NAME, folder.group(2)));
         if (version != null && !IN_FOLDER_NAME.matcher(folder.group(1)).find()) {
           return version;
         }

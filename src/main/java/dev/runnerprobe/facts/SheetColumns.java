@@ -43,7 +43,7 @@ final class SheetColumns {
             .anyMatch(
                 cell ->
                     cell.strip().equalsIgnoreCase(ROCM_FIRST)
-                        || CsvRow.isKnown(String.valueOf(field(cell.strip()))));
+                        || SmiCsvRow.isKnown(String.valueOf(field(cell.strip()))));
   }
 
   /** Null if the line is no tool's header. */
@@ -59,7 +59,7 @@ final class SheetColumns {
       // The first row was joined to the header.
       if (field == null
           && title.matches("\\S*[._].* .*")
-          && CsvRow.isKnown(title.split(" ", 2)[0])) {
+          && SmiCsvRow.isKnown(title.split(" ", 2)[0])) {
         return null;
       }
       fields.add(fields.contains(field) ? null : field);
@@ -68,7 +68,7 @@ final class SheetColumns {
     boolean header =
         !line.contains("--query")
             && fields.stream().filter(Objects::nonNull).count() > 1
-            && fields.stream().anyMatch(field -> field != null && CsvRow.isKnown(field));
+            && fields.stream().anyMatch(field -> field != null && SmiCsvRow.isKnown(field));
     return header ? new SheetColumns(fields, false) : null;
   }
 
@@ -77,11 +77,11 @@ final class SheetColumns {
     if (title.length() > 100 || !parts.matches()) {
       return null;
     }
-    String field = CsvRow.fieldTitled(parts.group(1));
+    String field = SmiCsvRow.fieldTitled(parts.group(1));
     if (field == null) {
       String name = parts.group(1).toLowerCase(Locale.ROOT);
       return HOST.matcher(name).matches()
-          ? CsvRow.HOST
+          ? SmiCsvRow.HOST
           : CsvRounds.varies(name) ? name.replace(' ', '.') : null;
     }
     boolean converted =
@@ -117,7 +117,7 @@ final class SheetColumns {
     boolean whole = saved || last.equals(lastCell) || fields.get(fields.size() - 1) == null;
     lastCell = last;
     Line row = new Line(joined(values), line.open() && !whole);
-    return saved || rocm || CsvRow.fits(kept(), row) ? row : null;
+    return saved || rocm || SmiCsvRow.fits(kept(), row) ? row : null;
   }
 
   private String joined(List<String> cells) {

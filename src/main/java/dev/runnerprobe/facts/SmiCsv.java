@@ -59,9 +59,9 @@ final class SmiCsv implements Parser {
     LOOP
   }
 
-  private final Consumer<Sighting> found;
+  private final Consumer<MachineDraft> found;
   private List<String> fields = List.of();
-  private Sighting seen = new Sighting(null);
+  private MachineDraft seen = new MachineDraft(null);
   private final Set<String> ids = new HashSet<>();
   private Command command = Command.UNSEEN;
   private boolean whole;
@@ -75,7 +75,7 @@ final class SmiCsv implements Parser {
   /** The last row, held back until the next line shows that it did not wrap. */
   private @Nullable Line pending;
 
-  SmiCsv(Consumer<Sighting> found) {
+  SmiCsv(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
@@ -86,7 +86,7 @@ final class SmiCsv implements Parser {
     if (fields.isEmpty() && header.isEmpty() && !text.contains(", ")) {
       return false;
     }
-    if (!fields.isEmpty() && header.isEmpty() && CsvRow.fits(fields, line)) {
+    if (!fields.isEmpty() && header.isEmpty() && SmiCsvRow.fits(fields, line)) {
       commit(false);
       pending = line;
       return true;
@@ -95,7 +95,7 @@ final class SmiCsv implements Parser {
     boolean selected = belowCommand && !whole;
     boolean remainder = header.isEmpty() && REMAINDER.matcher(text).matches();
     whole &= !remainder || !(line.open() || text.contains(",") || lastCellIsFree());
-    whole &= !Passage.hasEllipsis(text) && !(header.isEmpty() && isUnreadRow(text));
+    whole &= !TextBlock.hasEllipsis(text) && !(header.isEmpty() && isUnreadRow(text));
     boolean afterTable = !fields.isEmpty();
     commit(remainder && (lastCellIsName() || !Character.isLetter(text.charAt(0))));
     finish();
@@ -106,7 +106,7 @@ final class SmiCsv implements Parser {
     numbered = false;
     // What follows a header without fitting it is a scrap of a wrapped row.
     if (header.isEmpty() && !afterTable && text.length() < LONGEST) {
-      fields = CsvRow.guessFields(text);
+      fields = SmiCsvRow.guessFields(text);
       pending = fields.isEmpty() ? null : line;
       // Nothing shows where such rows began.
       whole = false;
@@ -140,11 +140,11 @@ final class SmiCsv implements Parser {
       boolean counted = !ids.isEmpty() || numbered || dropRepeats();
       boolean all = whole && counted && seen.numberedFromZero() && seen.gpus.size() >= count;
       seen.vendor = nvidia ? Machine.NVIDIA : null;
-      seen.extent = all ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
+      seen.extent = all ? MachineDraft.Extent.VISIBLE : MachineDraft.Extent.PART;
       seen.toolOrder = whole || fields.contains("index");
       found.accept(seen);
     }
-    seen = new Sighting(null);
+    seen = new MachineDraft(null);
     ids.clear();
     count = 0;
   }
@@ -169,8 +169,8 @@ final class SmiCsv implements Parser {
     }
     String text = pending.text();
     GpuDraft gpu = new GpuDraft(seen.gpus.size());
-    Sighting row = new Sighting(null);
-    CsvRow.read(fields, new Line(text, pending.open() || wrapped), gpu, row);
+    MachineDraft row = new MachineDraft(null);
+    SmiCsvRow.read(fields, new Line(text, pending.open() || wrapped), gpu, row);
     pending = null;
     List<String> own =
         Stream.of(fields.contains("index") ? String.valueOf(gpu.index) : null, gpu.busId, gpu.uuid)
@@ -179,27 +179,27 @@ final class SmiCsv implements Parser {
     // With --loop the same GPUs come again and again.
     if (own.stream().anyMatch(ids::contains)
         || (numbered && gpu.index > 0 && text.startsWith("0, "))
-        || !Values.agree(seen.driver, row.driver)
-        || !Values.agree(seen.hostName, row.hostName)) {
+        || !PrintedValues.agree(seen.driver, row.driver)
+        || !PrintedValues.agree(seen.hostName, row.hostName)) {
       report();
       gpu.index = fields.contains("index") ? gpu.index : 0;
     }
     numbered &= text.startsWith(gpu.index + ", ");
-    if (seen.gpus.size() < Sighting.MOST_GPUS) {
+    if (seen.gpus.size() < MachineDraft.MOST_GPUS) {
       ids.addAll(own);
     }
     if (fields.contains("count")) {
       String stated = text.split(",", -1)[fields.indexOf("count")].strip();
-      count = requireNonNullElse(Values.integer(stated), count);
+      count = requireNonNullElse(PrintedValues.integer(stated), count);
     }
-    seen.driver = Values.either(seen.driver, row.driver);
-    seen.hostName = Values.either(seen.hostName, row.hostName);
+    seen.driver = PrintedValues.either(seen.driver, row.driver);
+    seen.hostName = PrintedValues.either(seen.hostName, row.hostName);
     row.symptoms.forEach(symptom -> seen.show(symptom.kind(), symptom.evidence()));
     seen.addGpu(gpu.index).absorb(gpu);
   }
 
   private boolean lastCellIsName() {
-    return !fields.isEmpty() && CsvRow.isName(fields.get(fields.size() - 1));
+    return !fields.isEmpty() && SmiCsvRow.isName(fields.get(fields.size() - 1));
   }
 
   private boolean lastCellIsFree() {
@@ -211,7 +211,7 @@ final class SmiCsv implements Parser {
     if (text.equals(PROBE_NODE_TITLE)) {
       return List.of("index", "name", "memory.total", "memory.used", "memory.free");
     }
-    String asked = text.contains("--query-gpu") ? Values.find(COMMAND, text) : null;
+    String asked = text.contains("--query-gpu") ? PrintedValues.find(COMMAND, text) : null;
     List<String> fields = new ArrayList<>();
     for (String cell : requireNonNullElse(asked, text).split(",", -1)) {
       Matcher field = FIELD.matcher(cell.strip());
@@ -220,6 +220,6 @@ final class SmiCsv implements Parser {
       }
       fields.add(field.group(1));
     }
-    return fields.stream().anyMatch(CsvRow::isKnown) ? fields : List.of();
+    return fields.stream().anyMatch(SmiCsvRow::isKnown) ? fields : List.of();
   }
 }

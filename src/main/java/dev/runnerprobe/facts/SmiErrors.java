@@ -21,8 +21,8 @@ final class SmiErrors implements Parser {
           "NVRM: API mismatch");
 
   private static final String NVML = "(?:Failed to (?:properly )?initialize NVML|nvml error): ";
-  static final Phrases PHRASES =
-      new Phrases()
+  static final SymptomPatterns PHRASES =
+      new SymptomPatterns()
           .add(
               Kind.DRIVER_LIBRARY_MISMATCH,
               NVML + "[Dd]river/library version mismatch",
@@ -62,10 +62,10 @@ final class SmiErrors implements Parser {
   /** The probe-node workflow prints this after any failure, even that of a present tool. */
   private static final String ANY_FAILURE = "nvidia-smi: not found";
 
-  private final Consumer<Sighting> found;
+  private final Consumer<MachineDraft> found;
   private boolean failed;
 
-  SmiErrors(Consumer<Sighting> found) {
+  SmiErrors(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
@@ -87,6 +87,6 @@ final class SmiErrors implements Parser {
   private void report(Kind kind, String evidence) {
     failed |= kind != Kind.SMI_NOT_FOUND;
     found.accept(
-        new Sighting(kind == Kind.SMI_NOT_FOUND ? null : Machine.NVIDIA).show(kind, evidence));
+        new MachineDraft(kind == Kind.SMI_NOT_FOUND ? null : Machine.NVIDIA).show(kind, evidence));
   }
 }

@@ -18,56 +18,56 @@ final class SmiList implements Parser {
   private static final Pattern CUT =
       Pattern.compile("(?:^|\\s)(?:GP?|MI?|(?:GPU|MIG)[^)]{0,150})\\z");
 
-  private final Consumer<Sighting> found;
-  private final Passage passage = new Passage(1 << 17, 3);
+  private final Consumer<MachineDraft> found;
+  private final TextBlock block = new TextBlock(1 << 17, 3);
 
-  SmiList(Consumer<Sighting> found) {
+  SmiList(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
   @Override
   public boolean read(Line line) {
     // "nvidia-smi nvlink" prints the same entries, with links between them.
-    if (!passage.add(line, line.text().contains("UUID") || line.text().startsWith("Link "))) {
+    if (!block.add(line, line.text().contains("UUID") || line.text().startsWith("Link "))) {
       finish();
     }
-    return !passage.isEmpty();
+    return !block.isEmpty();
   }
 
   @Override
   public void finish() {
-    String text = passage.take();
+    String text = block.take();
     List<MatchResult> entries = ENTRY.matcher(text).results().toList();
-    Sighting seen = new Sighting(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
     boolean whole = true;
     for (int i = 0; i < entries.size(); i++) {
       MatchResult entry = entries.get(i);
       int index = Integer.parseInt(entry.group(1));
       if (seen.hasReached(index)) {
         report(seen, whole);
-        seen = new Sighting(Machine.NVIDIA);
+        seen = new MachineDraft(Machine.NVIDIA);
       }
       boolean last = i + 1 == entries.size();
       String after = text.substring(entry.end(), last ? text.length() : entries.get(i + 1).start());
       boolean cut = last && !text.endsWith("\n") && CUT.matcher(after).find();
       whole = entry.group(4) != null && !cut && !HEADING.matcher(after).find() && !isBroken(after);
       GpuDraft gpu = seen.addGpu(index);
-      gpu.name = Names.of(entry.group(2));
-      gpu.uuid = Values.uuid(Passage.squeeze(entry.group(3)));
+      gpu.name = GpuNames.of(entry.group(2));
+      gpu.uuid = PrintedValues.uuid(TextBlock.squeeze(entry.group(3)));
     }
     report(seen, whole);
   }
 
   /** Whether an entry follows that could not be read, or that someone left out. */
   private static boolean isBroken(String after) {
-    return Passage.squeeze(after).contains("UUID:GPU") || Passage.hasEllipsis(after);
+    return TextBlock.squeeze(after).contains("UUID:GPU") || TextBlock.hasEllipsis(after);
   }
 
-  private void report(Sighting seen, boolean whole) {
+  private void report(MachineDraft seen, boolean whole) {
     // Other vendors' tools list their GPUs alike.
     if (seen.namesNvidiaGpu()) {
       seen.extent =
-          whole && seen.numberedFromZero() ? Sighting.Extent.VISIBLE : Sighting.Extent.PART;
+          whole && seen.numberedFromZero() ? MachineDraft.Extent.VISIBLE : MachineDraft.Extent.PART;
       found.accept(seen);
     }
   }

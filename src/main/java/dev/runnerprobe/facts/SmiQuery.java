@@ -19,7 +19,7 @@ final class SmiQuery implements Parser {
   private static final Pattern CUDA =
       Pattern.compile("CUDA(?:UMD)?[Vv]ersion:(\\d+\\.\\d+)(?:[A-Za-z\\[`=]|$)");
   private static final Pattern ATTACHED = Pattern.compile("AttachedGPUs:(\\d+)GPU");
-  private static final Pattern GPU = Pattern.compile("GPU\\s(" + Values.BUS + ")(?=\\s)");
+  private static final Pattern GPU = Pattern.compile("GPU\\s(" + PrintedValues.BUS + ")(?=\\s)");
   private static final Pattern NAME =
       Pattern.compile(
           "Product Name ?:\\s([^:]{1,100}?)"
@@ -73,13 +73,13 @@ final class SmiQuery implements Parser {
               Reading.FABRIC_STATUS,
               "FabricState:[^:]{1,30}Status:(\\w{1,40}?)(?:CliqueId|Processes)"));
 
-  private static final Details DETAILS =
-      new Details(
-          Details.compile(FIELDS),
+  private static final SmiGpuDetails DETAILS =
+      new SmiGpuDetails(
+          SmiGpuDetails.compile(FIELDS),
           Pattern.compile("GPUUUID:(GPU-[\\p{XDigit}-]{36})"),
           Pattern.compile(
               "(?:FB|(?<![1a-z]))MemoryUsageTotal:%1$s(?:Reserved:[^:]{1,14}?(?=Used))?(?:Used:%1$s)?(?:Free:%1$s)?"
-                  .formatted(Details.SIZE)),
+                  .formatted(SmiGpuDetails.SIZE)),
           Pattern.compile("ECCErrorsVolatile(.{1,800}?)Aggregate"),
           Pattern.compile(
               "Aggregate((?:S[Ri]).{1,800}?)(?:AggregateUnc|RetiredPages|ChannelRepair|Temperature)"),
@@ -88,10 +88,10 @@ final class SmiQuery implements Parser {
           Pattern.compile("ProcessID:\\d+Type:([CGMO+]+)(?=N(?:ame:)?([^:]{0,200}))"),
           Pattern.compile("Processes:None"));
 
-  private final Consumer<Sighting> found;
-  private final Passage passage = new Passage(2 << 20, 10);
+  private final Consumer<MachineDraft> found;
+  private final TextBlock lines = new TextBlock(2 << 20, 10);
 
-  SmiQuery(Consumer<Sighting> found) {
+  SmiQuery(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
@@ -100,48 +100,49 @@ final class SmiQuery implements Parser {
     if (START.matcher(line.text()).find()) {
       finish();
     }
-    if (!passage.add(line, line.text().contains(" : "))) {
+    if (!lines.add(line, line.text().contains(" : "))) {
       finish();
     }
-    return !passage.isEmpty();
+    return !lines.isEmpty();
   }
 
   @Override
   public void finish() {
-    for (String report : START.split(passage.take())) {
+    for (String report : START.split(lines.take())) {
       report(report.endsWith("\n") ? report + END : report);
     }
   }
 
   private void report(String text) {
-    Sighting seen = new Sighting(Machine.NVIDIA);
-    String head = Passage.squeeze(text.substring(0, Math.min(text.length(), 1000)));
+    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    String head = TextBlock.squeeze(text.substring(0, Math.min(text.length(), 1000)));
     int table = head.indexOf('|');
     head = table < 0 ? head : head.substring(0, table);
-    seen.driver = Values.driver(Values.find(DRIVER, head), false);
-    seen.driverCuda = Values.majorMinor(Values.find(CUDA, head));
-    List<MatchResult> starts = GPU.matcher(text).results().limit(Sighting.MOST_GPUS + 1).toList();
+    seen.driver = PrintedValues.driver(PrintedValues.find(DRIVER, head), false);
+    seen.driverCuda = PrintedValues.majorMinor(PrintedValues.find(CUDA, head));
+    List<MatchResult> starts =
+        GPU.matcher(text).results().limit(MachineDraft.MOST_GPUS + 1).toList();
     for (int i = 0; i < starts.size() && head.contains("AttachedGPUs"); i++) {
       int end = i + 1 < starts.size() ? starts.get(i + 1).start() : text.length();
       GpuDraft gpu = seen.addGpu(i);
       gpu.busId = starts.get(i).group(1);
       block(text.substring(starts.get(i).end(), end), gpu, seen);
     }
-    Details.count(Values.find(ATTACHED, head), seen);
+    SmiGpuDetails.count(PrintedValues.find(ATTACHED, head), seen);
     // Other vendors copy this layout too.
     if (seen.driver != null || seen.namesNvidiaGpu()) {
       found.accept(seen);
     }
   }
 
-  private static void block(String text, GpuDraft gpu, Sighting seen) {
-    gpu.name = Names.of(Values.find(NAME, text));
-    String block = Passage.squeeze(text);
+  private static void block(String text, GpuDraft gpu, MachineDraft seen) {
+    gpu.name = GpuNames.of(PrintedValues.find(NAME, text));
+    String block = TextBlock.squeeze(text);
     // Where a heading was masked, the block holds the next GPU too.
     int next = block.indexOf("ProductName:", 100);
     block = next < 0 ? block : block.substring(0, next);
     block =
-        Details.withoutInstances(
+        SmiGpuDetails.withoutInstances(
             block, "MIGDeviceIndex:", "MIGDeviceIndex:", "AccountingMode:", gpu);
     DETAILS.read(block, gpu, seen);
   }

@@ -16,7 +16,8 @@ final class SmiRows {
       Pattern.compile(
           "(\\d{1,3})(\\s.{1,100}?)(?:\\s(On|Off|N/A|WDDM|TCC|MCDM|ERR!))?", Pattern.DOTALL);
   private static final Pattern PLACE =
-      Pattern.compile("(" + Values.BUS + "|N/A|ERR!|[\\w:.]*\\*{3}[\\w:.*]*)(?:On|Off|N/A|ERR!)");
+      Pattern.compile(
+          "(" + PrintedValues.BUS + "|N/A|ERR!|[\\w:.]*\\*{3}[\\w:.*]*)(?:On|Off|N/A|ERR!)");
   private static final Pattern POWER = Pattern.compile("(?:\\d+W|N/A|ERR!)/(?:(\\d+)W|N/A|ERR!)$");
   private static final Pattern TEMPERATURE = Pattern.compile("^(?:\\d+%|N/A|ERR!)(-?\\d+)C");
   private static final Pattern MEMORY = Pattern.compile("(\\d+Mi?B)/(\\d+Mi?B)");
@@ -31,7 +32,7 @@ final class SmiRows {
   private SmiRows() {}
 
   /** Adds the GPUs, and returns whether every row could be read. */
-  static boolean read(List<String> cells, Sighting seen) {
+  static boolean read(List<String> cells, MachineDraft seen) {
     int rows = 0;
     int places = 0;
     for (int i = 0; i < cells.size(); i++) {
@@ -41,7 +42,7 @@ final class SmiRows {
       places += place.matches() ? 1 : 0;
       if (place.matches() && head.matches()) {
         GpuDraft gpu = seen.addGpu(Integer.parseInt(head.group(1)));
-        gpu.busId = Values.busId(place.group(1));
+        gpu.busId = PrintedValues.busId(place.group(1));
         head(head, gpu, seen);
         List<String> row = row(cells, i);
         rest(row, gpu);
@@ -53,13 +54,13 @@ final class SmiRows {
     return Math.max(rows, places) <= seen.gpus.size();
   }
 
-  private static void head(Matcher head, GpuDraft gpu, Sighting seen) {
+  private static void head(Matcher head, GpuDraft gpu, MachineDraft seen) {
     String mode = requireNonNullElse(head.group(3), "");
     boolean wrapped = head.group(2).contains("\n");
-    gpu.name = wrapped || head.group(2).endsWith("*") ? null : Names.of(head.group(2));
+    gpu.name = wrapped || head.group(2).endsWith("*") ? null : GpuNames.of(head.group(2));
     gpu.put(Reading.PERSISTENCE_MODE, mode.replace("On", "Enabled").replace("Off", "Disabled"));
     if (WINDOWS_MODELS.contains(mode)) {
-      seen.host = Hosts.running(Host.Os.WINDOWS);
+      seen.host = HostValues.running(Host.Os.WINDOWS);
     }
   }
 
@@ -78,7 +79,7 @@ final class SmiRows {
   private static void rest(List<String> row, GpuDraft gpu) {
     String ecc = cell(row, 2);
     gpu.put(Reading.ECC_UNCORRECTED, ecc);
-    if (ecc.equals("Off") || ecc.equals("On") || Values.number(ecc) != null) {
+    if (ecc.equals("Off") || ecc.equals("On") || PrintedValues.number(ecc) != null) {
       gpu.put(Reading.ECC_MODE, ecc.equals("Off") ? "Disabled" : "Enabled");
     }
     for (int i = 3; i < row.size(); i++) {
@@ -86,10 +87,10 @@ final class SmiRows {
       Matcher memory = MEMORY.matcher(cell(row, i));
       if (power.find()) {
         gpu.put(Reading.POWER_LIMIT, power.group(1));
-        gpu.put(Reading.TEMPERATURE, Values.find(TEMPERATURE, cell(row, i)));
+        gpu.put(Reading.TEMPERATURE, PrintedValues.find(TEMPERATURE, cell(row, i)));
       } else if (memory.matches() && gpu.totalMib == null) {
-        gpu.usedMib = Values.mib(memory.group(1));
-        gpu.totalMib = Values.mib(memory.group(2));
+        gpu.usedMib = PrintedValues.mib(memory.group(1));
+        gpu.totalMib = PrintedValues.mib(memory.group(2));
       }
       String cell = cell(row, i);
       gpu.put(Reading.MIG_MODE, cell);
@@ -104,10 +105,10 @@ final class SmiRows {
 
   private static String cell(List<String> cells, int index) {
     boolean usable = index < cells.size() && cells.get(index).length() < 100;
-    return usable ? Passage.squeeze(cells.get(index)) : "";
+    return usable ? TextBlock.squeeze(cells.get(index)) : "";
   }
 
   private static String tail(String cell) {
-    return Passage.squeeze(cell.substring(Math.max(0, cell.length() - 30)));
+    return TextBlock.squeeze(cell.substring(Math.max(0, cell.length() - 30)));
   }
 }

@@ -33,11 +33,11 @@ final class SmiTable implements Parser {
   private static final Pattern PROCESS =
       Pattern.compile("(\\d{1,3}) (?:(?:\\d+|N/A) ){0,2}\\d+ ([CGMO+]{1,5}) (.*)", Pattern.DOTALL);
 
-  private final Consumer<Sighting> found;
-  private final Passage passage = new Passage(1 << 18, 12);
+  private final Consumer<MachineDraft> found;
+  private final TextBlock block = new TextBlock(1 << 18, 12);
   private boolean inProcesses;
 
-  SmiTable(Consumer<Sighting> found) {
+  SmiTable(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
@@ -47,35 +47,35 @@ final class SmiTable implements Parser {
     int from = 0;
     if (text.contains(BANNER)) {
       for (Matcher start = START.matcher(text); start.find(); ) {
-        if (!passage.isEmpty()) {
-          passage.add(new Line(text.substring(from, start.start()), true), true);
+        if (!block.isEmpty()) {
+          block.add(new Line(text.substring(from, start.start()), true), true);
           finish();
         }
-        passage.add(new Line(BANNER, true), true);
+        block.add(new Line(BANNER, true), true);
         from = start.start() + BANNER.length();
       }
     }
     boolean tabular = text.indexOf('|') >= 0 || text.contains("---");
-    if (passage.isEmpty() && (!tabular || text.contains("# | "))) {
+    if (block.isEmpty() && (!tabular || text.contains("# | "))) {
       return false;
     }
-    boolean more = passage.add(line.with(text.substring(from)), tabular);
+    boolean more = block.add(line.with(text.substring(from)), tabular);
     boolean closed = inProcesses && text.endsWith("--+");
     inProcesses |= text.contains("rocesses:");
     if (closed || !more) {
       finish();
     }
-    return !passage.isEmpty();
+    return !block.isEmpty();
   }
 
   @Override
   public void finish() {
     inProcesses = false;
-    String text = passage.take();
-    Sighting seen = new Sighting(Machine.NVIDIA);
+    String text = block.take();
+    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
     boolean banner = text.startsWith(BANNER);
     if (banner) {
-      banner(Passage.squeeze(text.substring(0, Math.min(text.length(), 200))), seen);
+      banner(TextBlock.squeeze(text.substring(0, Math.min(text.length(), 200))), seen);
     }
     body(cells(text), seen);
     // Other vendors copy the layout, so without the banner only a name tells whose it is.
@@ -84,15 +84,15 @@ final class SmiTable implements Parser {
     }
   }
 
-  private static void banner(String squeezed, Sighting seen) {
-    seen.driver = Values.driver(Values.find(DRIVER, squeezed), false);
-    seen.driverCuda = Values.majorMinor(Values.find(CUDA, squeezed));
+  private static void banner(String squeezed, MachineDraft seen) {
+    seen.driver = PrintedValues.driver(PrintedValues.find(DRIVER, squeezed), false);
+    seen.driverCuda = PrintedValues.majorMinor(PrintedValues.find(CUDA, squeezed));
     // WSL runs a Linux nvidia-smi, numbered in three parts, on the Windows driver of its branch.
-    Version tool = Version.parse(Values.find(TOOL, squeezed));
+    Version tool = Version.parse(PrintedValues.find(TOOL, squeezed));
     Version driver = Version.parse(seen.driver);
     if (tool != null && driver != null && tool.length() == 3 && driver.length() == 2) {
       boolean wsl = tool.major() / 5 == driver.major() / 5 && tool.major() >= 470;
-      seen.host = wsl ? Hosts.running(Host.Os.WSL) : seen.host;
+      seen.host = wsl ? HostValues.running(Host.Os.WSL) : seen.host;
     }
   }
 
@@ -113,14 +113,14 @@ final class SmiTable implements Parser {
     return cells;
   }
 
-  private static void body(List<String> cells, Sighting seen) {
+  private static void body(List<String> cells, MachineDraft seen) {
     int migs = indexOf(cells, "MIGdevices:");
     int processes = indexOf(cells, "rocesses:");
     int end = Math.min(migs, processes);
     List<String> rows = cells.subList(0, end);
-    boolean allRead = SmiRows.read(rows, seen) && rows.stream().noneMatch(Passage::hasEllipsis);
+    boolean allRead = SmiRows.read(rows, seen) && rows.stream().noneMatch(TextBlock::hasEllipsis);
     if (!seen.gpus.isEmpty() && allRead && end < cells.size() && seen.numberedFromZero()) {
-      seen.extent = Sighting.Extent.ALL;
+      seen.extent = MachineDraft.Extent.ALL;
     }
     if (migs < processes) {
       count(cells.subList(migs, processes), MIG_ROW, Reading.MIG_DEVICES, seen);
@@ -139,13 +139,13 @@ final class SmiTable implements Parser {
 
   private static int indexOf(List<String> cells, String title) {
     return IntStream.range(0, cells.size())
-        .filter(i -> Passage.squeeze(cells.get(i)).contains(title))
+        .filter(i -> TextBlock.squeeze(cells.get(i)).contains(title))
         .findFirst()
         .orElse(cells.size());
   }
 
   /** Counts each GPU's rows in one of the lower tables, if that is whole and not wrapped. */
-  private static void count(List<String> cells, Pattern row, Reading reading, Sighting seen) {
+  private static void count(List<String> cells, Pattern row, Reading reading, MachineDraft seen) {
     boolean closed = !cells.isEmpty() && cells.get(cells.size() - 1).startsWith("+-");
     Map<Integer, Integer> counts = new HashMap<>();
     boolean saysNone = false;
@@ -167,6 +167,6 @@ final class SmiTable implements Parser {
 
   /** A rule also parts one GPU's instances from the next's; only a second one ends the table. */
   private static boolean endsTable(List<String> cells) {
-    return Passage.squeeze(cells.get(cells.size() - 1)).contains("-++-");
+    return TextBlock.squeeze(cells.get(cells.size() - 1)).contains("-++-");
   }
 }

@@ -63,14 +63,14 @@ final class SmiXml implements Parser {
           entry(Reading.FABRIC_STATE, element("fabric><state")),
           entry(Reading.FABRIC_STATUS, element("/state><status")));
 
-  private static final Details DETAILS =
-      new Details(
-          Details.compile(FIELDS),
+  private static final SmiGpuDetails DETAILS =
+      new SmiGpuDetails(
+          SmiGpuDetails.compile(FIELDS),
           Pattern.compile("<uuid>(GPU-[\\p{XDigit}-]{36})</"),
           Pattern.compile(
               ("<(?:fb_)?memory_usage><total>%1$s(?:</total>(?:<reserved>[^<]{1,20}</reserved>)?"
                       + "<used>%1$s(?:</used><free>%1$s)?)?")
-                  .formatted(Details.SIZE)),
+                  .formatted(SmiGpuDetails.SIZE)),
           Pattern.compile("<volatile>(.{1,2000}?)</volatile>"),
           Pattern.compile("<aggregate>(.{1,2000}?)</aggregate>"),
           Pattern.compile("<(?:[sd]ram_correctable|total(?=>\\d+</total></single))" + COUNT),
@@ -79,10 +79,10 @@ final class SmiXml implements Parser {
           Pattern.compile("</pid><type>([CGMO+]+)</(?:type><process_name>)?([^<]{0,200})"),
           Pattern.compile("<processes></processes>"));
 
-  private final Consumer<Sighting> found;
-  private final Passage passage = new Passage(4 << 20, 10);
+  private final Consumer<MachineDraft> found;
+  private final TextBlock lines = new TextBlock(4 << 20, 10);
 
-  SmiXml(Consumer<Sighting> found) {
+  SmiXml(Consumer<MachineDraft> found) {
     this.found = found;
   }
 
@@ -98,45 +98,47 @@ final class SmiXml implements Parser {
     }
     // The list of supported clocks is most of a document.
     boolean needless = text.startsWith("<supported_graphics_clock>") && text.length() < 70;
-    if ((!needless && !passage.add(line, text.contains("<")))
-        || text.endsWith("</nvidia_smi_log>")) {
+    if ((!needless && !lines.add(line, text.contains("<"))) || text.endsWith("</nvidia_smi_log>")) {
       finish();
     }
-    return !passage.isEmpty();
+    return !lines.isEmpty();
   }
 
   @Override
   public void finish() {
-    for (String document : passage.take().split(ROOT)) {
+    for (String document : lines.take().split(ROOT)) {
       document(document);
     }
   }
 
   private void document(String text) {
-    Sighting seen = new Sighting(Machine.NVIDIA);
-    String head = Passage.squeeze(text.substring(0, Math.min(text.length(), 1000)));
-    seen.driver = Values.driver(Values.find(DRIVER, head), false);
-    seen.driverCuda = Values.majorMinor(Values.find(CUDA, head));
-    List<MatchResult> starts = GPU.matcher(text).results().limit(Sighting.MOST_GPUS + 1).toList();
+    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    String head = TextBlock.squeeze(text.substring(0, Math.min(text.length(), 1000)));
+    seen.driver = PrintedValues.driver(PrintedValues.find(DRIVER, head), false);
+    seen.driverCuda = PrintedValues.majorMinor(PrintedValues.find(CUDA, head));
+    List<MatchResult> starts =
+        GPU.matcher(text).results().limit(MachineDraft.MOST_GPUS + 1).toList();
     for (int i = 0; i < starts.size(); i++) {
       int end = i + 1 < starts.size() ? starts.get(i + 1).start() : text.length();
       GpuDraft gpu = seen.addGpu(i);
-      gpu.busId = Values.busId(Passage.squeeze(starts.get(i).group(1)));
+      gpu.busId = PrintedValues.busId(TextBlock.squeeze(starts.get(i).group(1)));
       block(text.substring(starts.get(i).end(), end), gpu, seen);
     }
-    Details.count(Values.find(ATTACHED, head), seen);
+    SmiGpuDetails.count(PrintedValues.find(ATTACHED, head), seen);
     if (seen.driver != null || seen.namesNvidiaGpu()) {
       found.accept(seen);
     }
   }
 
-  private static void block(String text, GpuDraft gpu, Sighting seen) {
-    String block = Passage.squeeze(text);
+  private static void block(String text, GpuDraft gpu, MachineDraft seen) {
+    String block = TextBlock.squeeze(text);
     // Where a tag was wrapped, the block holds the next GPU too.
     block = block.substring(0, block.contains("</gpu>") ? block.indexOf("</gpu>") : block.length());
     Matcher name = NAME.matcher(text);
-    gpu.name = name.find() && name.start() < 200 ? Names.of(name.group(1)) : null;
-    block = Details.withoutInstances(block, "<mig_devices>", "<mig_device>", "</mig_devices>", gpu);
+    gpu.name = name.find() && name.start() < 200 ? GpuNames.of(name.group(1)) : null;
+    block =
+        SmiGpuDetails.withoutInstances(
+            block, "<mig_devices>", "<mig_device>", "</mig_devices>", gpu);
     DETAILS.read(block, gpu, seen);
   }
 }

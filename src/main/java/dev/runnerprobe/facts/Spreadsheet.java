@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
-import dev.runnerprobe.text.Cues;
+import dev.runnerprobe.text.KeywordFilter;
 import dev.runnerprobe.text.Line;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +30,8 @@ final class Spreadsheet {
                   .flatMap(end -> Stream.of(";", "\t", "\",", "\";", "\"\t").map(end::concat)))
           .toList();
 
-  private static final Cues ANY_CUE = new Cues(List.of(CUES, SmiCsv.CUES, RocmSmiData.CSV_CUES));
+  private static final KeywordFilter ANY_CUE =
+      new KeywordFilter(List.of(CUES, SmiCsv.CUES, RocmSmiData.CSV_CUES));
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t');
   private static final Pattern EMPTY_ROW = Pattern.compile("[\\s,;\"]*+");
   private static final int LONGEST = 20_000;

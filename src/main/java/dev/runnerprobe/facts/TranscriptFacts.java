@@ -19,15 +19,15 @@ final class TranscriptFacts {
 
   private TranscriptFacts() {}
 
-  static Sighting read(Transcript transcript) {
-    Inspection inspection = InspectionSections.read(transcript);
+  static MachineDraft read(Transcript transcript) {
+    ProbeDetails inspection = InspectionSections.read(transcript);
     VendorSections vendors = new VendorSections(transcript, inspection);
-    Sighting seen = accelerators(transcript, inspection, vendors);
+    MachineDraft seen = accelerators(transcript, inspection, vendors);
     seen.inspection = inspection;
-    seen.label = Names.of(transcript.section("target").value("label"));
-    seen.hostName = Hosts.name(transcript.section("system").value("uname"));
-    seen.host = Sightings.merge(seen.host, host(transcript));
-    seen.software = Sightings.merge(seen.software, software(transcript));
+    seen.label = GpuNames.of(transcript.section("target").value("label"));
+    seen.hostName = HostValues.name(transcript.section("system").value("uname"));
+    seen.host = DraftMerger.merge(seen.host, host(transcript));
+    seen.software = DraftMerger.merge(seen.software, software(transcript));
     if (!transcript.whole()) {
       seen.show(Kind.TRANSCRIPT_CUT, "the transcript lacks its first or its last line");
     } else if (!transcript.section("temporary-folder").status().isEmpty()) {
@@ -41,14 +41,14 @@ final class TranscriptFacts {
   }
 
   /** One machine may have several vendors' tools, and an integrated GPU beside the one it uses. */
-  private static Sighting accelerators(
-      Transcript transcript, Inspection inspection, VendorSections vendors) {
-    Sighting nvidia = NvidiaSections.read(transcript);
+  private static MachineDraft accelerators(
+      Transcript transcript, ProbeDetails inspection, VendorSections vendors) {
+    MachineDraft nvidia = NvidiaSections.read(transcript);
     boolean hasNvidia = Accelerators.hasNvidia(inspection);
     if ((nvidia.describes() && !vendors.listsImitator()) || (nvidia.vendor != null && hasNvidia)) {
       return nvidia;
     }
-    Sighting other = vendors.read();
+    MachineDraft other = vendors.read();
     if (other.vendor == null) {
       other.vendor = nvidia.vendor;
       other.symptoms.addAll(nvidia.symptoms);
@@ -60,16 +60,16 @@ final class TranscriptFacts {
     Section system = transcript.section("system");
     Section memory = transcript.section("memory");
     String container = transcript.section("container").value("container");
-    Long kib = Values.number(Values.find(KIB, memory.value("MemTotal")));
+    Long kib = PrintedValues.number(PrintedValues.find(KIB, memory.value("MemTotal")));
     Matcher l4t = L4T.matcher(requireNonNullElse(system.value("tegra"), ""));
-    String arch = Values.whole(WORD, system.value("arch"));
+    String arch = PrintedValues.whole(WORD, system.value("arch"));
     return new Host(
-        Hosts.os(system.value("os") + " " + system.value("kernel")),
-        arch == null ? null : Values.either(Hosts.arch(arch), arch),
-        Version.parse(Values.find(GLIBC, system.value("libc"))),
+        HostValues.os(system.value("os") + " " + system.value("kernel")),
+        arch == null ? null : PrintedValues.either(HostValues.arch(arch), arch),
+        Version.parse(PrintedValues.find(GLIBC, system.value("libc"))),
         container == null ? null : container.equals("yes"),
         kib == null ? null : kib / 1024,
-        Hosts.limitMib(memory.value("cgroup-limit")),
+        HostValues.limitMib(memory.value("cgroup-limit")),
         l4t.find() ? Version.parse(l4t.group(1) + "." + l4t.group(2)) : null);
   }
 
@@ -77,7 +77,7 @@ final class TranscriptFacts {
     Section driver = transcript.section("nvidia-driver");
     String libcuda = driver.value("libcuda");
     return new Software(
-        Version.parse(Values.find(PYTHON, transcript.section("python3").text())),
+        Version.parse(PrintedValues.find(PYTHON, transcript.section("python3").text())),
         Nvcc.release(transcript.section("nvcc").text()),
         null,
         Version.parse(driver.value("kernel-module")),

@@ -1,6 +1,6 @@
 package dev.runnerprobe.facts;
 
-import dev.runnerprobe.text.Cues;
+import dev.runnerprobe.text.KeywordFilter;
 import dev.runnerprobe.text.Line;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -30,7 +30,7 @@ final class UnknownPrefix {
           "runnerprobe-transcript ",
           "## Node probe: ",
           "Collecting environment information");
-  private static final Cues ANY_OPENING = new Cues(List.of(OPENINGS));
+  private static final KeywordFilter ANY_OPENING = new KeywordFilter(List.of(OPENINGS));
   private static final Pattern PARTS = Pattern.compile("(\\d+)|(\\s+)|[^\\d\\s]+");
 
   /** The format's own lines joined to its opening, or the comment sign of a script. */

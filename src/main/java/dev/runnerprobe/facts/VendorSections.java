@@ -22,7 +22,7 @@ final class VendorSections {
           Map.entry("amd-smi", Machine.AMD),
           Map.entry("rocm-smi", Machine.AMD),
           Map.entry(ROCMINFO, Machine.AMD),
-          Map.entry("npu-smi", Layout.ASCEND),
+          Map.entry("npu-smi", VendorTableLayout.ASCEND),
           Map.entry("cnmon", "cambricon"),
           Map.entry("efsmi", "enflame"),
           Map.entry("hl-smi", "habana"),
@@ -33,7 +33,7 @@ final class VendorSections {
           Map.entry("spacemit-tcm-smi", "spacemit"),
           Map.entry("pt_smi", "sunrise"),
           Map.entry("ppu-smi", "thead"),
-          Map.entry("tsm_smi", Layout.TSINGMICRO));
+          Map.entry("tsm_smi", VendorTableLayout.TSINGMICRO));
 
   /**
    * Some tools exit with 0 after a complaint. A table is longer, and may have "Error" in a title.
@@ -46,7 +46,7 @@ final class VendorSections {
   private static final int LONGEST_COMPLAINT = 5;
 
   /** What one tool said. The vendor is null where neither its name nor its output tells. */
-  private record Answer(String tool, Section section, @Nullable String vendor, Sighting seen) {
+  private record Answer(String tool, Section section, @Nullable String vendor, MachineDraft seen) {
     boolean lists() {
       return !seen.gpus.isEmpty();
     }
@@ -70,14 +70,14 @@ final class VendorSections {
      * Distributions and images ship these tools whatever the hardware; the rest come with drivers.
      */
     boolean common() {
-      return vendor == null || vendor.equals(Machine.AMD) || vendor.equals(Layout.INTEL);
+      return vendor == null || vendor.equals(Machine.AMD) || vendor.equals(VendorTableLayout.INTEL);
     }
   }
 
   private final List<Answer> answers;
   private final Section sdk;
 
-  VendorSections(Transcript transcript, Inspection inspection) {
+  VendorSections(Transcript transcript, ProbeDetails inspection) {
     sdk = transcript.section("sdk");
     answers =
         transcript.startingWith(PREFIX).stream()
@@ -112,19 +112,19 @@ final class VendorSections {
     return best() != null;
   }
 
-  Sighting read() {
+  MachineDraft read() {
     Answer best = best();
-    Sighting seen = best == null ? new Sighting(null) : best.seen();
+    MachineDraft seen = best == null ? new MachineDraft(null) : best.seen();
     seen.vendor = best == null ? null : best.vendor();
     for (Answer answer : answers) {
       boolean own = best != null && Objects.equals(answer.vendor(), best.vendor());
       if (own) {
-        seen.driver = Values.either(seen.driver, answer.seen().driver);
+        seen.driver = PrintedValues.either(seen.driver, answer.seen().driver);
       }
       // Where one of ROCm's tools works another is not missed, unless it is the runtime's own.
       boolean matters = best == null || (own && (answer.hung() || answer.tool().equals(ROCMINFO)));
       if (matters && answer.failed()) {
-        seen.vendor = Values.either(seen.vendor, answer.vendor());
+        seen.vendor = PrintedValues.either(seen.vendor, answer.vendor());
         seen.show(Symptom.Kind.VENDOR_TOOL_FAILED, evidence(answer));
       }
     }
@@ -155,12 +155,12 @@ final class VendorSections {
       // The probe leaves out the table whose title shows that the list of devices is whole.
       lines.add(new Line(BoxedTable.PROCESSES, false));
     }
-    Sightings sightings = new Sightings();
-    Parsers.readAll(lines, sightings::add);
-    Sighting seen = sightings.merged();
+    DraftMerger drafts = new DraftMerger();
+    Parsers.readAll(lines, drafts::add);
+    MachineDraft seen = drafts.merged();
     seen.symptoms.clear();
     if (tool.equals("amd-smi") && section.complete() && seen.numberedFromZero()) {
-      seen.extent = Sighting.Extent.ALL;
+      seen.extent = MachineDraft.Extent.ALL;
     }
     String vendor = tool.equals("xpu-smi") ? xpuVendor(section) : VENDORS.get(tool);
     boolean printed = seen.vendor != null && !seen.vendor.equals(Machine.NVIDIA);
@@ -170,7 +170,7 @@ final class VendorSections {
 
   private @Nullable String xpuVendor(Section section) {
     if (section.text().contains("Intel")) {
-      return Layout.INTEL;
+      return VendorTableLayout.INTEL;
     }
     return Sdks.isPresent(sdk, "kunlunxin") ? "kunlunxin" : null;
   }

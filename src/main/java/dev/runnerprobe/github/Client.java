@@ -47,14 +47,14 @@ public final class Client {
   private static final Duration LEAST_CALL_LIMIT = Duration.ofSeconds(5);
   private static final Pattern NEXT = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next\\b");
 
-  private final Wire wire;
+  private final HttpExchange exchange;
   private final Map<HttpUrl, Reply> tagged = new HashMap<>();
   private final Quota quota = new Quota();
   private final Repository repository;
   private final Token token;
   private final Timing timing;
   private final Consumer<String> notes;
-  private final Refusals refusals;
+  private final ErrorExplainer refusals;
   private Instant deadline;
   private Instant nextWrite = Instant.EPOCH;
   private Instant limitedUntil = Instant.EPOCH;
@@ -77,10 +77,10 @@ public final class Client {
       Repository repository, Token token, Proxies proxies, Timing timing, Consumer<String> notes) {
     this.repository = repository;
     this.token = token;
-    this.wire = new Wire(proxies);
+    this.exchange = new HttpExchange(proxies);
     this.timing = timing;
     this.notes = notes;
-    this.refusals = new Refusals(repository, token);
+    this.refusals = new ErrorExplainer(repository, token);
     this.deadline = timing.deadline(CALL_LIMIT);
   }
 
@@ -198,7 +198,8 @@ public final class Client {
     for (int hops = 0; hops < 2; hops++) {
       Map<HttpUrl, Request> sent = new LinkedHashMap<>(hop);
       hop.clear();
-      wire.exchangeAll(sent, callLimit())
+      exchange
+          .exchangeAll(sent, callLimit())
           .forEach(
               (url, reply) -> {
                 Request request = requireNonNull(sent.get(url));
@@ -232,7 +233,8 @@ public final class Client {
       throws InterruptedException {
     awaitWriteTurn();
     try {
-      return send(purpose, request(url).method(method, Wire.once(body)).build(), repeatable);
+      return send(
+          purpose, request(url).method(method, HttpExchange.once(body)).build(), repeatable);
     } finally {
       nextWrite = timing.after(WRITE_GAP);
     }
@@ -351,7 +353,7 @@ public final class Client {
   private Reply follow(Purpose purpose, Request first) throws IOException, InterruptedException {
     Request request = first;
     for (int hops = 0; ; hops++) {
-      Reply reply = wire.exchange(request, callLimit());
+      Reply reply = exchange.exchange(request, callLimit());
       boolean fromApi = request.header("Authorization") != null;
       if (fromApi) {
         noteContact(reply);

@@ -82,7 +82,7 @@ public final class Downloads {
   }
 
   private static Text text(Reply reply) {
-    return new Text(reply.text(), reply.body().length == Wire.BODY_LIMIT);
+    return new Text(reply.text(), reply.body().length == HttpExchange.BODY_LIMIT);
   }
 
   /** The text files of a run's artifact, one after another. */
@@ -111,7 +111,7 @@ public final class Downloads {
       // An upload with "archive: false" comes as the file itself.
       String file = Decoding.text(zip);
       if (!file.isEmpty() && file.indexOf('\0') < 0) {
-        return new Text(file, zip.length == Wire.BODY_LIMIT);
+        return new Text(file, zip.length == HttpExchange.BODY_LIMIT);
       }
     }
     try (ZipArchiveInputStream in = ZipStreams.open(new ByteArrayInputStream(zip))) {

@@ -47,13 +47,13 @@ public final class Server {
       throws InterruptedException {
     Server gitea = at(site + "/api/v1");
     Server enterprise = at(site + "/api/v3");
-    Wire wire = new Wire(proxies);
+    HttpExchange exchange = new HttpExchange(proxies);
     try {
-      Reply version = wire.peek(gitea.url("version"), limit);
+      Reply version = exchange.peek(gitea.url("version"), limit);
       if (version.field("version") != null || version.text().contains("Only signed in user")) {
         return gitea;
       }
-      Reply meta = wire.peek(enterprise.url("meta"), limit);
+      Reply meta = exchange.peek(enterprise.url("meta"), limit);
       boolean isEnterprise =
           meta.field("installed_version") != null
               || meta.headers().get("X-GitHub-Enterprise-Version") != null;

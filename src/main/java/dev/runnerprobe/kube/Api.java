@@ -26,7 +26,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import okhttp3.HttpUrl;
 
-/** The few requests that we make of the API server. A refusal or a failure is a {@link Trouble}. */
+/**
+ * The few requests that we make of the API server. A refusal or a failure is a {@link
+ * KubeException}.
+ */
 final class Api implements AutoCloseable {
   private static final int AT_ONCE = 16;
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -48,7 +51,7 @@ final class Api implements AutoCloseable {
   record Listing(List<JsonNode> items, String version) {}
 
   Api(Connection connection, String namespace, TimeLimit limit)
-      throws Trouble, InterruptedException {
+      throws KubeException, InterruptedException {
     this.limit = limit;
     this.connection = connection;
     this.http = connection.open(limit);
@@ -59,21 +62,21 @@ final class Api implements AutoCloseable {
     return namespace;
   }
 
-  List<JsonNode> list(String resource) throws Trouble, InterruptedException {
+  List<JsonNode> list(String resource) throws KubeException, InterruptedException {
     return list(resource, url(resource)).items();
   }
 
   Listing list(String resource, String selectorKind, String selector)
-      throws Trouble, InterruptedException {
+      throws KubeException, InterruptedException {
     return list(resource, url(resource).addQueryParameter(selectorKind, selector));
   }
 
   private Listing list(String resource, HttpUrl.Builder query)
-      throws Trouble, InterruptedException {
+      throws KubeException, InterruptedException {
     List<JsonNode> items = new ArrayList<>();
     HttpUrl first = query.addQueryParameter("limit", "500").build();
     for (HttpUrl url = first; ; ) {
-      JsonNode page = Json.parse(text("list", resource, request(url)));
+      JsonNode page = KubeJson.parse(text("list", resource, request(url)));
       if (!page.has("items")) {
         throw unreachable("its reply is no list of " + resource);
       }
@@ -88,7 +91,7 @@ final class Api implements AutoCloseable {
 
   /** One event a line, until the server ends it. */
   BufferedReader watch(String resource, String labels, String version)
-      throws Trouble, InterruptedException {
+      throws KubeException, InterruptedException {
     HttpUrl url =
         url(resource)
             .addQueryParameter("watch", "true")
@@ -108,7 +111,7 @@ final class Api implements AutoCloseable {
   }
 
   /** {@code sending} is called once the request may reach the server. */
-  void createJob(JsonNode job, Runnable sending) throws Trouble, InterruptedException {
+  void createJob(JsonNode job, Runnable sending) throws KubeException, InterruptedException {
     HttpUrl url = url("jobs").addQueryParameter("fieldValidation", "Strict").build();
     slots.acquire();
     sending.run();
@@ -131,21 +134,21 @@ final class Api implements AutoCloseable {
   }
 
   /** Its pods go with it. A Job that is not there is no failure. */
-  void deleteJob(String name) throws Trouble, InterruptedException {
+  void deleteJob(String name) throws KubeException, InterruptedException {
     String options = "{\"propagationPolicy\":\"Background\"}";
     try {
       text(
           "delete",
           "jobs",
           request(url("jobs").addPathSegment(name).build()).delete(JSON, options));
-    } catch (Trouble e) {
+    } catch (KubeException e) {
       if (e.httpStatus() != 404) {
         throw e;
       }
     }
   }
 
-  String log(String pod, Map<String, String> query) throws Trouble, InterruptedException {
+  String log(String pod, Map<String, String> query) throws KubeException, InterruptedException {
     HttpUrl.Builder url = url("pods").addPathSegment(pod).addPathSegment("log");
     query.forEach(url::addQueryParameter);
     return text("get", "pods/log", request(url.build()));
@@ -175,7 +178,7 @@ final class Api implements AutoCloseable {
   }
 
   private String text(String verb, String resource, HttpRequest.Builder request)
-      throws Trouble, InterruptedException {
+      throws KubeException, InterruptedException {
     slots.acquire();
     try {
       return body(verb, resource, await(http.sendAsync(request.build(), byte[].class)));
@@ -184,7 +187,8 @@ final class Api implements AutoCloseable {
     }
   }
 
-  private String body(String verb, String resource, HttpResponse<byte[]> reply) throws Trouble {
+  private String body(String verb, String resource, HttpResponse<byte[]> reply)
+      throws KubeException {
     String text = reply.body() == null ? "" : new String(reply.body(), UTF_8);
     if (!reply.isSuccessful()) {
       throw refused(verb, resource, reply.code(), text);
@@ -192,7 +196,7 @@ final class Api implements AutoCloseable {
     return text;
   }
 
-  private <T> T await(CompletableFuture<T> reply) throws Trouble, InterruptedException {
+  private <T> T await(CompletableFuture<T> reply) throws KubeException, InterruptedException {
     Duration wait = limit.capWithGrace(PATIENCE.multipliedBy(2));
     try {
       return reply.get(wait.toMillis(), TimeUnit.MILLISECONDS);
@@ -207,16 +211,16 @@ final class Api implements AutoCloseable {
     }
   }
 
-  private Trouble unreachable(String why) {
-    return new Trouble(
+  private KubeException unreachable(String why) {
+    return new KubeException(
         "kube-unreachable",
         "The cluster's API server at " + connection.name() + " did not answer.",
         why,
         "Check the network, and the context with kubectl get nodes.");
   }
 
-  private Trouble refused(String verb, String resource, int code, String body) {
-    String said = Json.brief(Json.parse(body).path("message").asText(body));
+  private KubeException refused(String verb, String resource, int code, String body) {
+    String said = KubeJson.brief(KubeJson.parse(body).path("message").asText(body));
     String act =
         verb
             + " "
@@ -245,7 +249,7 @@ final class Api implements AutoCloseable {
               said,
               code >= 500 || code == 429 ? "Try again later." : "Fix what its message names.");
     }
-    return new Trouble(remark, code);
+    return new KubeException(remark, code);
   }
 
   static String rootCause(Throwable failure) {

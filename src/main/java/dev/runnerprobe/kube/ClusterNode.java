@@ -27,7 +27,7 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
 
   /** Looks up those of the resources that no device plugin offers here. */
   ClusterNode withOffers(Set<String> resources, DynamicResources dynamic)
-      throws Trouble, InterruptedException {
+      throws KubeException, InterruptedException {
     Map<String, DynamicResources.Offer> found = new HashMap<>();
     for (String resource : resources) {
       if (amount("allocatable", resource) == 0) {
@@ -44,7 +44,7 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
   }
 
   String name() {
-    return Json.name(object);
+    return KubeJson.name(object);
   }
 
   private String label(String key) {
@@ -75,17 +75,17 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
   }
 
   /** Throws what would leave the Job's pod waiting in vain, or looking as if the node were busy. */
-  void admit(JsonNode job) throws Trouble {
-    JsonNode ready = Json.condition(object, "Ready");
-    if (!ready.isMissingNode() && !Json.isTrue(ready)) {
-      throw new Trouble(
+  void admit(JsonNode job) throws KubeException {
+    JsonNode ready = KubeJson.condition(object, "Ready");
+    if (!ready.isMissingNode() && !KubeJson.isTrue(ready)) {
+      throw new KubeException(
           "node-not-ready",
           "The node is not ready.",
-          Json.said(ready),
+          KubeJson.said(ready),
           "Look at the machine and its kubelet.");
     }
     if (object.at("/spec/unschedulable").asBoolean() && !Manifests.tolerates(job, CORDON)) {
-      throw new Trouble(
+      throw new KubeException(
           "unschedulable",
           "The node is cordoned.",
           null,
@@ -96,7 +96,7 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
     }
   }
 
-  private void admit(String resource, long wanted) throws Trouble {
+  private void admit(String resource, long wanted) throws KubeException {
     if (amount("allocatable", resource) < wanted && !isUncounted(resource)) {
       throw shortage(resource, wanted);
     }
@@ -105,27 +105,27 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
   /**
    * Why the scheduler looked for the resource in the node's capacity, and not among its devices.
    */
-  Trouble notDynamic(String resource) {
+  KubeException notDynamic(String resource) {
     return isUncounted(resource)
         ? shortage(resource, 1)
-        : new Trouble(
+        : new KubeException(
             "no-gpu-resource",
             "The node has " + resource + " only by DRA, which the scheduler does not use for it.",
             null,
             "Switch on the feature gate DRAExtendedResource, or run a Job with a ResourceClaim (--kube-job).");
   }
 
-  private Trouble shortage(String resource, long wanted) {
+  private KubeException shortage(String resource, long wanted) {
     long capacity = amount("capacity", resource);
     long usable = amount("allocatable", resource);
     if (capacity == 0) {
-      return new Trouble(
+      return new KubeException(
           "no-gpu-resource",
           "The node offers no " + resource + ".",
           devices().isEmpty() ? null : "it offers " + String.join(", ", devices()),
           "Ask for a resource that it has (--gpu-resource), or look at its device plugin or DRA driver.");
     }
-    return new Trouble(
+    return new KubeException(
         "no-gpu-resource",
         "The pod asks for " + wanted + " " + resource + ", but the node can give " + usable + ".",
         "capacity " + capacity + ", allocatable " + usable,

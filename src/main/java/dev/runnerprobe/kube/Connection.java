@@ -56,7 +56,7 @@ final class Connection extends OkHttpClientFactory {
   }
 
   /** It runs the user's exec plugin, if there is one. */
-  HttpClient open(TimeLimit limit) throws Trouble, InterruptedException {
+  HttpClient open(TimeLimit limit) throws KubeException, InterruptedException {
     Credentials.signIn(kubeconfig, environment, inAction, limit);
     config.setRequestRetryBackoffLimit(RETRIES);
     config.setUserAgent("runnerprobe");
@@ -73,7 +73,7 @@ final class Connection extends OkHttpClientFactory {
           .sslContext(keys.get(), SSLUtils.trustManagers(config))
           .build();
     } catch (IOException | GeneralSecurityException | RuntimeException e) {
-      throw new Trouble(
+      throw new KubeException(
           "kube-unreachable",
           "The kubeconfig's certificates or proxy cannot be used.",
           Api.rootCause(e),

@@ -53,7 +53,7 @@ final class Credentials {
   /** Completes the configuration. It runs the user's exec plugin, if there is one. */
   static void signIn(
       Kubeconfig found, Map<String, String> environment, boolean inAction, TimeLimit limit)
-      throws Trouble, InterruptedException {
+      throws KubeException, InterruptedException {
     Config config = found.config();
     AuthInfo user = found.user();
     if (Kubeconfig.isSet(user.getAs())) {
@@ -78,13 +78,13 @@ final class Credentials {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    } catch (Trouble e) {
+    } catch (KubeException e) {
       // The old token may still do; if not, the server's 401 is reported.
     }
     return token;
   }
 
-  private void renew() throws Trouble, InterruptedException {
+  private void renew() throws KubeException, InterruptedException {
     AuthInfo user = found.user();
     if (Kubeconfig.isSet(user.getTokenFile())) {
       Path file = found.folder().resolve(user.getTokenFile());
@@ -117,7 +117,7 @@ final class Credentials {
     }
   }
 
-  private JsonNode run(ExecConfig plugin) throws Trouble, InterruptedException {
+  private JsonNode run(ExecConfig plugin) throws KubeException, InterruptedException {
     String name = requireNonNullElse(plugin.getCommand(), "");
     List<String> command = new ArrayList<>(requireNonNullElse(plugin.getArgs(), List.of()));
     command.add(0, name.contains("/") ? found.folder().resolve(name).toString() : name);
@@ -147,16 +147,16 @@ final class Credentials {
           e.getMessage(),
           requireNonNullElse(plugin.getInstallHint(), "Install it, and put it on the PATH."));
     }
-    JsonNode status = Json.parse(result.out()).path("status");
+    JsonNode status = KubeJson.parse(result.out()).path("status");
     if (!result.succeeded() || !(status.hasNonNull("token") || status.has("clientKeyData"))) {
-      throw failed(lead + " gave no credentials.", Json.brief(result.err()), fix);
+      throw failed(lead + " gave no credentials.", KubeJson.brief(result.err()), fix);
     }
     return status;
   }
 
   private String request(ExecConfig plugin) {
     var request =
-        Json.object().put("apiVersion", plugin.getApiVersion()).put("kind", "ExecCredential");
+        KubeJson.object().put("apiVersion", plugin.getApiVersion()).put("kind", "ExecCredential");
     var spec = request.putObject("spec").put("interactive", false);
     if (Boolean.TRUE.equals(plugin.getProvideClusterInfo())) {
       spec.putObject("cluster")
@@ -166,7 +166,8 @@ final class Credentials {
     return request.toString();
   }
 
-  private Trouble failed(String message, @Nullable String evidence, String fix) {
-    return new Trouble("kube-unauthorized", message, evidence, inAction ? FIX_IN_ACTION : fix);
+  private KubeException failed(String message, @Nullable String evidence, String fix) {
+    return new KubeException(
+        "kube-unauthorized", message, evidence, inAction ? FIX_IN_ACTION : fix);
   }
 }

@@ -20,7 +20,7 @@ record DeviceClass(JsonNode object) {
 
   boolean backs(String resource) {
     return resource.equals(object.at("/spec/extendedResourceName").asText())
-        || resource.equals(IMPLICIT + Json.name(object));
+        || resource.equals(IMPLICIT + KubeJson.name(object));
   }
 
   /** Whether {@link #maySelect} is exact. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class DynamicResources {
   private final Api api;
   private boolean asked;
-  private @Nullable Trouble failure;
+  private @Nullable KubeException failure;
   private List<DeviceClass> classes = List.of();
 
   /** By node; those that are on no one node are under the empty name. */
@@ -42,7 +42,8 @@ final class DynamicResources {
     this.api = api;
   }
 
-  synchronized Offer offer(String node, String resource) throws Trouble, InterruptedException {
+  synchronized Offer offer(String node, String resource)
+      throws KubeException, InterruptedException {
     if (!asked) {
       ask();
     }
@@ -70,7 +71,7 @@ final class DynamicResources {
             current(api.list("resourceslices"))
                 .collect(groupingBy(slice -> slice.path("nodeName").asText()));
       }
-    } catch (Trouble e) {
+    } catch (KubeException e) {
       failure = e;
     }
     asked = true;

@@ -118,7 +118,7 @@ record JobFile(
   }
 
   private static List<JsonNode> documents(String text, String name) {
-    JsonNode json = text.stripLeading().startsWith("{") ? Json.parse(text) : Json.object();
+    JsonNode json = text.stripLeading().startsWith("{") ? KubeJson.parse(text) : KubeJson.object();
     if (!json.isEmpty()) {
       return List.of(json);
     }
@@ -126,7 +126,7 @@ record JobFile(
     try {
       for (Object document : new Yaml(new AsKubectlReads()).loadAll(text)) {
         if (document != null) {
-          documents.add(Json.of(document));
+          documents.add(KubeJson.of(document));
         }
       }
     } catch (MarkedYAMLException e) {
@@ -139,7 +139,7 @@ record JobFile(
                   e.getProblem()),
           e);
     } catch (YAMLException | IllegalArgumentException e) {
-      throw new InputException(name + " is no valid YAML: " + Json.brief(Api.rootCause(e)), e);
+      throw new InputException(name + " is no valid YAML: " + KubeJson.brief(Api.rootCause(e)), e);
     }
     return documents;
   }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Errand;
 import dev.runnerprobe.transport.Progress;
+import dev.runnerprobe.transport.RemoteScript;
 import dev.runnerprobe.transport.Transport;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -74,24 +74,24 @@ public final class KubeTransport implements Transport {
   }
 
   @Override
-  public void verify(Errand errand) {
-    work(errand);
+  public void verify(RemoteScript script) {
+    work(script);
     connection();
   }
 
   @Override
-  public List<Capture> run(Errand errand) throws InterruptedException {
-    Work work = work(errand);
-    try (Api api = connect(errand)) {
+  public List<Capture> run(RemoteScript script) throws InterruptedException {
+    NodeTask work = work(script);
+    try (Api api = connect(script)) {
       NodeChoice.Found found = choice.find(api);
       List<Capture> captures = new ArrayList<>();
       if (!found.nodes().isEmpty()) {
         captures.addAll(
-            new Tour(api, errand, work, manifests(errand), progress).run(found.nodes()));
+            new JobBatch(api, script, work, manifests(script), progress).run(found.nodes()));
       }
       captures.addAll(found.misses());
       return captures;
-    } catch (Trouble e) {
+    } catch (KubeException e) {
       return choice.targets().stream().map(e::capture).toList();
     }
   }
@@ -100,34 +100,34 @@ public final class KubeTransport implements Transport {
    * The manifests, as YAML that kubectl takes. It asks the cluster only what a selector matches.
    */
   @Override
-  public String describe(Errand errand) {
+  public String describe(RemoteScript script) {
     StringBuilder text = new StringBuilder();
     List<String> nodes = choice.targets();
     if (!choice.selectors().isEmpty()) {
-      nodes = matches(errand, text);
+      nodes = matches(script, text);
     }
-    Manifests manifests = manifests(errand);
-    var template = work(errand).template();
+    Manifests manifests = manifests(script);
+    var template = work(script).template();
     for (int i = 0; i < nodes.size(); i++) {
-      text.append("---\n").append(Json.yaml(manifests.forNode(template, nodes.get(i), i + 1)));
+      text.append("---\n").append(KubeJson.yaml(manifests.forNode(template, nodes.get(i), i + 1)));
     }
     return text.toString();
   }
 
-  private List<String> matches(Errand errand, StringBuilder comments) {
+  private List<String> matches(RemoteScript script, StringBuilder comments) {
     List<String> reasons = new ArrayList<>();
     List<String> nodes = List.of();
     try {
       if (kubeconfig == null) {
         reasons.add("There is no kubeconfig.");
       } else {
-        try (Api api = connect(errand)) {
+        try (Api api = connect(script)) {
           NodeChoice.Found found = choice.find(api);
           nodes = found.nodes().stream().map(ClusterNode::name).toList();
           found.misses().forEach(miss -> reasons.add(miss.remarks().get(0).message()));
         }
       }
-    } catch (Trouble e) {
+    } catch (KubeException e) {
       reasons.add(e.remark().message());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -143,13 +143,13 @@ public final class KubeTransport implements Transport {
     return nodes;
   }
 
-  private Work work(Errand errand) {
-    return job == null ? new ScriptWork(options, errand.script()) : new JobWork(job.template());
+  private NodeTask work(RemoteScript script) {
+    return job == null ? new ScriptTask(options, script.text()) : new UserJobTask(job.template());
   }
 
-  private Manifests manifests(Errand errand) {
+  private Manifests manifests(RemoteScript script) {
     String run = UUID.randomUUID().toString().substring(0, 8);
-    return new Manifests(run, namespace(), options.tolerated(), errand.timeout());
+    return new Manifests(run, namespace(), options.tolerated(), script.timeout());
   }
 
   private String namespace() {
@@ -169,7 +169,7 @@ public final class KubeTransport implements Transport {
     return new Connection(kubeconfig, environment, inAction);
   }
 
-  private Api connect(Errand errand) throws Trouble, InterruptedException {
-    return new Api(connection(), namespace(), errand.limit());
+  private Api connect(RemoteScript script) throws KubeException, InterruptedException {
+    return new Api(connection(), namespace(), script.limit());
   }
 }

@@ -45,7 +45,7 @@ final class Manifests {
   ObjectNode forNode(ObjectNode template, String node, int number) {
     ObjectNode job = template.deepCopy();
     String suffix = "-" + run + "-" + number;
-    String stem = Json.name(template);
+    String stem = KubeJson.name(template);
     String name =
         stem.substring(0, Math.min(stem.length(), LONGEST_NAME - suffix.length()))
                 .replaceFirst("[-.]+$", "")

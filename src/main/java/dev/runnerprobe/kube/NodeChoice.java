@@ -29,15 +29,15 @@ record NodeChoice(List<String> names, List<String> hosts, List<String> selectors
   Found find(Api api) throws InterruptedException {
     Map<String, ClusterNode> nodes = new LinkedHashMap<>();
     List<Capture> misses = new ArrayList<>();
-    Trouble lasting = null;
+    KubeException lasting = null;
     for (String target : targets()) {
       try {
         if (lasting != null) {
           throw lasting;
         }
         list(api, target)
-            .forEach(node -> nodes.putIfAbsent(Json.name(node), new ClusterNode(node)));
-      } catch (Trouble e) {
+            .forEach(node -> nodes.putIfAbsent(KubeJson.name(node), new ClusterNode(node)));
+      } catch (KubeException e) {
         misses.add(e.capture(target));
         // Asking again for each name would only take time.
         lasting = e.remark().id().matches("kube-un.*|kube-forbidden") ? e : null;
@@ -46,7 +46,7 @@ record NodeChoice(List<String> names, List<String> hosts, List<String> selectors
     return new Found(List.copyOf(nodes.values()), misses);
   }
 
-  private List<JsonNode> list(Api api, String target) throws Trouble, InterruptedException {
+  private List<JsonNode> list(Api api, String target) throws KubeException, InterruptedException {
     boolean named = names.contains(target);
     String labels = hosts.contains(target) ? ClusterNode.HOSTNAME + "=" + target : target;
     List<JsonNode> found =
@@ -55,7 +55,7 @@ record NodeChoice(List<String> names, List<String> hosts, List<String> selectors
             : api.list("nodes", "labelSelector", labels).items();
 
     if (found.isEmpty()) {
-      throw new Trouble(
+      throw new KubeException(
           "no-such-node",
           named ? "The cluster has no node " + target + "." : "No node matches " + labels + ".",
           null,

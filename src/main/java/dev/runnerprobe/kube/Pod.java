@@ -15,7 +15,7 @@ record Pod(JsonNode object) {
       Pattern.compile("bash\\W+(executable file )?not found|bash.*no such file");
 
   String name() {
-    return Json.name(object);
+    return KubeJson.name(object);
   }
 
   private String phase() {
@@ -82,42 +82,42 @@ record Pod(JsonNode object) {
   }
 
   /** What the cluster, and not the command, did to end the pod. */
-  @Nullable Trouble mishap() {
+  @Nullable KubeException mishap() {
     JsonNode status = object.path("status");
-    JsonNode disruption = Json.condition(object, "DisruptionTarget");
+    JsonNode disruption = KubeJson.condition(object, "DisruptionTarget");
     String reason = status.path("reason").asText();
     if (phase().equals("Succeeded")) {
       return null;
     }
     if (reason.equals("DeadlineExceeded")) {
-      return new Trouble(
+      return new KubeException(
           "run-timeout",
           "The pod passed its deadline.",
-          Json.said(status),
+          KubeJson.said(status),
           "Raise --timeout, or the Job's own deadline.");
     }
     if (reason.matches("Evicted|Preempting|Terminated|Shutdown|NodeLost")
-        || Json.isTrue(disruption)) {
-      return new Trouble(
+        || KubeJson.isTrue(disruption)) {
+      return new KubeException(
           "pod-evicted",
           "The pod was evicted.",
-          Json.said(reason.isEmpty() ? disruption : status),
+          KubeJson.said(reason.isEmpty() ? disruption : status),
           "Try again; if the node is short of memory or disk, free some.");
     }
     if (phase().equals("Failed") && !reason.isEmpty() && !hasStarted()) {
-      return new Trouble(
+      return new KubeException(
           "pod-rejected",
           "The node's kubelet turned the pod away.",
-          Json.said(status),
+          KubeJson.said(status),
           "Look at the node and its device plugin, then try again.");
     }
     for (JsonNode container : containers()) {
       if (START_FAILURE.matcher(ending(container).path("reason").asText()).matches()) {
-        return notStarted(Json.said(ending(container)));
+        return notStarted(KubeJson.said(ending(container)));
       }
     }
     return isRemoved()
-        ? new Trouble("pod-deleted", "Something else deleted the pod.", null, "Try again.")
+        ? new KubeException("pod-deleted", "Something else deleted the pod.", null, "Try again.")
         : null;
   }
 
@@ -133,34 +133,34 @@ record Pod(JsonNode object) {
   }
 
   /** How a container failed. Init containers come last: a sidecar is killed when the rest end. */
-  @Nullable Trouble failure() {
+  @Nullable KubeException failure() {
     for (JsonNode container : statuses("containerStatuses", "initContainerStatuses")) {
       JsonNode ending =
           isRetrying(container) ? container.at("/lastState/terminated") : ending(container);
       String name = "The container " + container.path("name").asText();
       if (ending.path("reason").asText().equals("OOMKilled")) {
-        return new Trouble(
+        return new KubeException(
             "oom-killed",
             name + " was killed for want of memory.",
-            Json.said(ending),
+            KubeJson.said(ending),
             "Raise the memory limit, which may be the namespace's default, or free the node's memory.");
       }
       if (ending.path("exitCode").asInt() != 0) {
-        return new Trouble(
+        return new KubeException(
             "job-failed",
             name + " exited with " + ending.path("exitCode").asInt() + ".",
-            Json.said(ending),
+            KubeJson.said(ending),
             "Check that the image works on this node.");
       }
     }
     return null;
   }
 
-  static Trouble notStarted(@Nullable String said) {
+  static KubeException notStarted(@Nullable String said) {
     return said != null && NO_BASH.matcher(said).find()
-        ? new Trouble(
+        ? new KubeException(
             "no-bash", "The image has no bash.", said, "Use an image that has bash 3.2 or later.")
-        : new Trouble(
+        : new KubeException(
             "container-not-started",
             "The node could not start the container.",
             said,

@@ -27,11 +27,11 @@ final class Watch implements AutoCloseable {
   private final Consumer<JsonNode> listener;
   private final Map<String, JsonNode> present = new HashMap<>();
   private final Thread thread;
-  private volatile @Nullable Trouble broken;
+  private volatile @Nullable KubeException broken;
 
   /** The listener is called from another thread. A deleted object has {@code gone: true}. */
   Watch(Api api, String resource, String labels, Consumer<JsonNode> listener)
-      throws Trouble, InterruptedException {
+      throws KubeException, InterruptedException {
     this.api = api;
     this.resource = resource;
     this.labels = labels;
@@ -44,7 +44,7 @@ final class Watch implements AutoCloseable {
   }
 
   /** Why nothing is being heard; null while the watch stands. */
-  @Nullable Trouble broken() {
+  @Nullable KubeException broken() {
     return broken;
   }
 
@@ -60,7 +60,7 @@ final class Watch implements AutoCloseable {
           if (read(events)) {
             pause = LEAST_PAUSE;
           }
-        } catch (Trouble e) {
+        } catch (KubeException e) {
           broken = e;
         }
         pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
@@ -75,7 +75,7 @@ final class Watch implements AutoCloseable {
     boolean heard = false;
     try (events) {
       for (String line = events.readLine(); line != null; line = events.readLine()) {
-        JsonNode event = Json.parse(line);
+        JsonNode event = KubeJson.parse(line);
         String type = event.path("type").asText();
         if (!type.matches("ADDED|MODIFIED|DELETED")) {
           break;
@@ -89,11 +89,11 @@ final class Watch implements AutoCloseable {
     return heard;
   }
 
-  private String catchUp() throws Trouble, InterruptedException {
+  private String catchUp() throws KubeException, InterruptedException {
     Api.Listing listing = api.list(resource, "labelSelector", labels);
     Map<String, JsonNode> gone = new HashMap<>(present);
     for (JsonNode object : listing.items()) {
-      gone.remove(Json.name(object));
+      gone.remove(KubeJson.name(object));
       tell(object, false);
     }
     gone.values().forEach(object -> tell(object, true));
@@ -102,16 +102,16 @@ final class Watch implements AutoCloseable {
 
   /** Leaves out the spec, which holds the whole script. */
   private void tell(JsonNode object, boolean gone) {
-    ObjectNode slim = Json.object().put("gone", gone);
+    ObjectNode slim = KubeJson.object().put("gone", gone);
     slim.set("status", object.get("status"));
     ObjectNode metadata = slim.putObject("metadata");
     for (String key : List.of("name", "labels", "deletionTimestamp")) {
       metadata.set(key, object.path("metadata").get(key));
     }
     if (gone) {
-      present.remove(Json.name(slim));
+      present.remove(KubeJson.name(slim));
     } else {
-      present.put(Json.name(slim), slim);
+      present.put(KubeJson.name(slim), slim);
     }
     listener.accept(slim);
   }

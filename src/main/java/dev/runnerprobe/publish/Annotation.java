@@ -8,7 +8,7 @@ import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.JobEntry;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.Position;
@@ -40,7 +40,7 @@ public record Annotation(Level level, String title, String message, @Nullable Po
   /** The report's errors, warnings, failed checks and jobs, and its drift as notices. */
   public static List<Annotation> of(Report report) {
     List<Annotation> all = new ArrayList<>();
-    for (Node node : report.nodes()) {
+    for (MachineEntry node : report.nodes()) {
       for (CheckResult check : requireNonNullElse(node.checks(), List.<CheckResult>of())) {
         if (check.failed()) {
           all.add(

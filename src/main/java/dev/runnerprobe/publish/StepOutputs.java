@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.RunInfo;
 import java.util.ArrayList;
@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** What a report gives to a workflow's later steps. */
 public final class StepOutputs {
   private static final List<String> WORST_FIRST =
-      List.of(Node.ERROR, Node.UNREACHABLE, Node.WARNING, Node.BUSY);
+      List.of(
+          MachineEntry.ERROR, MachineEntry.UNREACHABLE, MachineEntry.WARNING, MachineEntry.BUSY);
 
   private StepOutputs() {}
 
@@ -40,8 +41,8 @@ public final class StepOutputs {
 
   /** {@code profile}, {@code profiles}, {@code status} and {@code matrix}. */
   public static Map<String, String> of(Report report, Function<String, RunsOn> places) {
-    Map<String, List<Node>> byTarget = new LinkedHashMap<>();
-    for (Node node : report.nodes()) {
+    Map<String, List<MachineEntry>> byTarget = new LinkedHashMap<>();
+    for (MachineEntry node : report.nodes()) {
       byTarget
           .computeIfAbsent(report.nameOf(node).toLowerCase(Locale.ROOT), any -> new ArrayList<>())
           .add(node);
@@ -49,7 +50,7 @@ public final class StepOutputs {
     ObjectNode profiles = JsonNodeFactory.instance.objectNode();
     ObjectNode matrix = JsonNodeFactory.instance.objectNode();
     ArrayNode legs = matrix.putArray("include");
-    for (List<Node> nodes : byTarget.values()) {
+    for (List<MachineEntry> nodes : byTarget.values()) {
       String target = report.nameOf(nodes.get(0));
       String profile = agreed(nodes);
       profiles.put(target, profile);
@@ -80,14 +81,14 @@ public final class StepOutputs {
     return text.toString();
   }
 
-  private static @Nullable String agreed(List<Node> nodes) {
-    return nodes.stream().map(Node::recommended).distinct().count() == 1
+  private static @Nullable String agreed(List<MachineEntry> nodes) {
+    return nodes.stream().map(MachineEntry::recommended).distinct().count() == 1
         ? nodes.get(0).recommended()
         : null;
   }
 
   /** A job sent to a file's or a host's name would wait for a day. */
-  private static boolean isLabel(Node node) {
+  private static boolean isLabel(MachineEntry node) {
     return node.transport().equals("actions")
         || (node.file() != null && !node.file().equals(node.target()));
   }
@@ -100,9 +101,11 @@ public final class StepOutputs {
     if (run != null) {
       seen.add(
           report.hasFailedRun()
-              ? Node.ERROR
-              : !run.hasEnded() ? Node.BUSY : run.hasPassed() ? Node.OK : Node.WARNING);
+              ? MachineEntry.ERROR
+              : !run.hasEnded()
+                  ? MachineEntry.BUSY
+                  : run.hasPassed() ? MachineEntry.OK : MachineEntry.WARNING);
     }
-    return WORST_FIRST.stream().filter(seen::contains).findFirst().orElse(Node.OK);
+    return WORST_FIRST.stream().filter(seen::contains).findFirst().orElse(MachineEntry.OK);
   }
 }

@@ -77,9 +77,9 @@ final class AuditReport implements View {
       return "No job was seen to send a profile to a self-hosted label";
     }
     long labels = mappings.stream().map(Mapping::label).distinct().count();
-    return (notes.isEmpty() ? "No finding" : Summary.count(notes.size(), "finding"))
+    return (notes.isEmpty() ? "No finding" : Wording.count(notes.size(), "finding"))
         + " on the profiles sent to "
-        + Summary.count(labels, "label");
+        + Wording.count(labels, "label");
   }
 
   private static String fit(Mapping mapping) {

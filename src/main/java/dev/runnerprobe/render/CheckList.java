@@ -24,7 +24,7 @@ final class CheckList {
     long skipped = checks.size() - passed - failed;
     return (failed > 0 ? failed : passed)
         + " of "
-        + Summary.count(checks.size(), "check")
+        + Wording.count(checks.size(), "check")
         + (failed > 0 ? " failed" : " passed")
         + (skipped > 0 ? ", " + skipped + " skipped" : "");
   }

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.report.FleetState;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.Snapshot;
 import dev.runnerprobe.text.Escape;
@@ -23,7 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class DashboardTable {
   private static final String NOT_PROBED = "not probed";
   private static final List<String> WORST_FIRST =
-      List.of(Node.ERROR, Node.UNREACHABLE, Node.WARNING, Node.BUSY, Node.OK, NOT_PROBED);
+      List.of(
+          MachineEntry.ERROR,
+          MachineEntry.UNREACHABLE,
+          MachineEntry.WARNING,
+          MachineEntry.BUSY,
+          MachineEntry.OK,
+          NOT_PROBED);
 
   private record Row(String status, String text) {}
 
@@ -40,7 +46,7 @@ public final class DashboardTable {
             .map(count -> count.getValue() + " " + markdown(count.getKey()))
             .collect(joining(", "));
     StringBuilder text =
-        new StringBuilder("**" + counts + "** at " + Summary.time(report.generatedAt()) + "\n\n");
+        new StringBuilder("**" + counts + "** at " + Wording.time(report.generatedAt()) + "\n\n");
     text.append("| Label | Status | Profile | Machine | Findings |\n|---|---|---|---|---|\n");
     int reserve = omitted(rows.size()).length();
     int shown = 0;
@@ -58,7 +64,8 @@ public final class DashboardTable {
   private static List<Row> rows(Report report, FleetState state) {
     List<Row> rows = new ArrayList<>();
     Set<String> probed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (Node node : report.nodes().stream().sorted(Comparator.comparing(Node::place)).toList()) {
+    for (MachineEntry node :
+        report.nodes().stream().sorted(Comparator.comparing(MachineEntry::place)).toList()) {
       probed.add(node.place());
       String findings = findings(node);
       String status =
@@ -66,7 +73,7 @@ public final class DashboardTable {
               .orElse(MarkdownReport.status(node.standing()));
       Snapshot known = state.targets().get(node.place());
       if (known != null && FleetState.isOvertaken(node, known, report)) {
-        String standing = known.errors().isEmpty() ? Node.OK : Node.ERROR;
+        String standing = known.errors().isEmpty() ? MachineEntry.OK : MachineEntry.ERROR;
         rows.add(
             new Row(
                 standing, remembered(node.place(), MarkdownReport.status(standing), known, "")));
@@ -80,7 +87,7 @@ public final class DashboardTable {
                       code(node.place()),
                       status,
                       profile(node.recommended()),
-                      markdown(String.join(" · ", Summary.machine(node)))
+                      markdown(String.join(" · ", Wording.machine(node)))
                           .replace(" · driver ", "<br>driver "),
                       findings)
                   : remembered(node.place(), status, known, findings)));
@@ -97,7 +104,7 @@ public final class DashboardTable {
     return rows;
   }
 
-  private static String findings(Node node) {
+  private static String findings(MachineEntry node) {
     String ids =
         node.findings().stream()
             .filter(note -> note.isError() || note.isWarning())
@@ -113,7 +120,7 @@ public final class DashboardTable {
         code(target),
         status,
         profile(known.recommended()),
-        markdown(Summary.lastKnown(known)),
+        markdown(Wording.lastKnown(known)),
         (findings + " " + errors).strip());
   }
 

@@ -9,7 +9,7 @@ import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.Failure;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.JobEntry;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
 import java.math.BigDecimal;
@@ -106,8 +106,8 @@ final class JunitReport {
         check.durationMs());
   }
 
-  private static List<Case> cases(Node node) {
-    boolean badNews = node.nothingFits() || node.status().equals(Node.ERROR);
+  private static List<Case> cases(MachineEntry node) {
+    boolean badNews = node.nothingFits() || node.status().equals(MachineEntry.ERROR);
     String outcome = node.recommended() != null ? "system-out" : badNews ? "failure" : "error";
     List<Case> cases = new ArrayList<>();
     if (node.checks() == null) {
@@ -115,13 +115,13 @@ final class JunitReport {
           new Case(
               "profile",
               outcome,
-              Summary.answer(node, name -> name),
-              String.join(", ", Summary.machine(node))));
+              Wording.answer(node, name -> name),
+              String.join(", ", Wording.machine(node))));
     } else {
       node.checks()
           .forEach(check -> cases.add(of(check, !node.reached() || node.hasUnfinishedChecks())));
     }
-    for (Node.Note note : node.findings()) {
+    for (MachineEntry.Note note : node.findings()) {
       String detail =
           (note.evidence() == null ? "" : "Seen: " + note.evidence() + ". ") + "Fix: " + note.fix();
       cases.add(

@@ -5,7 +5,7 @@ import static dev.runnerprobe.text.Escape.markdown;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class MarkdownReport {
       blocks.add(overview(report));
     }
     report.nodes().forEach(node -> blocks.addAll(node(report.nameOf(node), node)));
-    String source = Summary.source(report).map(text -> text + " ").orElse("");
+    String source = Wording.source(report).map(text -> text + " ").orElse("");
     blocks.add(
         "<sub>"
             + markdown(
@@ -39,7 +39,7 @@ final class MarkdownReport {
                     + "runnerprobe "
                     + report.toolVersion()
                     + ", "
-                    + Summary.time(report.generatedAt()))
+                    + Wording.time(report.generatedAt()))
             + "</sub>");
     return String.join("\n\n", blocks) + "\n";
   }
@@ -52,18 +52,18 @@ final class MarkdownReport {
                     row(
                         code(report.nameOf(node)),
                         node.hasFailedCheck() ? "❌ failed" : status(node.status()),
-                        Summary.answer(node, Escape::code),
+                        Wording.answer(node, Escape::code),
                         machine(node)))
             .collect(joining("\n"));
   }
 
-  private static List<String> node(String target, Node node) {
+  private static List<String> node(String target, MachineEntry node) {
     List<String> blocks = new ArrayList<>();
-    blocks.add("### " + code(target) + ": " + Summary.answer(node, Escape::code));
+    blocks.add("### " + code(target) + ": " + Wording.answer(node, Escape::code));
     String run = link("run", node.runUrl()).orElse("");
     blocks.add(
         Stream.of(machine(node), run).filter(part -> !part.isEmpty()).collect(joining(" · ")));
-    List<Node.ProfileFit> profiles = Summary.shown(node);
+    List<MachineEntry.ProfileFit> profiles = Wording.shown(node);
     // Not a table, whose narrow cells would break a profile's name at its hyphen.
     blocks.add(
         profiles.stream()
@@ -74,14 +74,14 @@ final class MarkdownReport {
                             sign(profile.fit()),
                             code(profile.name()),
                             markdown(profile.fit()),
-                            markdown(Summary.reason(profile))))
+                            markdown(Wording.reason(profile))))
             .collect(joining("\n")));
     blocks.add(profiles.isEmpty() || node.findings().isEmpty() ? "" : "Findings:");
     if (node.checks() != null && node.reached()) {
       blocks.addAll(CheckList.markdownBlocks(node.checks()));
     }
     blocks.add(node.findings().stream().map(MarkdownReport::finding).collect(joining("\n")));
-    blocks.add(markdown(String.join(" ", Summary.footnotes(node))));
+    blocks.add(markdown(String.join(" ", Wording.footnotes(node))));
     blocks.removeIf(String::isEmpty);
     return blocks;
   }
@@ -93,14 +93,14 @@ final class MarkdownReport {
         .map(address -> "[" + words + "](" + address + ")");
   }
 
-  private static String machine(Node node) {
+  private static String machine(MachineEntry node) {
     // At the start of a line, a runner's name could open a list or a rule.
-    return markdown(String.join(" · ", Summary.machine(node)))
+    return markdown(String.join(" · ", Wording.machine(node)))
         .strip()
         .replaceFirst("^(\\d+(?=[.)])|(?=[-+=]))", "$1\\\\");
   }
 
-  private static String finding(Node.Note note) {
+  private static String finding(MachineEntry.Note note) {
     String line =
         "- " + status(note.severity()) + " " + code(note.id()) + ": " + markdown(note.message());
     if (!note.isError() && !note.isWarning()) {
@@ -115,9 +115,9 @@ final class MarkdownReport {
 
   static String status(String word) {
     return switch (word) {
-      case Node.OK -> "✅ ok";
-      case Node.WARNING -> "⚠️ warning";
-      case Node.ERROR, Node.UNREACHABLE -> "❌ " + word;
+      case MachineEntry.OK -> "✅ ok";
+      case MachineEntry.WARNING -> "⚠️ warning";
+      case MachineEntry.ERROR, MachineEntry.UNREACHABLE -> "❌ " + word;
       default -> markdown(word);
     };
   }

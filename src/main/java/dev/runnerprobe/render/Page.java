@@ -2,7 +2,7 @@ package dev.runnerprobe.render;
 
 import static dev.runnerprobe.text.Escape.terminal;
 
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -77,8 +77,8 @@ final class Page {
 
   /** A finding: its message, and for a problem its evidence and fix. */
   void finding(String severity, String message, @Nullable String evidence, @Nullable String fix) {
-    boolean error = severity.equals(Node.ERROR);
-    if (!error && !severity.equals(Node.WARNING)) {
+    boolean error = severity.equals(MachineEntry.ERROR);
+    if (!error && !severity.equals(MachineEntry.WARNING)) {
       line("  i ", Style.DIM, message, Style.PLAIN);
       return;
     }

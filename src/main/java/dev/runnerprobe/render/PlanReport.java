@@ -91,9 +91,9 @@ final class PlanReport implements View {
 
   private String overview() {
     int stages = jobs.stream().mapToInt(job -> plan(job).stage()).max().orElse(0);
-    return Summary.count(jobs.size(), "job")
+    return Wording.count(jobs.size(), "job")
         + " in "
-        + Summary.count(stages, "stage")
+        + Wording.count(stages, "stage")
         + (workflow.event() == null ? ", on any of its events" : ", on " + workflow.event());
   }
 

@@ -108,7 +108,7 @@ public final class RunReport implements View {
     blocks.add(link(markdown(String.join(" · ", about())), run.url()));
     failed.forEach(job -> blocks.add(failure(job)));
     if (!jobs.isEmpty()) {
-      blocks.add("<details><summary>" + Summary.count(jobs.size(), "job") + "</summary>");
+      blocks.add("<details><summary>" + Wording.count(jobs.size(), "job") + "</summary>");
       blocks.add(
           "| Job | Result | Labels | Runner | Queued | Ran |\n|---|---|---|---|---|---|\n"
               + jobs.stream().map(RunReport::row).collect(joining("\n")));
@@ -170,7 +170,7 @@ public final class RunReport implements View {
     return "%d of %s failed%s: %s"
         .formatted(
             failed.size(),
-            Summary.count(jobs.size(), "job"),
+            Wording.count(jobs.size(), "job"),
             run.hasEnded() ? "" : " so far",
             counts.entrySet().stream()
                 .map(

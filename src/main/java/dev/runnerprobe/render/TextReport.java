@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Page.Style;
 import dev.runnerprobe.report.Drift;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class TextReport {
     }
     report.nodes().forEach(node -> node(report.nameOf(node), node));
     drift(requireNonNullElse(report.drift(), List.of()));
-    Summary.source(report)
+    Wording.source(report)
         .ifPresent(
             source -> {
               page.gap();
@@ -39,14 +39,14 @@ final class TextReport {
   }
 
   private void overview(Report report) {
-    List<Node> nodes = report.nodes();
-    Function<Node, String> target = Page.column(nodes, report::nameOf);
-    Function<Node, String> status = Page.column(nodes, Node::standing);
-    for (Node node : nodes) {
+    List<MachineEntry> nodes = report.nodes();
+    Function<MachineEntry, String> target = Page.column(nodes, report::nameOf);
+    Function<MachineEntry, String> status = Page.column(nodes, MachineEntry::standing);
+    for (MachineEntry node : nodes) {
       page.line(
           target.apply(node) + status.apply(node),
           Style.BOLD,
-          Summary.answer(node, name -> name),
+          Wording.answer(node, name -> name),
           Style.PLAIN);
     }
   }
@@ -65,15 +65,15 @@ final class TextReport {
     }
   }
 
-  private void node(String target, Node node) {
+  private void node(String target, MachineEntry node) {
     page.gap();
     page.line(
-        Stream.concat(Stream.of(target), Summary.machine(node).stream()).collect(joining(" · ")),
+        Stream.concat(Stream.of(target), Wording.machine(node).stream()).collect(joining(" · ")),
         Style.BOLD);
     page.gap();
-    page.line("  ", Style.PLAIN, Summary.answer(node, name -> name), Style.BOLD);
+    page.line("  ", Style.PLAIN, Wording.answer(node, name -> name), Style.BOLD);
     page.gap();
-    profiles(Summary.shown(node));
+    profiles(Wording.shown(node));
     if (node.checks() != null && node.reached()) {
       CheckList.text(node.checks(), page);
     }
@@ -86,7 +86,7 @@ final class TextReport {
                     note.message() + " [" + note.id() + "]",
                     note.evidence(),
                     note.fix()));
-    List<String> footnotes = new ArrayList<>(Summary.footnotes(node));
+    List<String> footnotes = new ArrayList<>(Wording.footnotes(node));
     if (node.runUrl() != null) {
       footnotes.add("Run: " + node.runUrl());
     }
@@ -96,20 +96,22 @@ final class TextReport {
     }
   }
 
-  private void profiles(List<Node.ProfileFit> profiles) {
-    Function<Node.ProfileFit, String> name = Page.column(profiles, Node.ProfileFit::name);
-    Function<Node.ProfileFit, String> fit = Page.column(profiles, Node.ProfileFit::fit);
-    for (Node.ProfileFit profile : profiles) {
+  private void profiles(List<MachineEntry.ProfileFit> profiles) {
+    Function<MachineEntry.ProfileFit, String> name =
+        Page.column(profiles, MachineEntry.ProfileFit::name);
+    Function<MachineEntry.ProfileFit, String> fit =
+        Page.column(profiles, MachineEntry.ProfileFit::fit);
+    for (MachineEntry.ProfileFit profile : profiles) {
       String columns = name.apply(profile) + fit.apply(profile);
       switch (profile.fit()) {
         case "native", "forward-compat" ->
-            page.line("  ✓ " + columns, Style.GOOD, Summary.reason(profile), Style.PLAIN);
+            page.line("  ✓ " + columns, Style.GOOD, Wording.reason(profile), Style.PLAIN);
         case "minor-compat" ->
-            page.line("  ~ " + columns, Style.DOUBTFUL, Summary.reason(profile), Style.PLAIN);
+            page.line("  ~ " + columns, Style.DOUBTFUL, Wording.reason(profile), Style.PLAIN);
         case "incompatible" ->
-            page.line("  ✗ " + columns, Style.BAD, Summary.reason(profile), Style.PLAIN);
+            page.line("  ✗ " + columns, Style.BAD, Wording.reason(profile), Style.PLAIN);
         default ->
-            page.line("  ? " + columns, Style.DOUBTFUL, Summary.reason(profile), Style.PLAIN);
+            page.line("  ? " + columns, Style.DOUBTFUL, Wording.reason(profile), Style.PLAIN);
       }
     }
   }

@@ -22,12 +22,12 @@ public record Drift(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String transport) {
   public static final String ERROR = "error";
 
-  /** As {@link Node#place}. */
+  /** As {@link MachineEntry#place}. */
   public String place() {
-    return Node.place(target, transport);
+    return MachineEntry.place(target, transport);
   }
 
-  static List<Drift> between(Node node, Snapshot before, Snapshot after) {
+  static List<Drift> between(MachineEntry node, Snapshot before, Snapshot after) {
     List<Drift> drift = new ArrayList<>();
     drift.addAll(changed(node, "driver", before.driver(), after.driver()));
     drift.addAll(changed(node, "gpu_model", before.gpuModel(), after.gpuModel()));
@@ -44,13 +44,14 @@ public record Drift(
 
   /** To learn a fact for the first time is no change. */
   private static List<Drift> changed(
-      Node node, String what, @Nullable String before, @Nullable String after) {
+      MachineEntry node, String what, @Nullable String before, @Nullable String after) {
     return before == null || after == null || before.equals(after)
         ? List.of()
         : List.of(of(node, what, unlessNone(before), unlessNone(after)));
   }
 
-  private static Drift of(Node node, String what, @Nullable String before, @Nullable String after) {
+  private static Drift of(
+      MachineEntry node, String what, @Nullable String before, @Nullable String after) {
     return new Drift(node.target(), what, before, after, node.ownWay());
   }
 

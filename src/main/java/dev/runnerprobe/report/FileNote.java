@@ -28,10 +28,10 @@ public record FileNote(
   }
 
   public boolean isError() {
-    return severity.equals(Node.ERROR);
+    return severity.equals(MachineEntry.ERROR);
   }
 
   public boolean isWarning() {
-    return severity.equals(Node.WARNING);
+    return severity.equals(MachineEntry.WARNING);
   }
 }

@@ -29,7 +29,7 @@ public final class FleetState {
 
   private static final Duration CLOCK_MARGIN = Duration.ofMinutes(10);
 
-  /** By {@link Node#place}. As on GitHub, the case of a label does not count. */
+  /** By {@link MachineEntry#place}. As on GitHub, the case of a label does not count. */
   private final Map<String, Snapshot> targets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   public FleetState(Map<String, Snapshot> targets) {
@@ -39,7 +39,7 @@ public final class FleetState {
   /** What a saved report knows. */
   public static FleetState of(Report report) {
     Map<String, Snapshot> carried = new HashMap<>();
-    for (Node node :
+    for (MachineEntry node :
         Stream.concat(Lists.clean(report.lastKnownNodes()).stream(), report.nodes().stream())
             .toList()) {
       if (node.lastKnown() != null) {
@@ -58,7 +58,8 @@ public final class FleetState {
     return targets.entrySet().stream()
         .filter(
             entry ->
-                Node.isLabel(entry.getKey()) && (!listedOnly || entry.getValue().listed() != null))
+                MachineEntry.isLabel(entry.getKey())
+                    && (!listedOnly || entry.getValue().listed() != null))
         .map(Map.Entry::getKey)
         .toList();
   }
@@ -67,7 +68,7 @@ public final class FleetState {
   public FleetState after(Report report) {
     FleetState next = with(report);
     String oldest = Report.timeStamp(Instant.parse(report.generatedAt()).minus(MEMORY));
-    Map<String, List<Node>> probed = byPlace(report);
+    Map<String, List<MachineEntry>> probed = byPlace(report);
     next.targets
         .entrySet()
         .removeIf(
@@ -80,15 +81,15 @@ public final class FleetState {
     FleetState next = with(report);
     FleetState alone = EMPTY.with(report);
     List<Drift> drift = new ArrayList<>();
-    for (List<Node> nodes : byPlace(report).values()) {
-      Node first = nodes.get(0);
+    for (List<MachineEntry> nodes : byPlace(report).values()) {
+      MachineEntry first = nodes.get(0);
       Snapshot before = targets.get(first.place());
       if (before != null) {
         drift.addAll(Drift.between(first, before, requireNonNull(next.targets.get(first.place()))));
       }
     }
-    List<Node> nodes = new ArrayList<>();
-    for (Node node : report.nodes()) {
+    List<MachineEntry> nodes = new ArrayList<>();
+    for (MachineEntry node : report.nodes()) {
       Snapshot known = next.targets.get(node.place());
       nodes.add(
           Objects.equals(known, alone.targets.get(node.place())) ? node : node.knowing(known));
@@ -120,13 +121,13 @@ public final class FleetState {
    */
   public static Report carryOver(Report earlier, Report report) {
     FleetState known = of(earlier).after(report);
-    Map<String, List<Node>> shown = currentAnswers(report);
-    Map<String, List<Node>> unseen = byPlace(Lists.clean(report.lastKnownNodes()));
+    Map<String, List<MachineEntry>> shown = currentAnswers(report);
+    Map<String, List<MachineEntry>> unseen = byPlace(Lists.clean(report.lastKnownNodes()));
     lastAnswers(earlier)
         .forEach(
             (place, nodes) -> {
               Snapshot last = known.targets.get(place);
-              List<Node> carried = unseen.get(place);
+              List<MachineEntry> carried = unseen.get(place);
               if (last != null
                   && !shown.containsKey(place)
                   && (carried == null
@@ -139,8 +140,8 @@ public final class FleetState {
   }
 
   /** By place: the latest nodes that show a machine, else the latest nodes. */
-  public static Map<String, List<Node>> lastAnswers(Report report) {
-    Map<String, List<Node>> last = byPlace(report);
+  public static Map<String, List<MachineEntry>> lastAnswers(Report report) {
+    Map<String, List<MachineEntry>> last = byPlace(report);
     last.putAll(byPlace(Lists.clean(report.lastKnownNodes())));
     last.putAll(currentAnswers(report));
     return last;
@@ -150,7 +151,7 @@ public final class FleetState {
    * Whether another run saw the node's target later than this report did. A time well past the
    * report's own comes from a wrong clock, and must not stop the state from moving.
    */
-  public static boolean isOvertaken(Node node, @Nullable Snapshot known, Report report) {
+  public static boolean isOvertaken(MachineEntry node, @Nullable Snapshot known, Report report) {
 
     return known != null
         && node.probedAt() != null
@@ -160,7 +161,7 @@ public final class FleetState {
             Report.timeStamp(Instant.parse(report.generatedAt()).plus(CLOCK_MARGIN)));
   }
 
-  private static Map<String, List<Node>> currentAnswers(Report report) {
+  private static Map<String, List<MachineEntry>> currentAnswers(Report report) {
     return byPlace(
         report.nodes().stream()
             .filter(node -> node.showsMachine() && !isOvertaken(node, node.lastKnown(), report))
@@ -181,15 +182,15 @@ public final class FleetState {
     return next;
   }
 
-  private static Map<String, List<Node>> byPlace(Report report) {
+  private static Map<String, List<MachineEntry>> byPlace(Report report) {
     return byPlace(report.nodes());
   }
 
-  private static Map<String, List<Node>> byPlace(List<Node> nodes) {
+  private static Map<String, List<MachineEntry>> byPlace(List<MachineEntry> nodes) {
     return nodes.stream()
         .collect(
             groupingBy(
-                Node::place,
+                MachineEntry::place,
                 () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER),
                 Collectors.toList()));
   }

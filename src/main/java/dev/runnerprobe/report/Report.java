@@ -25,9 +25,9 @@ public record Report(
     String toolVersion,
     String generatedAt,
     @Nullable String profilesSource,
-    List<Node> nodes,
+    List<MachineEntry> nodes,
     @JsonInclude(Include.NON_NULL) @Nullable List<Drift> drift,
-    @JsonInclude(Include.NON_NULL) @Nullable List<Node> lastKnownNodes,
+    @JsonInclude(Include.NON_NULL) @Nullable List<MachineEntry> lastKnownNodes,
     @JsonInclude(Include.NON_NULL) @Nullable WorkflowInfo workflow,
     @JsonInclude(Include.NON_NULL) @Nullable List<JobEntry> jobs,
     @JsonInclude(Include.NON_NULL) @Nullable List<FileNote> findings,
@@ -35,7 +35,7 @@ public record Report(
     @JsonInclude(Include.NON_NULL) @Nullable RunInfo run) {
   public static final int SCHEMA = 1;
 
-  public static Report of(Instant now, String profilesSource, List<Node> nodes) {
+  public static Report of(Instant now, String profilesSource, List<MachineEntry> nodes) {
     return new Report(
         SCHEMA,
         runningVersion(),
@@ -104,7 +104,8 @@ public record Report(
   }
 
   /** The report of a fleet. */
-  Report with(List<Node> knowing, @Nullable List<Drift> changes, List<Node> unseen) {
+  Report with(
+      List<MachineEntry> knowing, @Nullable List<Drift> changes, List<MachineEntry> unseen) {
     return new Report(
         schema,
         toolVersion,
@@ -143,7 +144,7 @@ public record Report(
   }
 
   /** The node's target, with its transport where another kind of target has that name too. */
-  public String nameOf(Node node) {
+  public String nameOf(MachineEntry node) {
     boolean shared =
         nodes.stream()
             .anyMatch(

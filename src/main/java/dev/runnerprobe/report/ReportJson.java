@@ -30,7 +30,7 @@ public final class ReportJson {
   public static Report read(Path file, String name) {
     String lead = name + " is not a report, as --save writes one: ";
     try {
-      JsonNode tree = Mapper.JSON.readTree(Decoding.read(file, name, LIMIT_MIB));
+      JsonNode tree = Json.JSON.readTree(Decoding.read(file, name, LIMIT_MIB));
       if (!tree.path("nodes").isArray()) {
         throw new InputException(lead + "it has no list of nodes");
       }
@@ -42,7 +42,7 @@ public final class ReportJson {
         node.path("findings").forEach(finding -> require(lead, finding, "id", "severity"));
         node.at("/facts/gpus").forEach(gpu -> require(lead, gpu));
       }
-      return Mapper.JSON.treeToValue(tree, Report.class);
+      return Json.JSON.treeToValue(tree, Report.class);
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
       String line = at == null || at.getLineNr() < 1 ? "" : "line " + at.getLineNr() + ": ";

@@ -20,8 +20,8 @@ public final class ReportMasking {
           Snapshot.class,
           Drift.class,
           Mapping.class,
-          Node.HealthChecks.class,
-          Node.ProfileFit.class);
+          MachineEntry.HealthChecks.class,
+          MachineEntry.ProfileFit.class);
 
   /** Components that programs compare with fixed words, or use as names. */
   private static final Set<String> KEYWORDS =

@@ -40,8 +40,8 @@ public record Snapshot(
    * What is known of a target after these nodes of it. A fact that they do not show stays as it
    * was. Null where the target has never answered.
    */
-  static @Nullable Snapshot after(@Nullable Snapshot before, List<Node> nodes) {
-    List<Node> answered = nodes.stream().filter(Snapshot::saysSomething).toList();
+  static @Nullable Snapshot after(@Nullable Snapshot before, List<MachineEntry> nodes) {
+    List<MachineEntry> answered = nodes.stream().filter(Snapshot::saysSomething).toList();
     if (answered.isEmpty()) {
       return before;
     }
@@ -51,7 +51,7 @@ public record Snapshot(
     answered.forEach(
         node ->
             node.findings().stream()
-                .filter(Node.Note::isError)
+                .filter(MachineEntry.Note::isError)
                 .forEach(note -> errors.add(note.id())));
     old.errors.stream()
         .filter(id -> answered.stream().anyMatch(node -> couldHide(node, id)))
@@ -99,16 +99,16 @@ public record Snapshot(
     return value == null ? List.of() : List.of(value.split(", "));
   }
 
-  private static boolean saysSomething(Node node) {
+  private static boolean saysSomething(MachineEntry node) {
     return node.reached()
         && (!node.profiles().isEmpty()
             || node.facts().driver() != null
-            || node.status().equals(Node.ERROR)
+            || node.status().equals(MachineEntry.ERROR)
             || node.recommended() != null);
   }
 
   /** Whether an error could still be there, though this probe did not find it. */
-  private static boolean couldHide(Node node, String error) {
+  private static boolean couldHide(MachineEntry node, String error) {
     if (node.has(FindingIds.SAMPLES_MISSING)) {
       return true;
     }
@@ -120,7 +120,9 @@ public record Snapshot(
   }
 
   private static @Nullable String value(
-      List<Node> nodes, Function<Node, @Nullable String> fact, @Nullable String old) {
+      List<MachineEntry> nodes,
+      Function<MachineEntry, @Nullable String> fact,
+      @Nullable String old) {
     List<String> values =
         nodes.stream().flatMap(node -> Stream.ofNullable(fact.apply(node))).toList();
     boolean partial = values.size() < nodes.size();
@@ -129,7 +131,7 @@ public record Snapshot(
         : values.stream().distinct().sorted().collect(joining(", "));
   }
 
-  private static @Nullable String models(Node node) {
+  private static @Nullable String models(MachineEntry node) {
     List<Facts.Device> gpus = node.facts().pod() == null ? wholeList(node) : node.facts().gpus();
     if (gpus == null
         || gpus.stream().anyMatch(gpu -> gpu.name() == null || gpu.name().contains("ERR!"))) {
@@ -144,7 +146,7 @@ public record Snapshot(
             .collect(joining(" + "));
   }
 
-  private static @Nullable String count(Node node) {
+  private static @Nullable String count(MachineEntry node) {
     List<Facts.Device> gpus = wholeList(node);
     PodShare pod = node.facts().pod();
     if (pod != null) {
@@ -153,12 +155,12 @@ public record Snapshot(
     return gpus == null ? null : String.valueOf(gpus.size());
   }
 
-  private static @Nullable List<Facts.Device> wholeList(Node node) {
+  private static @Nullable List<Facts.Device> wholeList(MachineEntry node) {
     return Boolean.FALSE.equals(node.facts().gpusComplete()) ? null : node.facts().gpus();
   }
 
   /** A broken driver leaves it unknown: its error is the news, not the lost recommendation. */
-  private static @Nullable String recommendation(Node node) {
+  private static @Nullable String recommendation(MachineEntry node) {
     return node.nothingFits() ? NONE : node.recommended();
   }
 }

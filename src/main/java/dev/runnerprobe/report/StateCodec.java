@@ -25,7 +25,7 @@ public final class StateCodec {
   public static String encode(FleetState state) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream zipped = new GZIPOutputStream(bytes)) {
-      zipped.write(Mapper.JSON.writeValueAsBytes(state.targets()));
+      zipped.write(Json.JSON.writeValueAsBytes(state.targets()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -37,7 +37,7 @@ public final class StateCodec {
     try (InputStream json =
         new GZIPInputStream(new ByteArrayInputStream(Base64.getMimeDecoder().decode(text)))) {
       Map<String, Snapshot> targets =
-          Mapper.JSON.readValue(json.readNBytes(MOST_BYTES), new TypeReference<>() {});
+          Json.JSON.readValue(json.readNBytes(MOST_BYTES), new TypeReference<>() {});
       return targets == null || targets.containsValue(null) ? null : new FleetState(targets);
     } catch (IOException | IllegalArgumentException damaged) {
       return null;

@@ -6,8 +6,8 @@ import dev.runnerprobe.advice.GpuModels;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Host;
-import dev.runnerprobe.facts.Inspection;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredMachine {
   private StoredMachine() {}
 
-  public static Machine of(Node node) {
+  public static Machine of(MachineEntry node) {
     Facts facts = node.facts();
     List<Facts.Device> devices = facts.gpus();
     return new Machine(
@@ -104,7 +104,7 @@ public final class StoredMachine {
         .orElse(null);
   }
 
-  private static @Nullable Inspection inspection(Facts.@Nullable Canary canary) {
+  private static @Nullable ProbeDetails inspection(Facts.@Nullable Canary canary) {
     if (canary == null) {
       return null;
     }
@@ -124,7 +124,7 @@ public final class StoredMachine {
             trials,
             Version.parse(canary.highestPtx()),
             Version.parse(canary.refusedPtx()));
-    return new Inspection(null, null, null, null, null, List.of(), null, null, null, run);
+    return new ProbeDetails(null, null, null, null, null, List.of(), null, null, null, run);
   }
 
   private static Gpu gpu(int index, Facts.Device device) {
@@ -141,7 +141,7 @@ public final class StoredMachine {
   }
 
   /** Release 0.1.0 stored symptoms only as findings. */
-  private static List<Symptom> symptoms(Node node) {
+  private static List<Symptom> symptoms(MachineEntry node) {
     List<String> stored = node.facts().symptoms();
     return Stream.of(Symptom.Kind.values())
         .filter(kind -> stored == null ? node.has(Facts.id(kind)) : stored.contains(Facts.id(kind)))

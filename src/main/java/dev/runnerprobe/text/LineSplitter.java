@@ -16,7 +16,7 @@ final class LineSplitter {
 
   private final String name;
   private final Logs.Sink sink;
-  private final Cues cues;
+  private final KeywordFilter keywords;
   private final ScriptEcho echo;
   private final LinePrefix prefix = new LinePrefix();
   private char[] buffer = new char[1 << 14];
@@ -24,7 +24,7 @@ final class LineSplitter {
   LineSplitter(String name, Logs.Sink sink) {
     this.name = name;
     this.sink = sink;
-    cues = new Cues(List.of(sink.cues(), ScriptEcho.CUES));
+    keywords = new KeywordFilter(List.of(sink.keywords(), ScriptEcho.CUES));
     echo = new ScriptEcho(sink::line);
   }
 
@@ -67,7 +67,7 @@ final class LineSplitter {
   private void lines(int end) {
     char[] text = buffer;
     for (int start = 0; start < end; ) {
-      int plain = cues.skipPlain(text, start, end);
+      int plain = keywords.skipPlain(text, start, end);
       int i = plain;
       boolean hidden = false;
       for (char c = text[i]; c != '\n' && c != '\r'; c = text[++i]) {
@@ -84,10 +84,10 @@ final class LineSplitter {
   /** A hidden character may stand inside a cue. */
   private boolean hasCue(int from, int to, boolean hidden) {
     if (!hidden) {
-      return cues.in(buffer, from, to) != 0;
+      return keywords.in(buffer, from, to) != 0;
     }
     char[] shown = Arrays.copyOfRange(buffer, from, to);
-    return cues.in(shown, 0, Controls.strip(shown)) != 0;
+    return keywords.in(shown, 0, Controls.strip(shown)) != 0;
   }
 
   private void pass(Line raw) {

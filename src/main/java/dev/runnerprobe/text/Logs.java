@@ -32,13 +32,13 @@ public final class Logs {
     /** Follows the last line of each text; a zip holds several. */
     void end();
 
-    /** While it is idle, it may be spared the lines that hold none of its {@link #cues}. */
+    /** While it is idle, it may be spared the lines that hold none of its {@link #keywords}. */
     default boolean isIdle() {
       return false;
     }
 
-    /** Words as {@link Cues} takes them. */
-    default List<String> cues() {
+    /** Words as {@link KeywordFilter} takes them. */
+    default List<String> keywords() {
       return List.of();
     }
   }

@@ -29,7 +29,7 @@ public record TeeSink(Logs.Sink first, Logs.Sink second) implements Logs.Sink {
   }
 
   @Override
-  public List<String> cues() {
-    return Stream.concat(first.cues().stream(), second.cues().stream()).toList();
+  public List<String> keywords() {
+    return Stream.concat(first.keywords().stream(), second.keywords().stream()).toList();
   }
 }

@@ -28,7 +28,7 @@ final class ExtraRuns {
     List<Run> read() throws InterruptedException;
   }
 
-  private final ActionsTransport.Parts parts;
+  private final DispatchLoop.Parts parts;
   private final Timing timing;
   private final String title;
   private final Listing listing;
@@ -40,7 +40,7 @@ final class ExtraRuns {
   private Instant nextLook = Instant.EPOCH;
   private @Nullable Instant firstListed;
 
-  ExtraRuns(ActionsTransport.Parts parts, String title, Listing listing) {
+  ExtraRuns(DispatchLoop.Parts parts, String title, Listing listing) {
     this.parts = parts;
     this.timing = parts.timing();
     this.title = title;

@@ -12,23 +12,23 @@ public record LocalTransport(Path folder, Map<String, String> environment, Progr
   public static final String NAME = "local";
 
   @Override
-  public List<Capture> run(Errand errand) throws InterruptedException {
-    Reception reception = new Reception(NAME, NAME);
-    if (errand.limit().isOver()) {
-      return List.of(reception.tooLate());
+  public List<Capture> run(RemoteScript script) throws InterruptedException {
+    ShellCapture shell = new ShellCapture(NAME, NAME);
+    if (script.limit().isOver()) {
+      return List.of(shell.tooLate());
     }
     try {
       Subprocess.Result result =
           new Subprocess(List.of("bash", "-s"), folder, environment)
-              .run(errand.script(), errand.timeLeft(), reception.listener(errand, progress));
-      return List.of(reception.of(result, errand));
+              .run(script.text(), script.timeLeft(), shell.listener(script, progress));
+      return List.of(shell.of(result, script));
     } catch (IOException e) {
-      return List.of(reception.noBash(e.getMessage()));
+      return List.of(shell.noBash(e.getMessage()));
     }
   }
 
   @Override
-  public String describe(Errand errand) {
-    return "Would run on this machine: " + errand.what() + "\n";
+  public String describe(RemoteScript script) {
+    return "Would run on this machine: " + script.what() + "\n";
   }
 }

@@ -42,16 +42,16 @@ final class OutputReader {
    * The jobs' logs, then the artifact. Doubts are added to {@code remarks}. Throws {@link
    * ForgeException} only where nothing could be read, or the runner refused a job of our workflow.
    */
-  String read(Order order, Run run, List<Job> jobs, List<Remark> remarks)
+  String read(DispatchRequest request, Run run, List<Job> jobs, List<Remark> remarks)
       throws InterruptedException {
     List<String> parts = new ArrayList<>();
     List<ForgeException> failures = new ArrayList<>();
     Remark refusal = null;
     for (Job job : jobs) {
       try {
-        String log = whole(log(order, job), "log", remarks);
+        String log = whole(log(request, job), "log", remarks);
         parts.add(log);
-        refusal = refusal != null ? refusal : refusal(job, log, isOurs(order));
+        refusal = refusal != null ? refusal : refusal(job, log, isOurs(request));
       } catch (ForgeException e) {
         failures.add(e);
       }
@@ -60,8 +60,8 @@ final class OutputReader {
       jobs.stream()
           .filter(job -> !job.conclusion().equals("success"))
           .findFirst()
-          .ifPresent(job -> remarks.add(Remarks.brokeOff(job.conclusion())));
-    } else if (isOurs(order)) {
+          .ifPresent(job -> remarks.add(RunFindings.brokeOff(job.conclusion())));
+    } else if (isOurs(request)) {
       throw new ForgeException(refusal.id(), refusal.message(), refusal.evidence(), refusal.fix());
     } else {
       // A step of another workflow may run even so, and show the machine.
@@ -77,18 +77,18 @@ final class OutputReader {
     if (parts.isEmpty()) {
       throw failures.get(0);
     }
-    failures.forEach(failure -> remarks.add(Remarks.of(failure)));
+    failures.forEach(failure -> remarks.add(RunFindings.of(failure)));
     return String.join("\n", parts);
   }
 
   private static String whole(Downloads.Text text, String what, List<Remark> remarks) {
     if (text.cut()) {
-      remarks.add(Remarks.cut(what));
+      remarks.add(RunFindings.cut(what));
     }
     return text.content();
   }
 
-  private Downloads.Text log(Order order, Job job) throws InterruptedException {
+  private Downloads.Text log(DispatchRequest request, Job job) throws InterruptedException {
     Instant start = timing.now();
     Duration partialWait = job.conclusion().equals("success") ? PARTIAL_WAIT : BROKEN_WAIT;
     Downloads.Text partial = null;
@@ -96,7 +96,7 @@ final class OutputReader {
       String evidence = "the log is empty";
       try {
         Downloads.Text log = downloads.log(job.id());
-        if (log.cut() || isComplete(order, job, log.content())) {
+        if (log.cut() || isComplete(request, job, log.content())) {
           return log;
         }
         partial = log.content().isBlank() ? partial : log;
@@ -116,13 +116,13 @@ final class OutputReader {
     }
   }
 
-  private static boolean isComplete(Order order, Job job, String log) {
-    boolean transcript = isOurs(order) || log.contains(START);
-    return transcript ? hasEnd(log) || refusal(job, log, isOurs(order)) != null : !log.isBlank();
+  private static boolean isComplete(DispatchRequest request, Job job, String log) {
+    boolean transcript = isOurs(request) || log.contains(START);
+    return transcript ? hasEnd(log) || refusal(job, log, isOurs(request)) != null : !log.isBlank();
   }
 
-  private static boolean isOurs(Order order) {
-    return ProbeWorkflow.isOurs(order.workflow());
+  private static boolean isOurs(DispatchRequest request) {
+    return ProbeWorkflow.isOurs(request.workflow());
   }
 
   /** Null unless the runner failed the job before its script started. */

@@ -16,10 +16,10 @@ final class QueueDiagnosis {
 
   private static final int NAMES_SHOWN = 20;
 
-  private final Workload workload;
+  private final BusyRunners busyRunners;
 
-  QueueDiagnosis(Workload workload) {
-    this.workload = workload;
+  QueueDiagnosis(BusyRunners busyRunners) {
+    this.busyRunners = busyRunners;
   }
 
   /** Explains a wait that ended with the job still queued. */
@@ -35,7 +35,7 @@ final class QueueDiagnosis {
           "status " + status,
           "Approve it, or take the environment or concurrency key out of the probe workflow.");
     }
-    List<Runner> runners = workload.runners();
+    List<Runner> runners = busyRunners.runners();
     // The list does not say which group a runner is in.
     List<Runner> matching =
         runners == null || group != null
@@ -44,7 +44,7 @@ final class QueueDiagnosis {
     if (!matching.isEmpty()) {
       return listed(lead, matching);
     }
-    List<String> atWork = workload.atWork(labels, group);
+    List<String> atWork = busyRunners.atWork(labels, group);
     if (!atWork.isEmpty()) {
       return busy(lead + ": other jobs show that its runners are at work.", some(atWork.stream()));
     }

@@ -149,7 +149,7 @@ public final class RefusalReader implements Logs.Sink {
   }
 
   @Override
-  public List<String> cues() {
+  public List<String> keywords() {
     return List.of(JOB_START, TRANSCRIPT);
   }
 

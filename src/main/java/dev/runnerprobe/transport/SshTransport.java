@@ -60,9 +60,9 @@ public record SshTransport(
   }
 
   @Override
-  public List<Capture> run(Errand errand) throws InterruptedException {
+  public List<Capture> run(RemoteScript script) throws InterruptedException {
     List<Callable<Capture>> visits =
-        hosts.stream().<Callable<Capture>>map(host -> () -> visit(host, errand)).toList();
+        hosts.stream().<Callable<Capture>>map(host -> () -> visit(host, script)).toList();
     ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);
     try {
       List<Capture> captures = new ArrayList<>();
@@ -79,45 +79,45 @@ public record SshTransport(
   }
 
   @Override
-  public String describe(Errand errand) {
+  public String describe(RemoteScript script) {
     return hosts.stream()
         .map(
             host ->
                 "Would run on %s: %s\n  %s\n"
-                    .formatted(host, errand.what(), String.join(" ", command(host, errand))))
+                    .formatted(host, script.what(), String.join(" ", command(host, script))))
         .collect(joining());
   }
 
-  private Capture visit(String host, Errand errand) throws InterruptedException {
-    Reception reception = new Reception(host, NAME);
-    if (errand.limit().isOver()) {
-      return reception.tooLate();
+  private Capture visit(String host, RemoteScript script) throws InterruptedException {
+    ShellCapture shell = new ShellCapture(host, NAME);
+    if (script.limit().isOver()) {
+      return shell.tooLate();
     }
     Subprocess.Result result;
     try {
       result =
-          new Subprocess(command(host, errand), folder, withoutPrompts())
-              .run(errand.script(), errand.timeLeft(), reception.listener(errand, progress));
+          new Subprocess(command(host, script), folder, withoutPrompts())
+              .run(script.text(), script.timeLeft(), shell.listener(script, progress));
     } catch (IOException e) {
-      return reception.capture("", SshFailure.noClient(e, inAction));
+      return shell.capture("", SshFailure.noClient(e, inAction));
     }
     // A login script may print a greeting, which is no answer.
     String text = ProbeScript.hasStartedIn(result.out()) ? result.out() : "";
     if (result.exitCode() == SSH_FAILED) {
-      return reception.capture(text, SshFailure.of(host, result.err(), !text.isEmpty()));
+      return shell.capture(text, SshFailure.of(host, result.err(), !text.isEmpty()));
     }
     if (!text.isEmpty() || result.timedOut()) {
-      return reception.of(
-          new Subprocess.Result(result.exitCode(), result.timedOut(), text, result.err()), errand);
+      return shell.of(
+          new Subprocess.Result(result.exitCode(), result.timedOut(), text, result.err()), script);
     }
     String said = SshFailure.lastWords(result.out() + "\n" + result.err());
     return said.matches("(?i).*bash.*(not found|no such file).*")
-        ? reception.noBash(said)
-        : reception.capture("", SshFailure.noShell(host, said));
+        ? shell.noBash(said)
+        : shell.capture("", SshFailure.noShell(host, said));
   }
 
-  private static List<String> command(String host, Errand errand) {
-    long seconds = Math.min(TIME_TO_CONNECT.toSeconds(), errand.queueTimeout().toSeconds());
+  private static List<String> command(String host, RemoteScript script) {
+    long seconds = Math.min(TIME_TO_CONNECT.toSeconds(), script.queueTimeout().toSeconds());
     return List.of(
         "ssh",
         "-T",

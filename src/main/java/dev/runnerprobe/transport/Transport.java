@@ -8,14 +8,14 @@ public interface Transport {
    * Blocks until each machine has a capture. One that is not reached is a capture too. An interrupt
    * first ends what was started.
    */
-  List<Capture> run(Errand errand) throws InterruptedException;
+  List<Capture> run(RemoteScript script) throws InterruptedException;
 
   /**
    * Throws {@link dev.runnerprobe.text.InputException} for what would stop {@link #run}. It is
    * called before any target is reached, so that no result is lost.
    */
-  default void verify(Errand errand) {}
+  default void verify(RemoteScript script) {}
 
   /** What {@link #run} would do, as lines that are safe for a terminal. It changes nothing. */
-  String describe(Errand errand);
+  String describe(RemoteScript script);
 }

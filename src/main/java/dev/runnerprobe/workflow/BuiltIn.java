@@ -41,7 +41,7 @@ enum BuiltIn {
     this.most = most;
   }
 
-  static BuiltIn named(Token name) {
+  static BuiltIn named(ExpressionToken name) {
     for (BuiltIn function : values()) {
       if (function.spelling.equalsIgnoreCase(name.text())) {
         return function;
@@ -53,7 +53,7 @@ enum BuiltIn {
         name.offset());
   }
 
-  void checkCount(int count, Token name) {
+  void checkCount(int count, ExpressionToken name) {
     if (count < fewest || count > most || (this == CASE && count % 2 == 0)) {
       String wanted =
           this == CASE

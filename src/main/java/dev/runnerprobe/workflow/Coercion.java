@@ -37,7 +37,7 @@ final class Coercion {
       return bool.value() ? 1 : 0;
     }
     if (value instanceof Value.Str text) {
-      String trimmed = Token.trim(text.value());
+      String trimmed = ExpressionToken.trim(text.value());
       return trimmed.isEmpty() ? 0 : parseNumber(trimmed);
     }
     return value instanceof Value.Null ? 0 : Double.NaN;

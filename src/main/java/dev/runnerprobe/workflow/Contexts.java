@@ -93,7 +93,7 @@ public final class Contexts {
    */
   Value.Obj inputs(List<Workflow.Input> declared, Value.Obj given) {
     Map<String, Value> inputs =
-        new LinkedHashMap<>(Start.resolve(declared, given, values).entries());
+        new LinkedHashMap<>(TriggerInputs.resolve(declared, given, values).entries());
     for (Workflow.Input input : declared) {
       inputs.computeIfPresent(
           input.name(),
@@ -188,7 +188,8 @@ public final class Contexts {
         position,
         List.of(
             new Template.Part(
-                expression, ExpressionParser.parse(expression, Place.ANY.contexts(false)))));
+                expression,
+                ExpressionParser.parse(expression, ExpressionSite.ANY.contexts(false)))));
   }
 
   static ExpressionException fault(Template template, String reason) {

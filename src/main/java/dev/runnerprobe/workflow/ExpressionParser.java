@@ -21,13 +21,13 @@ final class ExpressionParser {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w-]*");
   private static final Pattern STRING = Pattern.compile("'(?:[^']++|'')*+'");
 
-  private final List<Token> tokens;
+  private final List<ExpressionToken> tokens;
   private final List<String> contexts;
   private int next;
   private int nesting;
 
   private ExpressionParser(String text, List<String> contexts) {
-    this.tokens = Token.split(text);
+    this.tokens = ExpressionToken.split(text);
     this.contexts = contexts;
   }
 
@@ -37,7 +37,7 @@ final class ExpressionParser {
       throw new ExpressionException(
           "the expression is over GitHub's limit of 21,000 characters; split it");
     }
-    if (Token.trim(text).isEmpty()) {
+    if (ExpressionToken.trim(text).isEmpty()) {
       return new Expression.Literal(NULL);
     }
     ExpressionParser parser = new ExpressionParser(text, contexts);
@@ -118,7 +118,7 @@ final class ExpressionParser {
       next++;
       return new Expression.Literal(literal);
     }
-    Token name = name();
+    ExpressionToken name = name();
     if (take("(")) {
       return call(name);
     }
@@ -143,7 +143,7 @@ final class ExpressionParser {
     };
   }
 
-  private Expression call(Token name) {
+  private Expression call(ExpressionToken name) {
     BuiltIn function = BuiltIn.named(name);
     List<Expression> arguments = new ArrayList<>();
     if (!take(")")) {
@@ -156,7 +156,7 @@ final class ExpressionParser {
     return new Expression.Call(function, arguments);
   }
 
-  private Token name() {
+  private ExpressionToken name() {
     if (!NAME.matcher(peek().text()).matches()) {
       throw unexpected("a value");
     }
@@ -175,7 +175,7 @@ final class ExpressionParser {
     return found;
   }
 
-  private Token peek() {
+  private ExpressionToken peek() {
     return tokens.get(next);
   }
 

@@ -30,7 +30,7 @@ final class JobReader {
 
   private JobReader() {}
 
-  static Workflow.Job read(FileReading reading, YamlNode.Entry entry) {
+  static Workflow.Job read(ParseContext reading, YamlNode.Entry entry) {
     String what = "the job \"" + entry.key() + "\"";
     if (!ID.matcher(entry.key()).matches()) {
       reading.error(
@@ -62,61 +62,62 @@ final class JobReader {
     knownKeys(reading, fields, "strategy", "matrix fail-fast max-parallel");
     knownKeys(reading, fields, "runs-on", "group labels");
     knownKeys(reading, fields, "container", "image credentials env ports volumes options");
-    Template name = reading.optional(fields.remove("name"), Place.JOB);
-    CHECKED.forEach(key -> reading.optional(fields.get(key), Place.ANY));
+    Template name = reading.optional(fields.remove("name"), ExpressionSite.JOB);
+    CHECKED.forEach(key -> reading.optional(fields.get(key), ExpressionSite.ANY));
     return new Workflow.Job(
         new Workflow.Named(entry.key(), entry.position()),
         name,
         reading.scalars(fields.get("needs"), "needs").stream()
             .map(need -> new Workflow.Named(need.value(), need.position()))
             .toList(),
-        reading.condition(fields.get("if"), Place.JOB_CONDITION),
-        reading.mapping(fields.get("strategy"), "strategy", Place.JOB_CONDITION),
-        reading.optional(fields.get("runs-on"), Place.JOB),
-        reading.optional(fields.get("container"), Place.ANY),
-        reading.optional(fields.get("services"), Place.ANY),
-        reading.optional(fields.get("secrets"), Place.ANY),
-        limits(reading, fields, Place.ANY),
-        reading.mapping(fields.get("env"), "env", Place.JOB_ENV),
-        reading.mapping(fields.get("outputs"), "outputs", Place.ANY),
+        reading.condition(fields.get("if"), ExpressionSite.JOB_CONDITION),
+        reading.mapping(fields.get("strategy"), "strategy", ExpressionSite.JOB_CONDITION),
+        reading.optional(fields.get("runs-on"), ExpressionSite.JOB),
+        reading.optional(fields.get("container"), ExpressionSite.ANY),
+        reading.optional(fields.get("services"), ExpressionSite.ANY),
+        reading.optional(fields.get("secrets"), ExpressionSite.ANY),
+        limits(reading, fields, ExpressionSite.ANY),
+        reading.mapping(fields.get("env"), "env", ExpressionSite.JOB_ENV),
+        reading.mapping(fields.get("outputs"), "outputs", ExpressionSite.ANY),
         defaults(reading, fields.get("defaults")),
-        steps(reading, fields.get("steps"), Place.ANY),
+        steps(reading, fields.get("steps"), ExpressionSite.ANY),
         uses,
-        reading.mapping(fields.get("with"), "with", Place.JOB));
+        reading.mapping(fields.get("with"), "with", ExpressionSite.JOB));
   }
 
-  static Workflow.Defaults defaults(FileReading reading, @Nullable YamlNode node) {
+  static Workflow.Defaults defaults(ParseContext reading, @Nullable YamlNode node) {
     YamlNode run =
         node == null ? null : reading.fields(node, "defaults", List.of("run")).get("run");
     Map<String, YamlNode> fields =
         run instanceof YamlNode.Mapping
             ? reading.fields(run, "defaults.run", Keys.of("shell working-directory"))
             : Map.of();
-    return settings(reading, fields, Place.ANY);
+    return settings(reading, fields, ExpressionSite.ANY);
   }
 
   private static Workflow.Defaults settings(
-      FileReading reading, Map<String, YamlNode> fields, Place place) {
+      ParseContext reading, Map<String, YamlNode> fields, ExpressionSite place) {
     return new Workflow.Defaults(
         reading.optional(fields.get("shell"), place),
         reading.optional(fields.get("working-directory"), place));
   }
 
   private static Workflow.Limits limits(
-      FileReading reading, Map<String, YamlNode> fields, Place place) {
+      ParseContext reading, Map<String, YamlNode> fields, ExpressionSite place) {
     return new Workflow.Limits(
         reading.optional(fields.get("timeout-minutes"), place),
         reading.optional(fields.get("continue-on-error"), place));
   }
 
   private static void knownKeys(
-      FileReading reading, Map<String, YamlNode> fields, String key, String known) {
+      ParseContext reading, Map<String, YamlNode> fields, String key, String known) {
     if (fields.get(key) instanceof YamlNode.Mapping mapping) {
       reading.fields(mapping, key, Keys.of(known));
     }
   }
 
-  static List<Workflow.Step> steps(FileReading reading, @Nullable YamlNode node, Place place) {
+  static List<Workflow.Step> steps(
+      ParseContext reading, @Nullable YamlNode node, ExpressionSite place) {
     if (!(node instanceof YamlNode.Sequence list)) {
       if (node != null && !(node instanceof YamlNode.Null)) {
         reading.error(
@@ -141,7 +142,7 @@ final class JobReader {
     return steps;
   }
 
-  private static Workflow.Step step(FileReading reading, YamlNode node, Place place) {
+  private static Workflow.Step step(ParseContext reading, YamlNode node, ExpressionSite place) {
     Map<String, YamlNode> fields = reading.fields(node, "a step", STEP_KEYS);
     if (fields.get("background") instanceof YamlNode.Scalar flag
         && flag.value().equalsIgnoreCase("false")) {
@@ -170,7 +171,9 @@ final class JobReader {
         reading.optional(fields.get("name"), place),
         settings(reading, fields, place),
         limits(reading, fields, place),
-        reading.condition(fields.get("if"), place == Place.ACTION ? place : Place.STEP_CONDITION),
+        reading.condition(
+            fields.get("if"),
+            place == ExpressionSite.ACTION ? place : ExpressionSite.STEP_CONDITION),
         reading.optional(fields.get("run"), place),
         fields.get("uses") instanceof YamlNode.Scalar uses ? uses.value() : null,
         reading.mapping(fields.get("with"), "with", place),

@@ -129,13 +129,13 @@ public final class Leg {
   }
 
   /** Every text that the leg is given or runs. */
-  public List<Passage> passages() {
-    return Passages.of(workflow, job, contexts, actions);
+  public List<ResolvedText> passages() {
+    return LegTexts.of(workflow, job, contexts, actions);
   }
 
   /** As {@link #passages}, with each input that its caller did not pass left unknown. */
-  public List<Passage> passagesWithoutDefaults() {
-    return Passages.of(workflow, job, Scope.with(contexts, "inputs", passedInputs), actions);
+  public List<ResolvedText> passagesWithoutDefaults() {
+    return LegTexts.of(workflow, job, Scope.with(contexts, "inputs", passedInputs), actions);
   }
 
   /** The values that its caller passed as inputs, where they are known to be text. */

@@ -46,13 +46,13 @@ public record LocalAction(
     if (!using.value().equalsIgnoreCase("composite")) {
       return new LocalAction(using.value(), Map.of(), Map.of(), List.of());
     }
-    FileReading reading = new FileReading(source);
+    ParseContext reading = new ParseContext(source);
     LocalAction action =
         new LocalAction(
             "composite",
-            reading.under(root.get("inputs"), "default", Place.ACTION),
-            reading.under(root.get("outputs"), "value", Place.ACTION),
-            JobReader.steps(reading, runs.get("steps"), Place.ACTION));
+            reading.under(root.get("inputs"), "default", ExpressionSite.ACTION),
+            reading.under(root.get("outputs"), "value", ExpressionSite.ACTION),
+            JobReader.steps(reading, runs.get("steps"), ExpressionSite.ACTION));
     for (Workflow.Step step : action.steps) {
       if (step.run() != null && step.settings().shell() == null) {
         reading.error(

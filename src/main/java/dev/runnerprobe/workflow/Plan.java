@@ -37,14 +37,14 @@ public record Plan(
    * @param root the repository's root, where the paths of called workflows start
    * @param naming what messages call a file
    */
-  public static Plan of(Path file, Path root, Function<Path, String> naming, Start start) {
+  public static Plan of(Path file, Path root, Function<Path, String> naming, TriggerInputs start) {
     Workflow workflow = WorkflowReader.read(file, naming.apply(file));
     List<Problem> problems = new ArrayList<>();
     return of(workflow, new Planner(root, naming, problems), problems, start);
   }
 
   /** The planner adds what it finds to {@code problems}. */
-  static Plan of(Workflow workflow, Planner planner, List<Problem> problems, Start start) {
+  static Plan of(Workflow workflow, Planner planner, List<Problem> problems, TriggerInputs start) {
     problems.addAll(workflow.problems());
     List<Leg> legs =
         workflow.isValid() ? planner.plan(workflow, start.contexts(workflow)) : List.of();

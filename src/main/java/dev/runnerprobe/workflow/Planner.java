@@ -141,11 +141,11 @@ final class Planner {
     Value.Obj passed = Scope.mapping(job.with(), Scope.with(contexts, "inputs", self.passed));
     return jobs(
         callee,
-        Scope.with(inner, "inputs", Start.resolve(declared, given, inner)),
+        Scope.with(inner, "inputs", TriggerInputs.resolve(declared, given, inner)),
         new Caller(
             self.slot,
             files,
-            Start.resolve(declared, new Value.Obj(passed.entries(), true), inner)));
+            TriggerInputs.resolve(declared, new Value.Obj(passed.entries(), true), inner)));
   }
 
   private void checkInputs(Workflow.Named uses, List<Workflow.Input> declared, Value.Obj given) {
@@ -245,7 +245,7 @@ final class Planner {
     if (!(condition instanceof Template.Text text)) {
       return "";
     }
-    String line = Token.trim(text.written()).replaceAll("(?U)\\s+", " ");
+    String line = ExpressionToken.trim(text.written()).replaceAll("(?U)\\s+", " ");
     return text.parts().size() == 1 ? line.replaceAll("^\\$\\{\\{ ?| ?}}$", "") : line;
   }
 

@@ -52,7 +52,7 @@ final class Stages {
     return ordered;
   }
 
-  static void check(List<Job> jobs, FileReading reading) {
+  static void check(List<Job> jobs, ParseContext reading) {
     Map<String, Job> byId = byId(jobs);
     for (Job job : jobs) {
       if (!job.id().equals(requireNonNull(byId.get(job.id().name())).id())) {
@@ -80,7 +80,7 @@ final class Stages {
   }
 
   /** Every job that is stuck needs another such job, so following them must come round. */
-  private static void cycle(Job start, Map<String, Job> stuck, FileReading reading) {
+  private static void cycle(Job start, Map<String, Job> stuck, ParseContext reading) {
     List<Named> path = new ArrayList<>();
     Set<Named> seen = new HashSet<>();
     Job job = start;

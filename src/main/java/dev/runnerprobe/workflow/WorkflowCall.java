@@ -24,7 +24,7 @@ public record WorkflowCall(Workflow.Job caller, Workflow callee) {
               "the input " + input.name() + " is a list or a mapping; wrap it in toJSON()");
         }
         if (!Coercion.text(value).isEmpty()) {
-          Start.check(input, Coercion.text(value));
+          TriggerInputs.check(input, Coercion.text(value));
         }
       } catch (InputException e) {
         throw Contexts.fault(requireNonNull(caller.with()), String.valueOf(e.getMessage()));

@@ -39,7 +39,7 @@ final class WorkflowReader {
 
   static Workflow read(Source source) {
     YamlNode root = Yaml.parse(source.name(), source.text());
-    FileReading reading = new FileReading(source);
+    ParseContext reading = new ParseContext(source);
     Map<String, YamlNode> fields = reading.fields(root, "a workflow", KEYS);
     Map<String, List<Workflow.Input>> triggers = triggers(reading, fields.get("on"));
     if (triggers.isEmpty()) {
@@ -54,13 +54,13 @@ final class WorkflowReader {
       reading.error(root.position(), "syntax", "the workflow has no jobs; add one under \"jobs:\"");
     }
     Stages.check(jobs, reading);
-    reading.optional(fields.get("run-name"), Place.ANY);
-    reading.optional(fields.get("concurrency"), Place.ANY);
+    reading.optional(fields.get("run-name"), ExpressionSite.ANY);
+    reading.optional(fields.get("concurrency"), ExpressionSite.ANY);
     return new Workflow(
         source,
         fields.get("name") instanceof YamlNode.Scalar name ? name.value() : null,
         triggers,
-        reading.mapping(fields.get("env"), "env", Place.WORKFLOW_ENV),
+        reading.mapping(fields.get("env"), "env", ExpressionSite.WORKFLOW_ENV),
         JobReader.defaults(reading, fields.get("defaults")),
         callable(reading, fields.get("on")),
         jobs,
@@ -68,7 +68,7 @@ final class WorkflowReader {
   }
 
   private static Map<String, List<Workflow.Input>> triggers(
-      FileReading reading, @Nullable YamlNode on) {
+      ParseContext reading, @Nullable YamlNode on) {
     List<YamlNode.Entry> events =
         on instanceof YamlNode.Mapping mapping
             ? mapping.entries()
@@ -99,7 +99,7 @@ final class WorkflowReader {
     return triggers;
   }
 
-  private static Workflow.Callable callable(FileReading reading, @Nullable YamlNode on) {
+  private static Workflow.Callable callable(ParseContext reading, @Nullable YamlNode on) {
     YamlNode call = on == null ? null : on.get(Workflow.CALL);
     Map<String, Boolean> secrets = new LinkedHashMap<>();
     Map<String, Template> outputs = new LinkedHashMap<>();
@@ -109,7 +109,7 @@ final class WorkflowReader {
       }
     }
     if (call != null && call.get("outputs") instanceof YamlNode.Mapping declared) {
-      outputs = reading.under(declared, "value", Place.ANY);
+      outputs = reading.under(declared, "value", ExpressionSite.ANY);
     }
     return new Workflow.Callable(secrets, outputs);
   }
@@ -118,18 +118,18 @@ final class WorkflowReader {
     return node instanceof YamlNode.Scalar scalar && Boolean.parseBoolean(scalar.value());
   }
 
-  private static Workflow.Input input(FileReading reading, YamlNode.Entry entry) {
+  private static Workflow.Input input(ParseContext reading, YamlNode.Entry entry) {
     Map<String, YamlNode> fields =
         entry.value() instanceof YamlNode.Mapping
             ? reading.fields(entry.value(), "an input", INPUT_KEYS)
             : Map.of();
     // A dispatch takes its default as written, so a fault in an expression there is none.
-    FileReading lenient = new FileReading(new Source(entry.position().file(), ""));
+    ParseContext lenient = new ParseContext(new Source(entry.position().file(), ""));
     return new Workflow.Input(
         entry.key(),
         fields.get("type") instanceof YamlNode.Scalar type ? type.value() : "string",
         isTrue(fields.get("required")),
-        lenient.optional(fields.get("default"), Place.ANY),
+        lenient.optional(fields.get("default"), ExpressionSite.ANY),
         lenient.scalars(fields.get("options"), "options").stream()
             .map(YamlNode.Scalar::value)
             .toList());

@@ -37,7 +37,7 @@ class CausesTest {
   }
 
   private static Diagnosis of(String log, Step... steps) {
-    return Causes.of(new FailedJob(false, List.of(steps), List.of(), log, false), List.of());
+    return Diagnoser.of(new FailedJob(false, List.of(steps), List.of(), log, false), List.of());
   }
 
   private static Diagnosis ofOutput(String output) {
@@ -177,7 +177,8 @@ class CausesTest {
   @Test
   void aHostedRunnerIsNotBlamedForHavingNoGpu() {
     String log = step(1, "pytest", "RuntimeError: No CUDA GPUs are available¶" + EXIT);
-    assertThat(Causes.of(new FailedJob(true, List.of(), List.of(), log, false), List.of()).cause())
+    assertThat(
+            Diagnoser.of(new FailedJob(true, List.of(), List.of(), log, false), List.of()).cause())
         .isEqualTo(Cause.UNKNOWN);
   }
 
@@ -200,7 +201,7 @@ class CausesTest {
   void aLostRunnerShowsInAnAnnotationOrAsAStepThatNeverEnded() {
     List<String> notes =
         List.of("The self-hosted runner: gpu-01 lost communication with the server. Verify it.");
-    assertThat(Causes.of(new FailedJob(false, List.of(), notes, null, false), List.of()).rule())
+    assertThat(Diagnoser.of(new FailedJob(false, List.of(), notes, null, false), List.of()).rule())
         .isEqualTo("runner-lost");
     assertThat(of(null, listed("Test", "", 1)).rule()).isEqualTo("runner-lost");
     assertThat(of(null, listed("Test", "failure", 1)).rule()).isEqualTo("no-log");
@@ -215,7 +216,7 @@ class CausesTest {
             List.of(),
             step(1, "pytest", MISMATCH),
             true);
-    assertThat(Causes.of(job, List.of()).rule()).isEqualTo("log-cut");
+    assertThat(Diagnoser.of(job, List.of()).rule()).isEqualTo("log-cut");
   }
 
   @Test
@@ -223,6 +224,6 @@ class CausesTest {
     CausePattern pattern =
         CausePattern.of(Cause.MACHINE, "(.*a){20}b", new Position("s.yml", 1, 1));
     FailedJob job = new FailedJob(false, List.of(), List.of(), "a".repeat(1500), false);
-    assertThat(Causes.of(job, List.of(pattern)).cause()).isEqualTo(Cause.UNKNOWN);
+    assertThat(Diagnoser.of(job, List.of(pattern)).cause()).isEqualTo(Cause.UNKNOWN);
   }
 }

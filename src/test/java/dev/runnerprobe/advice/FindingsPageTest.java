@@ -34,7 +34,7 @@ class FindingsPageTest {
   @ParameterizedTest
   @EnumSource(Symptom.Kind.class)
   void everySymptomIsExplained(Symptom.Kind kind) {
-    Finding finding = Symptoms.finding(Machine.UNKNOWN, new Symptom(kind, "a line"));
+    Finding finding = SymptomRules.finding(Machine.UNKNOWN, new Symptom(kind, "a line"));
     assertThat(FindingIds.all()).contains(finding.id());
     assertThat(finding.message().equals("nvidia-smi failed."))
         .isEqualTo(kind == Symptom.Kind.SMI_FAILED);

@@ -76,7 +76,7 @@ class LabelRulesTest {
     "windows-2022,false"
   })
   void knowsWhetherALabelNamesAnAccelerator(String label, boolean names) {
-    assertThat(Label.of(label).namesAccelerator()).isEqualTo(names);
+    assertThat(LabelClaims.of(label).namesAccelerator()).isEqualTo(names);
   }
 
   @ParameterizedTest

@@ -27,7 +27,7 @@ class TablesTest {
         "wheels"
       })
   void rowsAreInOrderAndEquallyLong(String name) {
-    List<Table.Row> rows = Table.read(name + ".txt", row -> row);
+    List<DataTable.Row> rows = DataTable.read(name + ".txt", row -> row);
     assertThat(rows.stream().map(row -> row.version(0)).toList()).isNotEmpty().isSorted();
     assertThat(rows).allMatch(row -> row.cells().size() == rows.get(0).cells().size());
   }
@@ -37,7 +37,7 @@ class TablesTest {
     assertThat(Toolkit.ALL)
         .allSatisfy(
             toolkit ->
-                assertThat(Branch.of(toolkit.linuxDriver()).map(Branch::cuda))
+                assertThat(DriverBranch.of(toolkit.linuxDriver()).map(DriverBranch::cuda))
                     .contains(toolkit.cuda()));
   }
 
@@ -77,13 +77,13 @@ class TablesTest {
 
   @Test
   void theNewestRocmReleaseIsABuiltInCandidate() {
-    assertThat(Candidates.BUILT_IN.profiles().stream().map(Builds::stack))
+    assertThat(Candidates.BUILT_IN.profiles().stream().map(Profiles::stack))
         .contains("amd " + RocmRelease.ALL.get(RocmRelease.ALL.size() - 1).version());
   }
 
   @Test
   void eachNvidiaModelIsFoundByItsName() {
-    for (Table.Row row : Table.read("nvidia-gpus.txt", each -> each)) {
+    for (DataTable.Row row : DataTable.read("nvidia-gpus.txt", each -> each)) {
       for (String name : row.text(2).split(", ")) {
         Gpu gpu = new Gpu(0, name, null, null, null, null, null, null, Map.of());
         assertThat(GpuModels.capability(gpu)).as(name).isEqualTo(row.version(0));

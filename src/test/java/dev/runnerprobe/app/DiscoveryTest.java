@@ -41,24 +41,24 @@ class DiscoveryTest {
     environment.put("GIT_CEILING_DIRECTORIES", folder.getParent().toString());
   }
 
-  private Surroundings surroundings(String variables) {
+  private CommandContext context(String variables) {
     Stream.of(requireNonNullElse(variables, "").split(" +"))
         .filter(pair -> !pair.isEmpty())
         .forEach(pair -> environment.put(pair.split("=", 2)[0], pair.split("=", 2)[1]));
-    return new Surroundings(
+    return new CommandContext(
         environment, folder, Clock.systemUTC(), System.in, System.out, System.err, false, false);
   }
 
   private String found(String repo, String apiUrl, String variables) throws InterruptedException {
     Repository repository =
-        new RepositoryFinder(new ForgeOptions(repo, apiUrl), surroundings(variables)).find();
+        new RepositoryFinder(new ForgeOptions(repo, apiUrl), context(variables)).find();
     return repository.server() + " " + repository;
   }
 
   private void git(String... commands) throws InterruptedException {
     Programs.require("git");
     for (String command : commands) {
-      Helper.output(surroundings(null), "git", command.split(" "));
+      ExternalProgram.output(context(null), "git", command.split(" "));
     }
   }
 
@@ -155,7 +155,7 @@ class DiscoveryTest {
   })
   void eachServerGetsItsOwnToken(String api, boolean given, String variables, String token)
       throws Exception {
-    assertThat(TokenFinder.find(Server.at(api), given, surroundings(variables)).value())
+    assertThat(TokenFinder.find(Server.at(api), given, context(variables)).value())
         .isEqualTo(token);
   }
 
@@ -166,15 +166,14 @@ class DiscoveryTest {
     "https://tea.invalid/api/v1, GITHUB_TOKEN=a GH_ENTERPRISE_TOKEN=b, GITEA_TOKEN"
   })
   void anotherServersTokenIsNotLent(String api, String variables, String fix) {
-    assertThatThrownBy(() -> TokenFinder.find(Server.at(api), false, surroundings(variables)))
+    assertThatThrownBy(() -> TokenFinder.find(Server.at(api), false, context(variables)))
         .isInstanceOfSatisfying(ForgeException.class, e -> assertThat(e.fix()).contains(fix));
   }
 
   @Test
   void aMangledTokenIsRefusedWithoutBeingShown() {
     environment.put("GH_TOKEN", "secret\nline");
-    assertThatThrownBy(
-            () -> TokenFinder.find(Server.ofHost("github.com"), false, surroundings(null)))
+    assertThatThrownBy(() -> TokenFinder.find(Server.ofHost("github.com"), false, context(null)))
         .hasMessageContaining("GH_TOKEN")
         .hasMessageNotContaining("secret");
   }

@@ -49,8 +49,8 @@ abstract class FleetFixture extends ForgeFixture {
   JsonNode fleet(String... labels) throws InterruptedException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Surroundings surroundings =
-        new Surroundings(
+    CommandContext context =
+        new CommandContext(
             environment,
             folder,
             time,
@@ -59,15 +59,12 @@ abstract class FleetFixture extends ForgeFixture {
             new PrintStream(err, true, UTF_8),
             false,
             false);
-    Survey survey =
-        new Survey(
-            new ProfileOptions(null, null, specs),
-            new ForgeOptions(null, null),
-            surroundings,
-            time);
+    Prober prober =
+        new Prober(
+            new ProfileOptions(null, null, specs), new ForgeOptions(null, null), context, time);
     OutputOptions output = new OutputOptions(Format.JSON, null, save, comment, null, FailOn.ERROR);
     exitCode =
-        new Fleet(new FleetOptions(baseline, dashboard, samples), output, survey, surroundings)
+        new Fleet(new FleetOptions(baseline, dashboard, samples), output, prober, context)
             .run(
                 new ProbeRequest(
                     List.of(labels),

@@ -94,8 +94,8 @@ abstract class ForgeFixture {
 
   Forge forge() {
     PrintStream err = new PrintStream(printed, true, UTF_8);
-    Surroundings surroundings =
-        new Surroundings(
+    CommandContext context =
+        new CommandContext(
             environment,
             Path.of("."),
             time,
@@ -104,8 +104,7 @@ abstract class ForgeFixture {
             err,
             false,
             terminal);
-    return Forge.connect(
-        new ForgeOptions(null, null), surroundings.withTimeout(commandTimeout), time);
+    return Forge.connect(new ForgeOptions(null, null), context.withTimeout(commandTimeout), time);
   }
 
   RunnerRequest request(String... labels) {

@@ -49,7 +49,7 @@ class InitTest {
         dir,
         List.of(),
         force,
-        new Surroundings(
+        new CommandContext(
             Map.of(),
             root.resolve("src"),
             Clock.systemUTC(),

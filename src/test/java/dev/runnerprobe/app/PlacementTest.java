@@ -55,7 +55,7 @@ class PlacementTest extends ForgeFixture {
         root,
         List.of(),
         false,
-        new Surroundings(
+        new CommandContext(
             environment, root, time, InputStream.nullInputStream(), none, none, false, false));
     return Files.readString(root.resolve(".github/workflows/" + OURS));
   }
@@ -63,7 +63,7 @@ class PlacementTest extends ForgeFixture {
   private String use(String settings) throws IOException {
     String written = init(settings);
     targets.clear();
-    Targets.all(SettingsFile.load(root, null, null))
+    ConfiguredTargets.all(SettingsFile.load(root, null, null))
         .forEach(target -> targets.put(target.name(), target));
     return written;
   }

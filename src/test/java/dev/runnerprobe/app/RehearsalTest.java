@@ -3,7 +3,7 @@ package dev.runnerprobe.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.github.Timing;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.testing.FakeTime;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -14,7 +14,7 @@ class RehearsalTest {
   @Test
   void theMadeUpMachineGoesAllTheWayToARecommendation() {
     assertThat(Rehearsal.report(time).nodes())
-        .extracting(Node::recommended)
+        .extracting(MachineEntry::recommended)
         .containsExactly("nvidia-cuda128");
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FleetState;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.transport.Capture;
@@ -26,10 +26,10 @@ import org.junit.jupiter.api.io.TempDir;
 class SamplesTest {
   @TempDir Path folder;
 
-  private List<Node> judge(String specs, Object... outputs) {
+  private List<MachineEntry> judge(String specs, Object... outputs) {
     PrintStream none = new PrintStream(OutputStream.nullOutputStream());
-    Surroundings surroundings =
-        new Surroundings(
+    CommandContext context =
+        new CommandContext(
             Map.of(),
             folder,
             Clock.systemUTC(),
@@ -60,7 +60,7 @@ class SamplesTest {
                             null,
                             List.of()))
             .toList();
-    return new Judge(new ProfileOptions(null, null, List.of(specs.split(" "))), surroundings)
+    return new MachineReports(new ProfileOptions(null, null, List.of(specs.split(" "))), context)
         .nodes(captures);
   }
 
@@ -70,17 +70,19 @@ class SamplesTest {
   @Test
   void machinesThatAgreeGetOneEntry() {
     assertThat(judge("cuda133 cuda128", NEW, NEW.field("temperature.gpu", "50"), NEW))
-        .extracting(Node::recommended, Node::status)
+        .extracting(MachineEntry::recommended, MachineEntry::status)
         .containsExactly(tuple("cuda133", "ok"));
   }
 
   @Test
   void machinesThatDifferShareTheProfileThatFitsThemAll() {
-    List<Node> nodes = judge("cuda133 cuda128", NEW, OLD, NEW);
+    List<MachineEntry> nodes = judge("cuda133 cuda128", NEW, OLD, NEW);
     assertThat(nodes)
-        .extracting(Node::runnerName, Node::recommended)
+        .extracting(MachineEntry::runnerName, MachineEntry::recommended)
         .containsExactly(tuple("gpu-0", "cuda128"), tuple("gpu-1", "cuda128"));
-    assertThat(nodes.get(0).findings()).extracting(Node.Note::id).contains("machines-differ");
+    assertThat(nodes.get(0).findings())
+        .extracting(MachineEntry.Note::id)
+        .contains("machines-differ");
   }
 
   @Test
@@ -91,20 +93,21 @@ class SamplesTest {
         .allMatch(node -> node.recommended() == null && node.nothingFits());
     assertThat(
             judge("cuda133", NEW, "Failed to initialize NVML: Driver/library version mismatch\n"))
-        .extracting(Node::recommended, Node::status)
+        .extracting(MachineEntry::recommended, MachineEntry::status)
         .containsExactly(tuple(null, "warning"), tuple(null, "error"));
   }
 
   @Test
   void aSampleWithNoAnswerIsMentioned() {
     assertThat(judge("cuda133", null, NEW).get(0).findings())
-        .extracting(Node.Note::message)
+        .extracting(MachineEntry.Note::message)
         .anyMatch(text -> text.startsWith("1 of 2 samples"));
   }
 
   @Test
   void aMissingSampleIsNoDrift() {
-    Function<List<Node>, Report> report = nodes -> Report.of(Instant.EPOCH, "--profile", nodes);
+    Function<List<MachineEntry>, Report> report =
+        nodes -> Report.of(Instant.EPOCH, "--profile", nodes);
     FleetState state =
         FleetState.of(
             report.apply(judge("cuda133 cuda128", NEW, OLD.field("remapped_rows.pending", "Yes"))));

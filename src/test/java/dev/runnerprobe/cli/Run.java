@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.runnerprobe.app.Surroundings;
+import dev.runnerprobe.app.CommandContext;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -50,8 +50,8 @@ public record Run(int exitCode, String out, String err) {
       String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Surroundings surroundings =
-        new Surroundings(
+    CommandContext context =
+        new CommandContext(
             environment,
             folder,
             clock,
@@ -60,14 +60,14 @@ public record Run(int exitCode, String out, String err) {
             new PrintStream(err, true, UTF_8),
             terminal,
             false);
-    return new Run(Cli.run(surroundings, arguments), out.toString(UTF_8), err.toString(UTF_8));
+    return new Run(Cli.run(context, arguments), out.toString(UTF_8), err.toString(UTF_8));
   }
 
   /** The commands, to look at and not to run. */
   public static CommandLine commands() {
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
     return Cli.commands(
-        new Surroundings(
+        new CommandContext(
             Map.of(),
             Path.of("."),
             CLOCK,

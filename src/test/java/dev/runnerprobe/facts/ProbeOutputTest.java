@@ -52,7 +52,7 @@ class ProbeOutputTest {
         .doesNotContainKey(Reading.FABRIC_STATE);
     assertThat(machine.inspection().deviceNodes()).containsEntry("/dev/nvidia-uvm", true);
     assertThat(machine.inspection().disks())
-        .contains(new Inspection.Disk("shm", 134217728, 134217728, 0, 1));
+        .contains(new ProbeDetails.Disk("shm", 134217728, 134217728, 0, 1));
     assertThat(machine.canary())
         .isEqualTo(
             new CanaryRun(
@@ -92,7 +92,7 @@ class ProbeOutputTest {
   @Test
   void kernelEventsAndLinksAreCounted() {
     assertThat(MachineReader.read(with("xid", "0", "   3 Xid 0000:00:06 79")).inspection().xids())
-        .containsExactly(new Inspection.Xid(false, "0000:00:06", 79, 3));
+        .containsExactly(new ProbeDetails.Xid(false, "0000:00:06", 79, 3));
     assertThat(MachineReader.read(with("xid", "1")).inspection().xids()).isNull();
     String links =
         with("nvlink-status", "0", "GPU 0: X", " Link 0: 26.562 GB/s", " Link 1: <inactive>");

@@ -43,11 +43,11 @@ class ProxiesTest {
                 }
               });
       new Thread(seen).start();
-      Wire wire =
-          new Wire(
+      HttpExchange exchange =
+          new HttpExchange(
               new Proxies(Map.of(variable, "http://me:p%40ss@127.0.0.1:" + proxy.getLocalPort())));
       try {
-        assertThat(wire.peek(HttpUrl.get(address), TimeLimit.NONE).status()).isEqualTo(502);
+        assertThat(exchange.peek(HttpUrl.get(address), TimeLimit.NONE).status()).isEqualTo(502);
       } catch (IOException noTunnel) {
         assertThat(noTunnel).hasMessageContaining("502");
       }

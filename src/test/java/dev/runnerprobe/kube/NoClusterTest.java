@@ -41,7 +41,7 @@ class NoClusterTest {
   private JsonNode manifest(String words) {
     Run run = run(words + " --dry-run");
     assertThat(run.exitCode()).as(run.err()).isZero();
-    return Json.of(new Yaml().load(run.out()));
+    return KubeJson.of(new Yaml().load(run.out()));
   }
 
   @Test
@@ -167,9 +167,9 @@ class NoClusterTest {
         .doesNotContain("old", "succeeded", "gpu-07")
         .contains(
             "\"team\":\"ml\"", "north", "gpu-08", "\"mode\":493", "\"2026-08-22\"", "\"22:22\"");
-    assertThat(Json.name(job))
+    assertThat(KubeJson.name(job))
         .hasSizeLessThan(63)
-        .isNotEqualTo(Json.name(manifest("--kube-job job.yaml")));
+        .isNotEqualTo(KubeJson.name(manifest("--kube-job job.yaml")));
     assertThat(job.at("/spec/activeDeadlineSeconds").asInt()).isEqualTo(90);
   }
 
@@ -219,7 +219,7 @@ class NoClusterTest {
   void replicasAndSlicesAreNotCountedAsGpus(
       String resource, String capacity, String labels, Integer gpus) {
     JsonNode node =
-        Json.of(
+        KubeJson.of(
             new Yaml()
                 .load(
                     "{metadata: {labels: %s}, status: {capacity: %s}}"
@@ -296,7 +296,7 @@ class NoClusterTest {
             - {name: main, state: {terminated: {exitCode: 137}}, lastState: {terminated: {exitCode: 7}}}
         """;
     for (String pod : List.of(sidecar, retry)) {
-      assertThat(new Pod(Json.of(new Yaml().load(pod))).failure())
+      assertThat(new Pod(KubeJson.of(new Yaml().load(pod))).failure())
           .hasMessage("The container main exited with 7.");
     }
   }

@@ -57,7 +57,7 @@ class OwnJobIT extends ClusterFixture {
             "CUDA canary passed");
     assertThat(run.exitCode()).isZero();
     JsonNode written =
-        Json.of(new org.yaml.snakeyaml.Yaml().load(Files.readString(sample)))
+        KubeJson.of(new org.yaml.snakeyaml.Yaml().load(Files.readString(sample)))
             .at("/spec/template/spec/containers/0");
     JsonNode ran = plane.kubelet().lastSpec("titan-22").at("/containers/0");
     written.forEachEntry((key, value) -> assertThat(ran.get(key)).isEqualTo(value));

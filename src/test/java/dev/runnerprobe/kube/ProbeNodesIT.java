@@ -10,9 +10,9 @@ import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Errand;
+import dev.runnerprobe.transport.OutputBuffers;
 import dev.runnerprobe.transport.Progress;
-import dev.runnerprobe.transport.Spools;
+import dev.runnerprobe.transport.RemoteScript;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -60,14 +60,14 @@ class ProbeNodesIT extends ClusterFixture {
     List<Capture> captures =
         new KubeTransport(options, environment(), folder, quiet, false)
             .run(
-                new Errand(
+                new RemoteScript(
                     script,
                     "a test",
                     Duration.ofMinutes(1),
                     Duration.ofMinutes(1),
                     TimeLimit.NONE,
                     Map.of(),
-                    Spools.NONE,
+                    OutputBuffers.NONE,
                     Clock.systemUTC()));
 
     assertThat(script.length()).isGreaterThan(300_000);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.runnerprobe.publish.StepOutputs;
 import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.FleetState;
-import dev.runnerprobe.report.Node;
+import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.Snapshot;
@@ -18,15 +18,18 @@ import org.junit.jupiter.api.Test;
 class MixedTargetsTest {
   private static final Instant NOW = Instant.parse("2026-12-25T10:00:00Z");
 
-  private static Node node(String transport, String status) {
-    return Node.unjudged(new Origin("gpu-01", transport, null, null, null, NOW), status, List.of());
+  private static MachineEntry node(String transport, String status) {
+    return MachineEntry.unjudged(
+        new Origin("gpu-01", transport, null, null, null, NOW), status, List.of());
   }
 
   @Test
   void aLabelAHostAndANodeOfOneNameHaveARowEach() {
     Report report =
         Report.of(
-            NOW, "built-in", List.of(node("ssh", Node.UNREACHABLE), node("kubernetes", Node.BUSY)));
+            NOW,
+            "built-in",
+            List.of(node("ssh", MachineEntry.UNREACHABLE), node("kubernetes", MachineEntry.BUSY)));
     FleetState label =
         new FleetState(
             Map.of("gpu-01", new Snapshot("580.1", null, null, null, List.of(), null, null)));
@@ -43,8 +46,8 @@ class MixedTargetsTest {
 
   @Test
   void aReportNamesATransportOnlyWhereTargetsShareAName() {
-    Node host = node("ssh", Node.OK);
-    Report both = Report.of(NOW, "built-in", List.of(node("actions", Node.OK), host));
+    MachineEntry host = node("ssh", MachineEntry.OK);
+    Report both = Report.of(NOW, "built-in", List.of(node("actions", MachineEntry.OK), host));
 
     for (Format format : List.of(Format.TEXT, Format.MARKDOWN, Format.JUNIT)) {
       assertThat(format.render(both)).contains("gpu-01 (ssh)");
@@ -70,7 +73,8 @@ class MixedTargetsTest {
             List.of(),
             List.of());
     Report report =
-        Report.of(NOW, "built-in", List.of(node("kubernetes", Node.OK).checked(List.of(failed))));
+        Report.of(
+            NOW, "built-in", List.of(node("kubernetes", MachineEntry.OK).checked(List.of(failed))));
 
     assertThat(DashboardTable.render(report, FleetState.EMPTY, 10_000))
         .contains("**1 error**", "its Job failed");

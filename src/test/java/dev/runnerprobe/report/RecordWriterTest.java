@@ -25,7 +25,7 @@ class RecordWriterTest {
   void writesWhatTheMapperWould() throws IOException {
     Sample sample =
         new Sample("\"é\n", null, null, 1L << 40, 0.25, true, Map.of("keptAsTyped", ""), List.of());
-    assertThat(Mapper.JSON.readTree(RecordWriter.text(sample)))
-        .isEqualTo(Mapper.JSON.readTree(Mapper.JSON.writeValueAsString(sample)));
+    assertThat(Json.JSON.readTree(RecordWriter.text(sample)))
+        .isEqualTo(Json.JSON.readTree(Json.JSON.writeValueAsString(sample)));
   }
 }

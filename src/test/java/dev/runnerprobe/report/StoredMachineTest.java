@@ -3,10 +3,10 @@ package dev.runnerprobe.report;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.advice.Builds;
 import dev.runnerprobe.advice.Candidates;
 import dev.runnerprobe.advice.FindingIds;
-import dev.runnerprobe.advice.Verdict;
+import dev.runnerprobe.advice.FitResult;
+import dev.runnerprobe.advice.Profiles;
 import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
@@ -131,12 +131,12 @@ class StoredMachineTest {
         log,
         ("--config s.yml --save saved.json --profile " + String.join(" --profile ", PROFILES))
             .split(" "));
-    Node node = ReportJson.read(folder.resolve("saved.json"), "saved.json").nodes().get(0);
+    MachineEntry node = ReportJson.read(folder.resolve("saved.json"), "saved.json").nodes().get(0);
     Settings settings = SettingsFile.load(folder, Path.of("s.yml"), null);
     assertThat(node.profiles()).hasSameSizeAs(PROFILES);
-    for (Node.ProfileFit live : node.profiles()) {
-      Verdict stored =
-          Builds.judge(
+    for (MachineEntry.ProfileFit live : node.profiles()) {
+      FitResult stored =
+          Profiles.judge(
               StoredMachine.of(node),
               Optional.ofNullable(settings.profile(live.name()))
                   .orElseGet(() -> Candidates.spec(live.name())));
@@ -161,7 +161,7 @@ class StoredMachineTest {
         """,
         "--save",
         "saved.json");
-    Node node = ReportJson.read(folder.resolve("saved.json"), "saved.json").nodes().get(0);
+    MachineEntry node = ReportJson.read(folder.resolve("saved.json"), "saved.json").nodes().get(0);
     Host host = StoredMachine.of(node).host();
     assertThat(host.os()).isEqualTo(Host.Os.LINUX);
     assertThat(host.l4t().major()).isEqualTo(36);

@@ -9,8 +9,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DispatchableTest {
-  private static Dispatchable parse(String top, String job) {
-    return Dispatchable.parse(
+  private static DispatchInputs parse(String top, String job) {
+    return DispatchInputs.parse(
         "w.yml",
         "on: {workflow_dispatch: {inputs: {os: {}, runner: {}, node: {}, id: {}}}}\n"
             + top
@@ -20,9 +20,9 @@ class DispatchableTest {
 
   @Test
   void ourOwnWorkflowNamesItsRunAndShowsItsLabelAndOutput() {
-    assertThat(Dispatchable.parse("w.yml", ProbeWorkflow.text()))
+    assertThat(DispatchInputs.parse("w.yml", ProbeWorkflow.text()))
         .isEqualTo(
-            new Dispatchable(
+            new DispatchInputs(
                 List.of("runner", "targets", "id", "canary"),
                 List.of(),
                 "runner",
@@ -45,7 +45,7 @@ class DispatchableTest {
         "{push: {branches: [workflow_dispatch]}} | false"
       })
   void theTriggerIsSeenInEachOfItsForms(String on, boolean dispatchable) {
-    assertThat(Dispatchable.parse("w.yml", "on: " + on) != null).isEqualTo(dispatchable);
+    assertThat(DispatchInputs.parse("w.yml", "on: " + on) != null).isEqualTo(dispatchable);
   }
 
   @ParameterizedTest
@@ -63,7 +63,7 @@ class DispatchableTest {
       })
   void theLabelInputIsTheOneThatFeedsRunsOn(String job, String input, boolean verbatim) {
     assertThat(parse("", job))
-        .extracting(Dispatchable::labelInput, Dispatchable::labelVerbatim)
+        .extracting(DispatchInputs::labelInput, DispatchInputs::labelVerbatim)
         .containsExactly(input, verbatim);
   }
 

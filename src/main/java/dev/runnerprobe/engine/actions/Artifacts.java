@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run's artifacts, a folder for each. Callers hold its lock while they read or change it. */
 final class Artifacts {
-  record Artifact(int id, String name, Path folder, Release release) {}
+  record Artifact(int id, String name, Path folder, ActionVersion release) {}
 
   private final Path folder;
   private final Map<String, Artifact> byName = new LinkedHashMap<>();
@@ -37,7 +37,7 @@ final class Artifacts {
   }
 
   /** Takes the draft's files, in place of any artifact of that name or else added to it. */
-  Artifact add(String name, Path draft, Release release, boolean merge) throws IOException {
+  Artifact add(String name, Path draft, ActionVersion release, boolean merge) throws IOException {
     Path place = PathPattern.resolve(folder, name);
     if (merge && byName.containsKey(name)) {
       Trees.copy(draft, place);

@@ -43,7 +43,7 @@ public final class BuiltInActions {
     if (at < 0) {
       return null;
     }
-    Release release = Release.of(uses.substring(at + 1));
+    ActionVersion release = ActionVersion.of(uses.substring(at + 1));
     return switch (uses.substring(0, at).toLowerCase(Locale.ROOT)) {
       case "actions/checkout" -> checkout;
       case "actions/cache" -> new Cache(Cache.Part.BOTH, release, caches, tree);

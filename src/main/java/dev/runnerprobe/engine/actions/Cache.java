@@ -14,7 +14,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code actions/cache} and its two halves. As on GitHub, trouble with the store only warns. */
-record Cache(Part part, Release release, CacheStore store, WorkingTree tree) implements Action {
+record Cache(Part part, ActionVersion release, CacheStore store, WorkingTree tree)
+    implements Action {
   enum Part {
     BOTH,
     RESTORE,
@@ -95,7 +96,7 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
 
   private void unpack(CacheStore.Entry entry, ActionCall call) throws IOException {
     store.markUsed(entry);
-    Anchors anchors = new Anchors(call);
+    CacheRoots anchors = new CacheRoots(call);
     ReplacedFiles replaced = new ReplacedFiles(store);
     for (int index = 0; index < entry.paths().size(); index++) {
       Path target = anchors.local(entry.paths().get(index));
@@ -111,7 +112,7 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
       Trees.copy(
           source,
           folder ? Trees.real(target) : target,
-          Anchors.isUsers(entry.paths().get(index)) ? replaced : (from, to) -> {});
+          CacheRoots.isUsers(entry.paths().get(index)) ? replaced : (from, to) -> {});
     }
     replaced.report(call);
   }
@@ -138,12 +139,15 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
 
   /** A folder that matches is taken whole, so that a line with ! cannot take from it. */
   private static Map<Path, Path> paths(Inputs inputs, ActionCall call) throws IOException {
-    Anchors anchors = new Anchors(call);
+    CacheRoots anchors = new CacheRoots(call);
     Map<Path, Path> paths = new LinkedHashMap<>();
     Path last = null;
     for (Path path :
         new Glob(
-                inputs.text("path"), call.workspace(), Anchors.home(call), Glob.Option.FOLLOW_LINKS)
+                inputs.text("path"),
+                call.workspace(),
+                CacheRoots.home(call),
+                Glob.Option.FOLLOW_LINKS)
             .find()) {
       if (last == null || !path.startsWith(last) || Files.isSymbolicLink(last)) {
         paths.put(path, anchors.portable(path));
@@ -159,7 +163,7 @@ record Cache(Part part, Release release, CacheStore store, WorkingTree tree) imp
   /** An entry is found only with the paths that it was saved with, as they were written. */
   private static String version(Inputs inputs, ActionCall call) throws ActionFailure {
     inputs.required("path");
-    return new Anchors(call).portable(String.join("\n", inputs.lines("path")));
+    return new CacheRoots(call).portable(String.join("\n", inputs.lines("path")));
   }
 
   private static void checkKeys(List<String> keys) throws ActionFailure {

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code actions/download-artifact}, from this run. */
-record DownloadArtifact(Release release, Artifacts artifacts, WorkingTree tree) implements Action {
+record DownloadArtifact(ActionVersion release, Artifacts artifacts, WorkingTree tree)
+    implements Action {
   private static final Pattern BRACES = Pattern.compile("\\{([^{}]*,[^{}]*)}");
   private static final Pattern EXTENDED = Pattern.compile("[?*+@!]\\(|\\{[^{}]*\\.\\.[^{}]*}");
 
@@ -55,7 +56,7 @@ record DownloadArtifact(Release release, Artifacts artifacts, WorkingTree tree) 
     String path =
         inputs
             .text("path")
-            .replaceFirst("^~", Matcher.quoteReplacement(Anchors.home(call).toString()));
+            .replaceFirst("^~", Matcher.quoteReplacement(CacheRoots.home(call).toString()));
     Path target = PathPattern.resolve(call.workspace(), path).normalize();
     boolean flat = inputs.strictlyTrue("merge-multiple") || !inputs.text("name").isEmpty();
     synchronized (artifacts) {
@@ -119,7 +120,7 @@ record DownloadArtifact(Release release, Artifacts artifacts, WorkingTree tree) 
 
   /** GitHub keeps the artifacts of v4 and later apart from those of earlier releases. */
   private boolean visible(Artifact artifact) {
-    Release uploader = artifact.release();
+    ActionVersion uploader = artifact.release();
     return !release.known() || !uploader.known() || (release.major() < 4) == (uploader.major() < 4);
   }
 

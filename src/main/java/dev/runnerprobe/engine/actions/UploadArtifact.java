@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code actions/upload-artifact}. */
-record UploadArtifact(Release release, Artifacts artifacts) implements Action {
+record UploadArtifact(ActionVersion release, Artifacts artifacts) implements Action {
   private static final Pattern BAD_IN_PATH = Pattern.compile("[\":<>|*?\r\n]");
   private static final Pattern BAD_IN_NAME = Pattern.compile("[\":<>|*?\r\n\\\\/]|^\\.\\.?$");
 
@@ -65,7 +65,7 @@ record UploadArtifact(Release release, Artifacts artifacts) implements Action {
     return new Glob(
         inputs.required("path"),
         call.workspace(),
-        Anchors.home(call),
+        CacheRoots.home(call),
         options.toArray(Glob.Option[]::new));
   }
 

@@ -1,0 +1,29 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.report.Report;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** What runs a command within its own process, as the action does. */
+public interface CommandListener {
+  CommandListener NONE = new CommandListener() {};
+
+  /** A token for the server whose address was given, to use before any other. */
+  default @Nullable String token() {
+    return null;
+  }
+
+  /** Whether this is the Docker action's container, where nothing can be installed. */
+  default boolean isActionContainer() {
+    return false;
+  }
+
+  /** Hears of the command's report, before it is delivered. */
+  default void reported(Report report) {}
+
+  /** Hears of each file and folder that the command makes for its output. */
+  default void created(Path path) {}
+
+  /** Hears of each failure that the command prints. */
+  default void failed(Exception failure) {}
+}

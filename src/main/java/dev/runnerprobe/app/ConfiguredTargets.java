@@ -1,0 +1,29 @@
+package dev.runnerprobe.app;
+
+import dev.runnerprobe.config.Placement;
+import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.probe.Target;
+import java.util.List;
+
+/** Gives a name the labels, group and container that the settings give it. */
+final class ConfiguredTargets {
+  private ConfiguredTargets() {}
+
+  static Target named(String name, Settings settings) {
+    return settings.placements().entrySet().stream()
+        .filter(entry -> entry.getKey().equalsIgnoreCase(name))
+        .map(entry -> target(name, entry.getValue()))
+        .findFirst()
+        .orElseGet(() -> Target.of(name));
+  }
+
+  static List<Target> all(Settings settings) {
+    return settings.placements().entrySet().stream()
+        .map(entry -> target(entry.getKey(), entry.getValue()))
+        .toList();
+  }
+
+  private static Target target(String name, Placement place) {
+    return new Target(name, place.labels(), place.group(), place.image(), place.options());
+  }
+}

@@ -1,0 +1,158 @@
+package dev.runnerprobe.app;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.render.Format;
+import dev.runnerprobe.render.Screen;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.ReportMasking;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Sends a report everywhere that it was asked for. One failure does not stop the rest. */
+final class ReportSender {
+  private static final int USUAL_COLUMNS = 80;
+
+  private final OutputOptions options;
+  private final CommandContext context;
+  private int exitCode = ExitCode.OK;
+
+  /** Throws {@link InputException} now for what would fail only after a long wait. */
+  ReportSender(OutputOptions options, CommandContext context) {
+    this.options = options;
+    this.context = context;
+    if (options.commentKey() != null && options.comment() == null) {
+      throw new InputException(
+          "--comment-key needs --comment, with the number of an issue or a pull request");
+    }
+    Path output = options.output();
+    Path save = options.save();
+    for (Path file : Stream.concat(Stream.ofNullable(output), Stream.ofNullable(save)).toList()) {
+      if (Files.isDirectory(context.workingFolder().resolve(file))) {
+        throw new InputException("cannot write " + file + ": it is a folder");
+      }
+    }
+    if (output != null
+        && save != null
+        && options.format() != Format.JSON
+        && context.files().isSame(output, save)) {
+      throw new InputException(
+          "--output and --save both name " + output + "; give each its own file");
+    }
+    if (output != null) {
+      context.files().output("--output", output);
+    }
+    if (save != null) {
+      context.files().output("--save", save);
+    }
+  }
+
+  /** Prints what a dry run leaves undone. */
+  void describe() {
+    if (options.comment() != null) {
+      context.out().println("Would comment on #" + options.comment());
+    }
+  }
+
+  /**
+   * Returns the command's exit code.
+   *
+   * @param command with the targets, it tells this comment from our others
+   * @param forge asked for only where there is a comment to post
+   */
+  int send(Report report, String command, Supplier<Forge> forge) {
+    Report masked = mask(report, forge);
+    write(masked);
+    return comment(masked, command, forge);
+  }
+
+  /** The first part of {@link #send}: the report as it may be shown. */
+  Report mask(Report report, Supplier<Forge> forge) {
+    if (options.comment() != null) {
+      try {
+        // A step may have printed the token of gh's login, which we have not asked for yet.
+        forge.get().ask("find the token", client -> client);
+      } catch (NoAnswerException | InputException e) {
+        // Posting the comment says what is wrong.
+      }
+    }
+    return ReportMasking.apply(report, context.masks());
+  }
+
+  /** The second part: to standard output and to files. */
+  void write(Report masked) {
+    context.files().verify();
+    context.caller().reported(masked);
+    exitCode = options.failOn().exitCode(masked);
+    boolean written =
+        options.output() != null && write(options.output(), options.format().render(masked));
+    if (!written) {
+      context.out().printMasked(options.format().render(masked, screen()));
+    }
+    if (options.save() != null) {
+      write(options.save(), Format.JSON.render(masked));
+    }
+  }
+
+  /** The last part, which returns the exit code. */
+  int comment(Report masked, String command, Supplier<Forge> forge) {
+    if (options.comment() != null) {
+      comment(options.comment(), masked, command, forge);
+    }
+    return exitCode;
+  }
+
+  String commentKey(Report report, String command) {
+    String targets =
+        report.nodes().stream()
+            .map(node -> node.place().toLowerCase(Locale.ROOT))
+            .distinct()
+            .sorted()
+            .collect(joining(" "));
+    return requireNonNullElse(options.commentKey(), command + " " + targets);
+  }
+
+  private void comment(int number, Report report, String command, Supplier<Forge> forge) {
+    String key = commentKey(report, command);
+    try {
+      String address = forge.get().comment(number, key, Format.MARKDOWN.render(report));
+      context.err().println(Escape.terminal("Comment: " + address));
+    } catch (NoAnswerException e) {
+      fail(e, ExitCode.NO_ANSWER);
+    } catch (InputException e) {
+      fail(e, ExitCode.BAD_INPUT);
+    }
+  }
+
+  private boolean write(Path file, String text) {
+    try {
+      context.outputFile(file).write(text);
+      return true;
+    } catch (IOException e) {
+      fail(InputException.cannot("write", file, e), ExitCode.BAD_INPUT);
+      return false;
+    }
+  }
+
+  private void fail(RuntimeException cause, int code) {
+    context.complain(cause);
+    exitCode = Math.max(exitCode, code);
+  }
+
+  private Screen screen() {
+    if (!context.outIsTerminal()) {
+      return Screen.NONE;
+    }
+    String columns = requireNonNullElse(context.variable("COLUMNS"), "");
+    return new Screen(
+        context.wantsColour(),
+        columns.matches("[1-9]\\d{1,3}") ? Integer.parseInt(columns) : USUAL_COLUMNS);
+  }
+}

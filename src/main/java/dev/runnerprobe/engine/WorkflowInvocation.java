@@ -1,0 +1,31 @@
+package dev.runnerprobe.engine;
+
+import dev.runnerprobe.workflow.Contexts;
+import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.Workflow;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One workflow file in a run: the one that was started, or one call of another.
+ *
+ * @param contexts {@code github}, {@code vars} and {@code inputs}
+ */
+record WorkflowInvocation(
+    Workflow workflow,
+    Contexts contexts,
+    Map<String, String> secrets,
+    Caller caller,
+    Cancellation cancellation) {
+  /**
+   * The leg that called it. Its id and name end with their separators, so that a job's own can
+   * follow.
+   */
+  record Caller(String id, String name, String place, List<String> needs) {
+    static final Caller NONE = new Caller("", "", "", List.of());
+  }
+
+  Contexts withSecrets(Contexts others) {
+    return others.with("secrets", Value.texts(secrets));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.runnerprobe.facts;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What only our own probe shows. A part is null where its section is missing or unreadable.
+ *
+ * @param deviceNodes for each accelerator node in {@code /dev}, whether the job may open it
+ * @param libcudaFound whether the loader's path has a libcuda
+ * @param memlockKib the limit on locked memory; {@link Long#MAX_VALUE} if there is none
+ * @param fabricManager the service's state, asked only where there is an NVSwitch
+ */
+public record ProbeDetails(
+    @Nullable List<PciDevice> pci,
+    @Nullable Map<String, Boolean> deviceNodes,
+    @Nullable Boolean libcudaFound,
+    @Nullable Visibility visibleDevices,
+    @Nullable Long memlockKib,
+    List<Disk> disks,
+    @Nullable List<Xid> xids,
+    @Nullable String fabricManager,
+    @Nullable ContainerRuntime containerRuntime,
+    @Nullable CanaryRun canary) {
+
+  /** Ids are lower-case hex without {@code 0x}; the class has six digits. */
+  public record PciDevice(String address, String vendor, String device, String deviceClass) {
+    public boolean isNvidiaGpu() {
+      return vendor.equals("10de") && deviceClass.startsWith("03");
+    }
+  }
+
+  /** How many GPUs {@code CUDA_VISIBLE_DEVICES} leaves to the job. */
+  public enum Visibility {
+    ALL,
+    SOME,
+    NONE
+  }
+
+  /** The role is {@code workspace}, {@code temp}, {@code shm} or {@code docker}. */
+  public record Disk(
+      String role, long sizeKib, long freeKib, int usedPercent, @Nullable Integer inodePercent) {}
+
+  /** One kind of kernel event since boot. {@code onSwitch} marks an SXid. */
+  public record Xid(boolean onSwitch, String device, int code, int count) {}
+
+  /**
+   * Docker, and what it would need to hand out GPUs.
+   *
+   * @param dockerAnswers whether this machine's daemon answered
+   * @param nvidiaSupport whether NVIDIA's runtime, container tools or CDI spec are there
+   */
+  public record ContainerRuntime(boolean dockerAnswers, boolean nvidiaSupport) {}
+}

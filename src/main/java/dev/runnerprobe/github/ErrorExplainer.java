@@ -1,0 +1,206 @@
+package dev.runnerprobe.github;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Gives each refusal of the forge its cause and fix. */
+final class ErrorExplainer {
+  /** A refusal that the server's words identify. */
+  private record Known(String words, String id, String cause, String fix) {}
+
+  private static final List<Known> KNOWN =
+      List.of(
+          new Known(
+              "unexpected inputs",
+              "input-refused",
+              "The workflow at this ref does not declare an input that was sent.",
+              "Drop that --input, or run \"runnerprobe init\" and push to upgrade the workflow."),
+          new Known(
+              "required input",
+              "input-refused",
+              "The workflow requires an input that was not sent.",
+              "Pass it with --input NAME=VALUE."),
+          new Known(
+              "allowed values",
+              "input-refused",
+              "A value is not among the options of the workflow's input.",
+              "Use one of the input's options, or add this one to the workflow."),
+          new Known(
+              "'workflow_dispatch' trigger",
+              "not-dispatchable",
+              "The workflow has no workflow_dispatch trigger at this ref.",
+              "Add workflow_dispatch under \"on:\" and push, or choose another --ref."),
+          new Known(
+              "no ref found|ref .*(doesn't|does not) exist",
+              "ref-not-found",
+              "The ref is no branch or tag of the repository.",
+              "Push it, or give --ref a branch or tag; a SHA or a pull request's ref cannot run."),
+          new Known(
+              "disabled workflow|workflow is disabled",
+              "workflow-disabled",
+              "The workflow is disabled.",
+              "Enable it on the repository's Actions page, or with \"gh workflow enable\"."),
+          new Known(
+              "issue does not exist",
+              "issue-not-found",
+              "The repository has no issue or pull request of that number.",
+              "Check the number after --comment."),
+          new Known(
+              "is locked",
+              "issue-locked",
+              "The issue or pull request is locked.",
+              "Unlock it, so that it can take comments."),
+          new Known(
+              "body is too long",
+              "comment-too-long",
+              "The comment is longer than this server allows.",
+              "Probe fewer labels for each comment."),
+          new Known(
+              "saml enforcement",
+              "permission-denied",
+              "The organization requires single sign-on for this token.",
+              "Authorize the token for the organization, in the token's settings."),
+          new Known(
+              "(is|was) archived",
+              "permission-denied",
+              "The repository is archived, and so read-only.",
+              "Unarchive it, or choose another with --repo."),
+          new Known(
+              "api.version",
+              "api-version",
+              "The server does not offer version " + Client.API_VERSION + " of the API.",
+              "Upgrade runnerprobe, or the server if it is the older one."));
+
+  private final Repository repository;
+  private final Token token;
+
+  ErrorExplainer(Repository repository, Token token) {
+    this.repository = repository;
+    this.token = token;
+  }
+
+  ForgeException explain(Purpose purpose, Reply reply) {
+    Known known = identify(purpose, reply);
+    return new ForgeException(known.id, known.cause, evidence(reply), known.fix, reply.status());
+  }
+
+  String evidence(Reply reply) {
+    String words = token.hideIn(reply.message());
+    return "HTTP "
+        + reply.status()
+        + (words.isEmpty() ? "" : ": " + words.substring(0, Math.min(words.length(), 400)));
+  }
+
+  private Known identify(Purpose purpose, Reply reply) {
+    for (Known known : KNOWN) {
+      if (Pattern.compile("(?i)" + known.words).matcher(reply.message()).find()) {
+        return known;
+      }
+    }
+    if (reply.status() >= 500 || reply.status() == 408) {
+      return byStatus(
+          ForgeException.UNAVAILABLE,
+          "The server failed when asked to " + purpose.action + ".",
+          "Try again later; if it lasts, see the server's status page.");
+    }
+    return switch (reply.status()) {
+      case 401 ->
+          byStatus(
+              "bad-token",
+              "%s rejects %s: it is wrong, expired or revoked.".formatted(host(), token),
+              "Renew the token for this host. An App's token lasts one hour.");
+      case 403 ->
+          byStatus(
+              "permission-denied",
+              "The token may not %s in %s.".formatted(purpose.action, repository),
+              grant(purpose)
+                  + " A pull_request run from a fork has a read-only token, and a workflow's"
+                  + " GITHUB_TOKEN works in its own repository only.");
+      case 404 -> notFound(purpose);
+      case 410 -> gone(purpose);
+      default ->
+          byStatus(
+              "forge-refused",
+              "The server refused to " + purpose.action + ".",
+              "Act on its words, and check that " + repository.server() + " is the API's address.");
+    };
+  }
+
+  private Known notFound(Purpose purpose) {
+    return switch (purpose) {
+      case DISPATCH ->
+          byStatus(
+              "workflow-not-found",
+              "The workflow was not found on the default branch of %s%s, or the token cannot see it."
+                  .formatted(repository, repository.server().isGitea() ? " or at this ref" : ""),
+              "Run \"runnerprobe init\" and push the workflow to the default branch, or check"
+                  + " --workflow and --ref. "
+                  + grant(purpose));
+      case REPOSITORY ->
+          byStatus(
+              "repository-not-found",
+              "%s has no repository %s that the token can see.".formatted(host(), repository),
+              (repository.server().lacksApiPath()
+                      ? "End --api-url with /api/v1 for Gitea, or with /api/v3 for Enterprise Server. "
+                      : "")
+                  + "Check --repo and --api-url, and that "
+                  + token
+                  + " has access to it.");
+      case COMMENT ->
+          byStatus(
+              "issue-not-found",
+              repository + " has no issue or pull request of that number that the token can see.",
+              "Check the number after --comment. " + grant(purpose));
+      default ->
+          byStatus(
+              "not-found",
+              "The server found nothing when asked to " + purpose.action + ".",
+              "It may have been deleted: dispatch again. " + grant(purpose));
+    };
+  }
+
+  private static Known gone(Purpose purpose) {
+    return switch (purpose) {
+      case COMMENT ->
+          byStatus(
+              "issue-not-found",
+              "The issue was deleted, or the repository has issues disabled.",
+              "Give --comment another number, or enable issues.");
+      case DASHBOARD ->
+          byStatus(
+              "issues-disabled",
+              "The repository has issues disabled.",
+              "Enable them, or use --baseline with a saved report.");
+      case LOG, ARTIFACT ->
+          byStatus(
+              "expired",
+              "The " + (purpose == Purpose.LOG ? "log" : "artifact") + " has expired.",
+              "Dispatch again, and check the repository's retention setting.");
+      default ->
+          byStatus(
+              "api-version",
+              "The server no longer offers the route to " + purpose.action + ".",
+              "Upgrade runnerprobe; it asks for API version " + Client.API_VERSION + ".");
+    };
+  }
+
+  private String grant(Purpose purpose) {
+    if (repository.server().isGitea()) {
+      String scope =
+          purpose == Purpose.COMMENT || purpose == Purpose.DASHBOARD
+              ? "write:issue"
+              : "write:repository";
+      return "Give %s the scope %s.".formatted(token, scope);
+    }
+    return "Give %s the permission %s; a classic token needs the scope repo."
+        .formatted(token, purpose.permission);
+  }
+
+  private String host() {
+    return repository.server().host();
+  }
+
+  private static Known byStatus(String id, String cause, String fix) {
+    return new Known("", id, cause, fix);
+  }
+}

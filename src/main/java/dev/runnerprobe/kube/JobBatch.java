@@ -1,0 +1,201 @@
+package dev.runnerprobe.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.process.Daemons;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.Progress;
+import dev.runnerprobe.transport.RemoteScript;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One run over many nodes. However it ends, each Job is deleted, or named as left behind. */
+final class JobBatch {
+  /** More nodes than this wait their turn, and their time starts with it. */
+  private static final int JOBS_AT_ONCE = 256;
+
+  /** Main allows 7 s after a signal. */
+  private static final Duration TIME_TO_CLEAN = Duration.ofSeconds(6);
+
+  /** With more nodes than this, progress is counted and not told node by node. */
+  private static final int FEW = 8;
+
+  private final Api api;
+  private final RemoteScript script;
+  private final NodeTask work;
+  private final Manifests manifests;
+  private final Progress progress;
+  private final JobCreationFailures refusals;
+  private final DynamicResources dynamic;
+  private final Map<String, NodeJob> nodeJobs = new ConcurrentHashMap<>();
+  private final List<Watch> watches = new ArrayList<>();
+  private int total;
+  private int done;
+
+  JobBatch(Api api, RemoteScript script, NodeTask work, Manifests manifests, Progress progress) {
+    this.api = api;
+    this.script = script;
+    this.work = work;
+    this.manifests = manifests;
+    this.progress = progress;
+    this.refusals = new JobCreationFailures(api);
+    this.dynamic = new DynamicResources(api);
+  }
+
+  Api api() {
+    return api;
+  }
+
+  RemoteScript script() {
+    return script;
+  }
+
+  JobCreationFailures refusals() {
+    return refusals;
+  }
+
+  DynamicResources dynamic() {
+    return dynamic;
+  }
+
+  /** One capture for each node, in their order. */
+  List<Capture> run(List<ClusterNode> nodes) throws InterruptedException {
+    total = nodes.size();
+    ExecutorService pool = Executors.newFixedThreadPool(JOBS_AT_ONCE, Daemons.named("kube-job"));
+    try {
+      watch("pods", NodeJob::sawPod);
+      if (work.needsJobStatus()) {
+        watch("jobs", NodeJob::sawJob);
+      }
+      ObjectNode template = work.template();
+      List<Future<Capture>> futures = new ArrayList<>();
+      for (ClusterNode node : nodes) {
+        int number = futures.size() + 1;
+        futures.add(
+            pool.submit(() -> visit(node, manifests.forNode(template, node.name(), number))));
+      }
+      List<Capture> captures = new ArrayList<>();
+      for (Future<Capture> future : futures) {
+        captures.add(future.get());
+      }
+      return captures;
+    } catch (KubeException e) {
+      return nodes.stream().map(node -> e.capture(node.name())).toList();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e.getCause());
+    } finally {
+      end(pool);
+    }
+  }
+
+  private void watch(String resource, BiConsumer<NodeJob, JsonNode> listener)
+      throws KubeException, InterruptedException {
+    watches.add(
+        new Watch(
+            api,
+            resource,
+            manifests.selector(),
+            object -> {
+              NodeJob visit =
+                  nodeJobs.get(object.at("/metadata/labels").path(Manifests.JOB_LABEL).asText());
+              if (visit != null) {
+                listener.accept(visit, object);
+              }
+            }));
+  }
+
+  private Capture visit(ClusterNode node, JsonNode manifest) throws InterruptedException {
+    NodeJob visit = new NodeJob(this, node, KubeJson.name(manifest));
+    nodeJobs.put(visit.name(), visit);
+    Capture capture;
+    KubeException undeleted;
+    try {
+      visit.create(manifest);
+      capture = work.follow(visit).receivedAt(script.clock().instant());
+    } catch (KubeException e) {
+      capture = e.capture(node.name());
+    } finally {
+      undeleted = delete(visit);
+    }
+    finished(visit);
+    return undeleted == null
+        ? capture
+        : capture.with(
+            new Capture.Remark(
+                "job-left",
+                "The Job "
+                    + visit.name()
+                    + " may be left in the cluster. "
+                    + undeleted.getMessage(),
+                undeleted.remark().evidence(),
+                "Its deadline and TTL will remove it; or run " + removal() + "."));
+  }
+
+  /** An interrupt does not stop it. */
+  private static @Nullable KubeException delete(NodeJob visit) {
+    while (true) {
+      try {
+        visit.delete();
+        return null;
+      } catch (KubeException e) {
+        return e;
+      } catch (InterruptedException e) {
+        // The pool interrupts once, and the exception has cleared that.
+      }
+    }
+  }
+
+  private void end(ExecutorService pool) {
+    pool.shutdownNow();
+    try {
+      pool.awaitTermination(TIME_TO_CLEAN.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    watches.forEach(Watch::close);
+    synchronized (this) {
+      nodeJobs.values().forEach(visit -> progress.done(visit.node().name()));
+      progress.done(KubeTransport.NAME);
+      if (nodeJobs.values().stream().anyMatch(NodeJob::mayExist)) {
+        progress.note("Some Jobs may be left in the cluster. To remove them: " + removal());
+      }
+    }
+  }
+
+  private String removal() {
+    return "kubectl delete jobs -n " + api.namespace() + " -l " + manifests.selector();
+  }
+
+  /** Throws why the cluster is not being heard, since what we last saw is then stale. */
+  void requireWatches() throws KubeException {
+    for (Watch watch : watches) {
+      KubeException broken = watch.broken();
+      if (broken != null) {
+        throw broken;
+      }
+    }
+  }
+
+  synchronized void show(NodeJob visit, String state) {
+    if (total <= FEW) {
+      progress.state(visit.node().name(), state);
+    } else {
+      progress.state(KubeTransport.NAME, done * 10 / total * 10 + "% of " + total + " nodes done");
+    }
+  }
+
+  private synchronized void finished(NodeJob visit) {
+    done++;
+    progress.done(visit.node().name());
+  }
+}

@@ -1,0 +1,177 @@
+package dev.runnerprobe.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.text.Durations;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** One Job on one node, from its creation to its deletion. The watches feed it. */
+final class NodeJob {
+  private static final Duration TICK = Duration.ofMillis(500);
+
+  /** A pod comes at once unless it is refused, or the controller has many to make. */
+  private static final Duration POD_IS_DUE = Duration.ofSeconds(2);
+
+  private final JobBatch batch;
+  private volatile ClusterNode node;
+  private final String name;
+  private final Map<String, Pod> pods = new LinkedHashMap<>();
+  private final Semaphore news = new Semaphore(0);
+  private volatile JsonNode job = KubeJson.object();
+  private volatile boolean mayExist;
+  private Set<String> gpuResources = Set.of();
+  private long created;
+  private boolean started;
+  private PendingReason pendingReason = PendingReason.noPod(null);
+  private long obstacleSince;
+
+  /** What a visit waits for. */
+  interface Goal {
+    boolean isReached() throws KubeException;
+  }
+
+  NodeJob(JobBatch batch, ClusterNode node, String name) {
+    this.batch = batch;
+    this.node = node;
+    this.name = name;
+  }
+
+  ClusterNode node() {
+    return node;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Whether the cluster may hold its Job. */
+  boolean mayExist() {
+    return mayExist;
+  }
+
+  synchronized void sawPod(JsonNode pod) {
+    pods.put(KubeJson.name(pod), new Pod(pod));
+    news.release();
+  }
+
+  void sawJob(JsonNode seen) {
+    job = seen;
+    news.release();
+  }
+
+  /** In the order that they came. */
+  synchronized List<Pod> pods() {
+    return List.copyOf(pods.values());
+  }
+
+  JsonNode job() {
+    return job;
+  }
+
+  boolean hasStarted() {
+    return started || pods().stream().anyMatch(Pod::hasStarted);
+  }
+
+  /** What last kept the pod from starting. */
+  KubeException pendingReason() {
+    return pendingReason.failure();
+  }
+
+  void create(JsonNode manifest) throws KubeException, InterruptedException {
+    gpuResources = Manifests.devices(manifest).keySet();
+    node = node.withOffers(gpuResources, batch.dynamic());
+    if (batch.script().limit().isOver()) {
+      throw new KubeException(
+          "run-timeout",
+          "The time of --timeout was over before this node's turn.",
+          null,
+          "Raise --timeout.");
+    }
+    node.admit(manifest);
+    try {
+      batch.api().createJob(manifest, () -> mayExist = true);
+    } catch (KubeException e) {
+      // A refusal is final. After any other failure the server may have acted.
+      mayExist = e.httpStatus() / 100 != 4;
+      throw e;
+    }
+    created = System.nanoTime();
+  }
+
+  void delete() throws KubeException, InterruptedException {
+    if (mayExist) {
+      batch.api().deleteJob(name);
+      mayExist = false;
+    }
+  }
+
+  String log(Pod pod, Map<String, String> query) throws KubeException, InterruptedException {
+    return batch.api().log(pod.name(), query);
+  }
+
+  /** Returns false if a pod started but time ran out, and throws why none started. */
+  boolean await(Goal goal) throws KubeException, InterruptedException {
+    while (true) {
+      news.drainPermits();
+      if (goal.isReached()) {
+        return true;
+      }
+      Duration spent = Duration.ofNanos(System.nanoTime() - created);
+      boolean late =
+          spent.compareTo(batch.script().timeout()) >= 0 || batch.script().limit().isOver();
+      // A try that the kubelet turned away has not started, and the Job may make another.
+      started = hasStarted();
+      if (started) {
+        batch.show(this, "running");
+      } else {
+        late |= spent.compareTo(batch.script().queueTimeout()) >= 0;
+        look(spent.compareTo(POD_IS_DUE) >= 0 || late);
+      }
+      if (late) {
+        batch.requireWatches();
+        if (started) {
+          return false;
+        }
+        throw pendingReason.failure();
+      }
+      news.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void look(boolean podIsDue) throws KubeException, InterruptedException {
+    List<Pod> all = pods();
+    PendingReason now = pendingReason;
+    if (!all.isEmpty()) {
+      Pod pod = all.get(all.size() - 1);
+      KubeException mishap = pod.mishap();
+      if (mishap == null) {
+        now = PendingReason.of(pod, gpuResources, node);
+      } else if (!mishap.remark().id().equals("pod-deleted")) {
+        now = new PendingReason("cannot start", mishap, null);
+      }
+    } else if (podIsDue) {
+      now = batch.refusals().of(name);
+    }
+    if (!now.state().equals(pendingReason.state())) {
+      obstacleSince = System.nanoTime();
+    }
+    pendingReason = now;
+    batch.show(this, now.state());
+    if (now.timeouts() != null && System.nanoTime() - obstacleSince >= now.timeouts().toNanos()) {
+      throw now.failure();
+    }
+  }
+
+  KubeException timedOut() {
+    return new KubeException(
+        "run-timeout",
+        "The pod did not end within " + Durations.format(batch.script().timeout()) + ".",
+        null,
+        "Raise --timeout.");
+  }
+}

@@ -1,0 +1,176 @@
+package dev.runnerprobe.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.transport.Capture;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a user's own Job. Its verdict is the Job controller's, which knows its retries and rules.
+ */
+record UserJobTask(ObjectNode template) implements NodeTask {
+  private static final Map<String, String> TAIL =
+      Map.of("tailLines", "200", "limitBytes", "262144");
+
+  @Override
+  public boolean needsJobStatus() {
+    return true;
+  }
+
+  @Override
+  public Capture follow(NodeJob visit) throws KubeException, InterruptedException {
+    // The controller deletes the pod of a Job that restarts in place and then fails, so each
+    // failed try is read as it ends.
+    Logs logs = new Logs(visit);
+    boolean inPlace =
+        template.at(Manifests.POD_SPEC + "/restartPolicy").asText().equals("OnFailure");
+    boolean inTime;
+    do {
+      long seen = tries(visit);
+      inTime =
+          visit.await(() -> !verdict(visit).isMissingNode() || (inPlace && tries(visit) > seen));
+      logs.read(inTime);
+    } while (inTime && verdict(visit).isMissingNode());
+    JsonNode verdict = verdict(visit);
+    if (isSuccess(verdict)) {
+      return logs.capture(null);
+    }
+    if (!inTime) {
+      return logs.capture(visit.timedOut().getMessage());
+    }
+    String why = "The Job failed: " + KubeJson.said(verdict) + ".";
+    boolean late = verdict.path("reason").asText().equals("DeadlineExceeded");
+    List<Pod> pods = visit.pods();
+    if (!visit.hasStarted() && (late || pods.isEmpty())) {
+      throw visit.pendingReason();
+    }
+    KubeException mishap = null;
+    for (int i = pods.size() - 1; i >= 0 && !late; i--) {
+      Pod pod = pods.get(i);
+      KubeException failure = pod.failure();
+      KubeException own = pod.mishap();
+      boolean removedForFailing = own != null && inPlace && own.remark().id().equals("pod-deleted");
+      if (failure != null && (own == null || removedForFailing)) {
+        return logs.capture(failure.getMessage() + " " + why);
+      }
+      mishap = mishap == null ? own : mishap;
+    }
+    if (mishap != null && !mishap.remark().id().equals("run-timeout")) {
+      throw mishap;
+    }
+    return logs.capture(why);
+  }
+
+  private static JsonNode verdict(NodeJob visit) throws KubeException {
+    JsonNode job = visit.job();
+    Optional<JsonNode> verdict =
+        Stream.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget")
+            .map(type -> KubeJson.condition(job, type))
+            .filter(KubeJson::isTrue)
+            .findFirst();
+    if (verdict.isEmpty() && job.path("gone").asBoolean()) {
+      throw new KubeException("pod-deleted", "Something else deleted the Job.", null, "Try again.");
+    }
+    // The two watches race: a verdict waits for the pods' ends that it counts.
+    long counted = job.at("/status/succeeded").asLong() + job.at("/status/failed").asLong();
+    boolean heard =
+        visit.pods().stream().filter(pod -> pod.isOver() || pod.mishap() != null).count()
+            >= Math.max(counted, visit.pods().isEmpty() ? 0 : 1);
+    return verdict.filter(any -> heard).orElse(MissingNode.getInstance());
+  }
+
+  private static long tries(NodeJob visit) {
+    return visit.pods().stream()
+        .flatMap(pod -> pod.containers().stream())
+        .mapToLong(
+            container ->
+                container.path("restartCount").asLong()
+                    + (container.at("/state/running").isObject() || !Pod.ran(container) ? 0 : 1))
+        .sum();
+  }
+
+  private static boolean isRetrying(Pod pod, String container) {
+    return pod.containers().stream()
+        .anyMatch(each -> each.path("name").asText().equals(container) && pod.isRetrying(each));
+  }
+
+  private static boolean isSuccess(JsonNode condition) {
+    return KubeJson.isTrue(condition)
+        && condition.path("type").asText().matches("Complete|SuccessCriteriaMet");
+  }
+
+  /** The end of the log of the pod that decided. */
+  private final class Logs {
+    private final NodeJob visit;
+    private String text = "";
+    private @Nullable KubeException unread;
+
+    Logs(NodeJob visit) {
+      this.visit = visit;
+    }
+
+    /** A try that is under way says less than the one that failed, unless time has run out. */
+    void read(boolean inTime) throws InterruptedException {
+      List<Pod> started = visit.pods().stream().filter(Pod::hasStarted).toList();
+      if (started.isEmpty()) {
+        return;
+      }
+      boolean passed =
+          visit.job().at("/status/conditions").valueStream().anyMatch(UserJobTask::isSuccess);
+      Pod pod =
+          started.stream()
+              .filter(each -> (each.failure() == null) == passed)
+              .reduce((earlier, later) -> later)
+              .orElse(started.get(started.size() - 1));
+      List<String> names = containers(pod);
+      StringBuilder all = new StringBuilder();
+      try {
+        for (String name : names) {
+          Map<String, String> query = new HashMap<>(TAIL);
+          query.put("container", name);
+          if (inTime && !passed && isRetrying(pod, name)) {
+            query.put("previous", "true");
+          }
+          all.append(names.size() > 1 ? "[" + name + "]\n" : "")
+              .append(visit.log(pod, query).stripTrailing())
+              .append('\n');
+        }
+        text = all.toString().isBlank() ? text : all.toString();
+      } catch (KubeException e) {
+        unread = e;
+      }
+    }
+
+    /** Those that ran, and one that failed last, since a report shows a log's end. */
+    private List<String> containers(Pod pod) {
+      return pod.containers().isEmpty()
+          ? List.of(template.at(Manifests.POD_SPEC + "/containers/0/name").asText())
+          : pod.containers().stream()
+              .filter(Pod::ran)
+              .sorted(Comparator.comparing(each -> Pod.ending(each).path("exitCode").asInt() != 0))
+              .map(each -> each.path("name").asText())
+              .toList();
+    }
+
+    Capture capture(@Nullable String failure) {
+      return new Capture(
+          visit.node().name(),
+          KubeTransport.NAME,
+          Capture.Outcome.ANSWERED,
+          text,
+          null,
+          null,
+          unread != null && text.isEmpty() ? List.of(unread.remark()) : List.of(),
+          null,
+          new Capture.JobVerdict(KubeJson.name(template), failure),
+          null);
+    }
+  }
+}

@@ -1,0 +1,237 @@
+package dev.runnerprobe.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.runnerprobe.advice.Assessment;
+import dev.runnerprobe.advice.Finding;
+import dev.runnerprobe.advice.FindingIds;
+import dev.runnerprobe.advice.FitResult;
+import dev.runnerprobe.advice.Health;
+import dev.runnerprobe.facts.Machine;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One machine's entry in a report.
+ *
+ * @param lastKnown in a fleet's report, where earlier runs knew more than this one shows
+ * @param listed true where {@code fleet} took the label from the runner list
+ * @param checks only where test cases or a Job were run
+ */
+public record MachineEntry(
+    String target,
+    String transport,
+    @Nullable String runnerName,
+    @Nullable String runUrl,
+    @Nullable String file,
+    @Nullable String probedAt,
+    String status,
+    Facts facts,
+    List<Note> findings,
+    List<ProfileFit> profiles,
+    @Nullable String recommended,
+    @Nullable HealthChecks health,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Snapshot lastKnown,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean listed,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<CheckResult> checks) {
+
+  public static final String OK = "ok";
+  public static final String WARNING = "warning";
+  public static final String ERROR = "error";
+  public static final String BUSY = "busy";
+  public static final String UNREACHABLE = "unreachable";
+
+  public MachineEntry {
+    facts = requireNonNullElse(facts, Facts.of(Machine.UNKNOWN));
+    findings = Lists.clean(findings);
+    profiles = Lists.clean(profiles);
+  }
+
+  /** A finding. */
+  public record Note(
+      String id, String severity, String message, @Nullable String evidence, String fix) {
+    static Note of(Finding finding) {
+      return new Note(
+          finding.id(),
+          finding.severity().id(),
+          finding.message(),
+          finding.evidence(),
+          finding.fix());
+    }
+
+    public boolean isError() {
+      return severity.equals(ERROR);
+    }
+
+    public boolean isWarning() {
+      return severity.equals(WARNING);
+    }
+  }
+
+  /** A candidate's fit. */
+  public record ProfileFit(
+      String name, @Nullable String vendor, String fit, boolean measured, String reason) {
+    static ProfileFit of(Assessment.Judged judged) {
+      FitResult verdict = judged.verdict();
+      return new ProfileFit(
+          judged.name(), judged.vendor(), verdict.fit().id(), verdict.measured(), verdict.reason());
+    }
+  }
+
+  /** The health checks by how they came out. */
+  public record HealthChecks(List<String> passed, List<String> flagged, List<String> unknown) {
+    static HealthChecks of(Health health) {
+      return new HealthChecks(
+          health.checks(Health.Status.PASSED),
+          health.checks(Health.Status.FLAGGED),
+          health.checks(Health.Status.UNKNOWN));
+    }
+  }
+
+  /** A machine that was judged. The remarks are what its transport had to say. */
+  public static MachineEntry judged(
+      Origin origin, Machine machine, Assessment assessment, List<Finding> remarks) {
+    List<Note> notes =
+        Stream.concat(remarks.stream(), assessment.findings().stream())
+            .sorted(Comparator.comparing(Finding::severity).reversed())
+            .map(Note::of)
+            .toList();
+    boolean doubtful = assessment.recommended() == null || notes.stream().anyMatch(Note::isWarning);
+    String status = notes.stream().anyMatch(Note::isError) ? ERROR : doubtful ? WARNING : OK;
+    return of(origin, status, machine, notes, assessment);
+  }
+
+  /** A target of which nothing is known but why. */
+  public static MachineEntry unjudged(Origin origin, String status, List<Finding> reasons) {
+    return of(origin, status, Machine.UNKNOWN, reasons.stream().map(Note::of).toList(), null);
+  }
+
+  private static MachineEntry of(
+      Origin origin,
+      String status,
+      Machine machine,
+      List<Note> notes,
+      @Nullable Assessment assessment) {
+    return new MachineEntry(
+        origin.target(),
+        origin.transport(),
+        origin.runnerName(),
+        origin.runUrl(),
+        origin.file(),
+        origin.probedAt() == null ? null : Report.timeStamp(origin.probedAt()),
+        status,
+        Facts.of(machine),
+        notes,
+        assessment == null
+            ? List.of()
+            : assessment.profiles().stream().map(ProfileFit::of).toList(),
+        assessment == null ? null : assessment.recommended(),
+        assessment == null ? null : HealthChecks.of(assessment.health()),
+        null,
+        null,
+        null);
+  }
+
+  MachineEntry knowing(@Nullable Snapshot known) {
+    return with(known, listed, checks);
+  }
+
+  MachineEntry asListed() {
+    return with(lastKnown, true, checks);
+  }
+
+  public MachineEntry checked(List<CheckResult> results) {
+    return with(lastKnown, listed, results);
+  }
+
+  private MachineEntry with(
+      @Nullable Snapshot known, @Nullable Boolean inList, @Nullable List<CheckResult> results) {
+    return new MachineEntry(
+        target,
+        transport,
+        runnerName,
+        runUrl,
+        file,
+        probedAt,
+        status,
+        facts,
+        findings,
+        profiles,
+        recommended,
+        health,
+        known,
+        inList,
+        results);
+  }
+
+  /** Its target, told apart from a label, a host or a node of the same name. */
+  public String place() {
+    return place(target, ownWay());
+  }
+
+  static String place(String target, @Nullable String transport) {
+    if (transport == null) {
+      return target;
+    }
+    return target + " (" + (transport.equals("local") ? "this machine" : transport) + ")";
+  }
+
+  /** Whether a {@link #place} is a runner label. */
+  static boolean isLabel(String place) {
+    return !place.matches("(?s).* \\((this machine|ssh|kubernetes)\\)");
+  }
+
+  /** Its transport; null for a label, whose machines a saved log can show too. */
+  @Nullable String ownWay() {
+    return "actions".equals(transport) || "file".equals(transport) ? null : transport;
+  }
+
+  /** Whether the machine answered. */
+  public boolean reached() {
+    return !status.equals(BUSY) && !status.equals(UNREACHABLE);
+  }
+
+  /** Whether its answer showed a machine's accelerators, or what is wrong with them. */
+  public boolean showsMachine() {
+    return reached()
+        && !profiles.isEmpty()
+        && (facts.vendor() != null || facts.gpus() != null || status.equals(ERROR));
+  }
+
+  public boolean hasWarning() {
+    return findings.stream().anyMatch(Note::isWarning)
+        || Lists.clean(checks).stream().anyMatch(CheckResult::hasWarning);
+  }
+
+  public boolean hasFailedCheck() {
+    return Lists.clean(checks).stream().anyMatch(CheckResult::failed);
+  }
+
+  /** Its status, where a failed check counts as an error. */
+  public String standing() {
+    return reached() && hasFailedCheck() ? ERROR : status;
+  }
+
+  /** Whether the transcript ended before the last of its checks. */
+  public boolean hasUnfinishedChecks() {
+    return has(FindingIds.CHECKS_UNFINISHED);
+  }
+
+  /** Whether every candidate is ruled out. */
+  public boolean nothingFits() {
+    List<ProfileFit> real =
+        profiles.stream().filter(profile -> !"cpu".equals(profile.vendor())).toList();
+    // The settings can switch the finding off, but not the fact.
+    return has(FindingIds.NO_PROFILE_FITS)
+        || (recommended == null
+            && !real.isEmpty()
+            && real.stream().allMatch(profile -> "incompatible".equals(profile.fit())));
+  }
+
+  boolean has(String finding) {
+    return findings.stream().anyMatch(note -> note.id().equals(finding));
+  }
+}

@@ -1,0 +1,67 @@
+package dev.runnerprobe.transport;
+
+import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.transport.Capture.Remark;
+import java.io.OutputStream;
+import java.util.List;
+import org.apache.commons.io.output.TeeOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a target's capture from what its bash left. */
+record ShellCapture(String target, String transport) {
+  Capture of(Subprocess.Result result, RemoteScript script) {
+    if (result.timedOut()) {
+      return capture(
+          result.out(),
+          new Remark(
+              "run-timeout",
+              "The script did not end within " + Durations.format(script.timeout()) + ".",
+              null,
+              "Raise --timeout."));
+    }
+    if (result.out().isBlank()) {
+      return capture(
+          "",
+          new Remark(
+              "job-failed",
+              "The probe printed nothing.",
+              result.err().lines().findFirst().orElse("exit code " + result.exitCode()),
+              "Check that bash works, and what BASH_ENV runs."));
+    }
+    return capture(result.out()).receivedAt(script.clock().instant());
+  }
+
+  /** Takes the script's output as it comes. */
+  OutputStream listener(RemoteScript script, Progress progress) {
+    return new TeeOutputStream(
+        script.buffers().create(transport, target), new ProgressMarkers(target, script, progress));
+  }
+
+  Capture tooLate() {
+    return capture(
+        "",
+        new Remark(
+            "run-timeout",
+            "The time of --timeout was over before this target's turn.",
+            null,
+            "Raise --timeout."));
+  }
+
+  Capture noBash(@Nullable String evidence) {
+    return capture(
+        "",
+        new Remark(
+            "no-bash",
+            "The probe could not start bash.",
+            evidence,
+            "Install bash 3.2 or later, and put it on the PATH."));
+  }
+
+  /** With no text, the target counts as not reached. */
+  Capture capture(String text, Remark... remarks) {
+    Capture.Outcome outcome =
+        text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
+    return new Capture(target, transport, outcome, text, null, null, List.of(remarks));
+  }
+}
