@@ -3,6 +3,9 @@ package dev.runnerprobe.advice;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.finding.Severity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,6 +2,10 @@ package dev.runnerprobe.advice;
 
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.hardware.CudaDriver;
+import dev.runnerprobe.hardware.MachineState;
+import dev.runnerprobe.profile.FitResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -4,6 +4,8 @@ import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

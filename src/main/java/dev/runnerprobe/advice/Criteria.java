@@ -1,5 +1,8 @@
 package dev.runnerprobe.advice;
 
+import dev.runnerprobe.finding.RuleLevels;
+import dev.runnerprobe.profile.Candidates;
+import dev.runnerprobe.profile.ProfileDefinition;
 import java.time.YearMonth;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,8 @@ package dev.runnerprobe.advice;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.hardware.MachineState;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

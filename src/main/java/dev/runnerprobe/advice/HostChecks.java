@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.hardware.MachineState;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

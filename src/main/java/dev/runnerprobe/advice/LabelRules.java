@@ -4,6 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.hardware.GpuModels;
+import dev.runnerprobe.hardware.LabelClaims;
+import dev.runnerprobe.profile.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

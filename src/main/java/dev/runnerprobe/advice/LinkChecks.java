@@ -5,6 +5,8 @@ import static dev.runnerprobe.advice.ReadingPredicates.number;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.hardware.GpuModels;
 import java.util.Map;
 
 /** Checks of PCIe, NVLink and the NVSwitch fabric. */

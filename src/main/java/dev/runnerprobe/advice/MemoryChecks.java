@@ -6,6 +6,8 @@ import static dev.runnerprobe.advice.ReadingPredicates.is;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.hardware.GpuModels;
 import dev.runnerprobe.text.Version;
 import java.util.List;
 import java.util.Optional;

@@ -3,6 +3,9 @@ package dev.runnerprobe.advice;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.hardware.MachineState;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,10 @@
 package dev.runnerprobe.advice;
 
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.profile.Fit;
+import dev.runnerprobe.profile.FittedProfile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

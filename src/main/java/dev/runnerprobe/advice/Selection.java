@@ -1,6 +1,12 @@
 package dev.runnerprobe.advice;
 
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.hardware.MachineState;
+import dev.runnerprobe.profile.FittedProfile;
+import dev.runnerprobe.profile.Profile;
+import dev.runnerprobe.profile.ProfileDefinition;
+import dev.runnerprobe.profile.ProfileFitter;
+import dev.runnerprobe.profile.ProfileResolver;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,6 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.finding.Severity;
+import dev.runnerprobe.hardware.MachineState;
+import dev.runnerprobe.profile.Fit;
+import dev.runnerprobe.profile.FittedProfile;
+import dev.runnerprobe.profile.Profile;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -9,6 +9,10 @@ import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.finding.Severity;
+import dev.runnerprobe.hardware.CudaDriver;
+import dev.runnerprobe.hardware.GpuModels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,8 +22,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Checks of the state that the GPUs were left in: modes, faults since boot, and other users. */
-final class StateChecks {
-  static final Set<Integer> FATAL_XIDS = Set.of(48, 62, 63, 64, 74, 79, 94, 95, 119, 120, 140, 143);
+public final class StateChecks {
+  public static final Set<Integer> FATAL_XIDS =
+      Set.of(48, 62, 63, 64, 74, 79, 94, 95, 119, 120, 140, 143);
   private static final Set<Integer> PROGRAM_XIDS = Set.of(13, 31, 43, 45, 68, 109);
 
   /** An idle GPU can hold a little: 59 MiB on an H100 with MIG. */

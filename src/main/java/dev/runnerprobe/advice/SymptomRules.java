@@ -3,13 +3,16 @@ package dev.runnerprobe.advice;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.hardware.CudaErrors;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /** Explains the signs of trouble that an input states. */
-final class SymptomRules {
+public final class SymptomRules {
   private SymptomRules() {}
 
   /** One finding for each kind that is kept. */
@@ -21,7 +24,7 @@ final class SymptomRules {
         .toList();
   }
 
-  static Finding finding(Machine machine, Symptom symptom) {
+  public static Finding finding(Machine machine, Symptom symptom) {
     Explanation explanation = explain(machine, symptom.kind());
     return FindingKind.valueOf(symptom.kind().name())
         .found(explanation.message, symptom.evidence(), explanation.fix);

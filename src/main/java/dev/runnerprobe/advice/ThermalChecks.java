@@ -4,6 +4,7 @@ import static dev.runnerprobe.advice.ReadingPredicates.number;
 
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.finding.FindingKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,6 +1,11 @@
 package dev.runnerprobe.advice;
 
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.hardware.CudaDriver;
+import dev.runnerprobe.profile.FittedProfile;
+import dev.runnerprobe.profile.Profile;
 import dev.runnerprobe.text.Version;
 import java.time.YearMonth;
 import java.util.ArrayList;

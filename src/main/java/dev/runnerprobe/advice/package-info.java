@@ -1,4 +1,4 @@
-/** Judges facts: compatibility tables, profiles, their fits, and health rules. */
+/** Turns a machine into findings and a recommendation. */
 @NullMarked
 package dev.runnerprobe.advice;
 

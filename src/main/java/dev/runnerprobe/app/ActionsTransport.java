@@ -15,10 +15,10 @@ import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Capture.Remark;
-import dev.runnerprobe.transport.DispatchLoop;
-import dev.runnerprobe.transport.DispatchRequest;
 import dev.runnerprobe.transport.Progress;
 import dev.runnerprobe.transport.Timeouts;
+import dev.runnerprobe.transport.actions.DispatchLoop;
+import dev.runnerprobe.transport.actions.DispatchRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a repository's runners, and probes them by dispatching a workflow. */
-final class ActionsTransport {
+public final class ActionsTransport {
   /** Those that every runner is given. Gitea calls them custom too, so they go by name. */
   private static final Pattern AUTOMATIC_LABEL =
       Pattern.compile("(?i)self-hosted|linux|windows|macos|x64|x86|arm|arm64|");
@@ -58,7 +58,7 @@ final class ActionsTransport {
    * bad usage is an {@link InputException}, before any dispatch. An interrupt first cancels our
    * runs.
    */
-  List<Capture> probe(RunnerRequest request) throws InterruptedException {
+  public List<Capture> probe(RunnerRequest request) throws InterruptedException {
     DispatchPlan.check(request);
     DispatchPlan plan;
     try {
@@ -89,7 +89,7 @@ final class ActionsTransport {
   }
 
   /** What {@link #probe} would send. It only reads, and says so where even that fails. */
-  String describe(RunnerRequest request) {
+  public String describe(RunnerRequest request) {
     DispatchPlan.check(request);
     DispatchPlan plan;
     String doubt = "The workflow's file could not be read; it may not be pushed yet.";
@@ -125,9 +125,9 @@ final class ActionsTransport {
   /**
    * The labels that people gave the listed runners, and why the list is not whole, if it is not.
    */
-  record Labels(List<String> labels, @Nullable ForgeException failure) {}
+  public record Labels(List<String> labels, @Nullable ForgeException failure) {}
 
-  Labels listedLabels(RunnerRequest request) {
+  public Labels listedLabels(RunnerRequest request) {
     Runs.RunnerList list = forge.ask("list runners", client -> new Runs(client).runnerList());
     return new Labels(
         list.runners().stream()

@@ -11,11 +11,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The workflow that holds a project's compiled test cases, so that none travels in an input. */
-final class CheckWorkflow {
+public final class CheckWorkflow {
   private static final String RENEW =
       "Run \"runnerprobe init\", with --checks PATH if it does not find the cases, and push.";
 
-  static final Capture.Remark UNMASKED =
+  public static final Capture.Remark UNMASKED =
       new Capture.Remark(
           "workflow-outdated",
           "An earlier release wrote "
@@ -27,12 +27,12 @@ final class CheckWorkflow {
   private CheckWorkflow() {}
 
   /** The canary stays off: it would make /dev/nvidia-uvm, and so change what the cases find. */
-  static String script(Cases cases, boolean inWorkflow) {
+  public static String script(Cases cases, boolean inWorkflow) {
     return CheckScript.text(ProbeScript.text(false), cases, inWorkflow);
   }
 
   /** The paths are kept in it, for the next {@code init}. */
-  static String text(Cases cases, List<String> paths, List<Target> targets, boolean gitea) {
+  public static String text(Cases cases, List<String> paths, List<Target> targets, boolean gitea) {
     return ProbeWorkflow.forChecks(script(cases, true), cases.limit(), paths, targets, gitea);
   }
 

@@ -1,5 +1,7 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.file.FileGuard;
+import dev.runnerprobe.file.OutputFile;
 import dev.runnerprobe.secret.MaskedStream;
 import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.text.Escape;
@@ -77,7 +79,7 @@ public record CommandContext(
   }
 
   /** For the command of an action's step, which has no input and no terminal. */
-  CommandContext forCaller(CommandListener step, Map<String, String> variables) {
+  public CommandContext forCaller(CommandListener step, Map<String, String> variables) {
     return new CommandContext(
         variables,
         workingFolder,
@@ -116,12 +118,12 @@ public record CommandContext(
     return value == null || value.isEmpty() ? null : value;
   }
 
-  Progress progress() {
+  public Progress progress() {
     return new Progress(err, errIsTerminal, clock);
   }
 
   /** A file to write, by its path from the working folder. */
-  OutputFile outputFile(Path file) {
+  public OutputFile outputFile(Path file) {
     return new OutputFile(workingFolder.resolve(file), caller::created);
   }
 

@@ -6,10 +6,10 @@ import dev.runnerprobe.probe.Target;
 import java.util.List;
 
 /** Gives a name the labels, group and container that the settings give it. */
-final class ConfiguredTargets {
+public final class ConfiguredTargets {
   private ConfiguredTargets() {}
 
-  static Target named(String name, Settings settings) {
+  public static Target named(String name, Settings settings) {
     return settings.placements().entrySet().stream()
         .filter(entry -> entry.getKey().equalsIgnoreCase(name))
         .map(entry -> target(name, entry.getValue()))
@@ -17,7 +17,7 @@ final class ConfiguredTargets {
         .orElseGet(() -> Target.of(name));
   }
 
-  static List<Target> all(Settings settings) {
+  public static List<Target> all(Settings settings) {
     return settings.placements().entrySet().stream()
         .map(entry -> target(entry.getKey(), entry.getValue()))
         .toList();

@@ -2,11 +2,11 @@ package dev.runnerprobe.app;
 
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
-import dev.runnerprobe.github.Proxies;
 import dev.runnerprobe.github.Repository;
 import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.github.Token;
+import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.publish.StickyComment;
 import dev.runnerprobe.report.Report;
@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The connection to a repository on GitHub or Gitea, and the short errands run through it. */
-final class Forge {
+public final class Forge {
   /** How long a comment or a dry run waits out faults and rate limits. */
   static final Duration SHORT_TIMEOUT = Duration.ofMinutes(5);
 
@@ -38,11 +38,11 @@ final class Forge {
   }
 
   /** Throws {@link InputException} for a bad option or no repository. No token is needed yet. */
-  static Forge connect(ForgeOptions options, CommandContext context) {
+  public static Forge connect(ForgeOptions options, CommandContext context) {
     return connect(options, context, Sleeper.REAL);
   }
 
-  static Forge connect(ForgeOptions options, CommandContext context, Sleeper sleeper) {
+  public static Forge connect(ForgeOptions options, CommandContext context, Sleeper sleeper) {
     RepositoryFinder finder = new RepositoryFinder(options, context);
     try {
       Repository repository = finder.find();
@@ -53,7 +53,7 @@ final class Forge {
   }
 
   /** The forge of a run. Its address names the repository, if it is one. */
-  static Forge connect(RunAddress run, ForgeOptions options, CommandContext context)
+  public static Forge connect(RunAddress run, ForgeOptions options, CommandContext context)
       throws InterruptedException {
     RepositoryFinder finder = new RepositoryFinder(options, context);
     Repository repository = run.home() == null ? finder.find() : finder.at(run.home());
@@ -61,12 +61,12 @@ final class Forge {
   }
 
   /** A short piece of work on the forge. */
-  interface Query<T> {
+  public interface Query<T> {
     T from(Client client) throws InterruptedException;
   }
 
   /** Throws {@link NoAnswerException} where the forge fails. */
-  <T> T ask(String aim, Query<T> query) {
+  public <T> T ask(String aim, Query<T> query) {
     try {
       return query.from(client(SHORT_TIMEOUT));
     } catch (ForgeException e) {
@@ -77,12 +77,12 @@ final class Forge {
   }
 
   /** The self-hosted runners of this repository. */
-  ActionsTransport runners() {
+  public ActionsTransport runners() {
     return new ActionsTransport(this, repository, timing, progress);
   }
 
   /** True too where that cannot be told, so that posting it says what is wrong. */
-  boolean hasComment(int number, String key) throws InterruptedException {
+  public boolean hasComment(int number, String key) throws InterruptedException {
     try {
       return new StickyComment(client(), timing).exists(number, key);
     } catch (ForgeException e) {
@@ -102,12 +102,12 @@ final class Forge {
   }
 
   /** Throws {@link NoAnswerException} if it cannot be read. */
-  Dashboard dashboard() {
+  public Dashboard dashboard() {
     return ask("read the dashboard", client -> Dashboard.open(client, timing));
   }
 
   /** Returns the dashboard's address, or throws {@link NoAnswerException}. */
-  String publish(Dashboard dashboard, Report report) {
+  public String publish(Dashboard dashboard, Report report) {
     return ask("update the dashboard", client -> dashboard.publish(report));
   }
 

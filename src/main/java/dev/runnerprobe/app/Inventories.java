@@ -2,11 +2,11 @@ package dev.runnerprobe.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.advice.Fit;
-import dev.runnerprobe.advice.FitResult;
 import dev.runnerprobe.audit.Inventory;
 import dev.runnerprobe.audit.LabelSet;
 import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.profile.Fit;
+import dev.runnerprobe.profile.FitResult;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads a saved report as an inventory of machines. */
-final class Inventories {
+public final class Inventories {
   private Inventories() {}
 
   /**
@@ -29,7 +29,7 @@ final class Inventories {
    *
    * @throws InputException where the file is no report
    */
-  static Inventory read(Path file, Settings settings, CommandContext context) {
+  public static Inventory read(Path file, Settings settings, CommandContext context) {
     context.files().input(file);
     Report report = ReportJson.read(context.workingFolder().resolve(file), file.toString());
     FleetState known = FleetState.of(report);

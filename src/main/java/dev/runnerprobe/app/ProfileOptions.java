@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record ProfileOptions(
     @Nullable Path config, @Nullable Path profilesFrom, List<String> specs) {
   /** Throws {@link InputException} for bad settings. */
-  Settings settings(CommandContext context) {
+  public Settings settings(CommandContext context) {
     Settings settings = SettingsFile.load(context.workingFolder(), config, profilesFrom);
     settings.files().forEach(context.files()::input);
     return settings;

@@ -3,14 +3,14 @@ package dev.runnerprobe.app;
 import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.advice.Assessment;
-import dev.runnerprobe.advice.Candidates;
 import dev.runnerprobe.advice.Criteria;
 import dev.runnerprobe.advice.Expectation;
-import dev.runnerprobe.advice.RuleLevels;
 import dev.runnerprobe.facts.Machine;
-import dev.runnerprobe.facts.MachineReader;
+import dev.runnerprobe.finding.RuleLevels;
 import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.github.Timing;
+import dev.runnerprobe.parse.MachineReader;
+import dev.runnerprobe.profile.Candidates;
 import dev.runnerprobe.render.Format;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
@@ -31,7 +31,7 @@ public final class Rehearsal implements Sleeper {
   private final Timing timing;
   private boolean done;
 
-  Rehearsal(Timing timing) {
+  public Rehearsal(Timing timing) {
     this.timing = timing;
   }
 

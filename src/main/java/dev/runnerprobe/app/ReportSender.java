@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Sends a report everywhere that it was asked for. One failure does not stop the rest. */
-final class ReportSender {
+public final class ReportSender {
   private static final int USUAL_COLUMNS = 80;
 
   private final OutputOptions options;
@@ -25,7 +25,7 @@ final class ReportSender {
   private int exitCode = ExitCode.OK;
 
   /** Throws {@link InputException} now for what would fail only after a long wait. */
-  ReportSender(OutputOptions options, CommandContext context) {
+  public ReportSender(OutputOptions options, CommandContext context) {
     this.options = options;
     this.context = context;
     if (options.commentKey() != null && options.comment() == null) {
@@ -55,7 +55,7 @@ final class ReportSender {
   }
 
   /** Prints what a dry run leaves undone. */
-  void describe() {
+  public void describe() {
     if (options.comment() != null) {
       context.out().println("Would comment on #" + options.comment());
     }
@@ -67,14 +67,14 @@ final class ReportSender {
    * @param command with the targets, it tells this comment from our others
    * @param forge asked for only where there is a comment to post
    */
-  int send(Report report, String command, Supplier<Forge> forge) {
+  public int send(Report report, String command, Supplier<Forge> forge) {
     Report masked = mask(report, forge);
     write(masked);
     return comment(masked, command, forge);
   }
 
   /** The first part of {@link #send}: the report as it may be shown. */
-  Report mask(Report report, Supplier<Forge> forge) {
+  public Report mask(Report report, Supplier<Forge> forge) {
     if (options.comment() != null) {
       try {
         // A step may have printed the token of gh's login, which we have not asked for yet.
@@ -87,7 +87,7 @@ final class ReportSender {
   }
 
   /** The second part: to standard output and to files. */
-  void write(Report masked) {
+  public void write(Report masked) {
     context.files().verify();
     context.caller().reported(masked);
     exitCode = options.failOn().exitCode(masked);
@@ -102,14 +102,14 @@ final class ReportSender {
   }
 
   /** The last part, which returns the exit code. */
-  int comment(Report masked, String command, Supplier<Forge> forge) {
+  public int comment(Report masked, String command, Supplier<Forge> forge) {
     if (options.comment() != null) {
       comment(options.comment(), masked, command, forge);
     }
     return exitCode;
   }
 
-  String commentKey(Report report, String command) {
+  public String commentKey(Report report, String command) {
     String targets =
         report.nodes().stream()
             .map(node -> node.place().toLowerCase(Locale.ROOT))

@@ -2,9 +2,9 @@ package dev.runnerprobe.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.github.Proxies;
 import dev.runnerprobe.github.Repository;
 import dev.runnerprobe.github.Server;
+import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.text.InputException;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the repository and its server as gh does: flags, then variables, then git remotes. */
-final class RepositoryFinder {
+public final class RepositoryFinder {
   private static final Pattern NAMED =
       Pattern.compile("(?:([^/@]+)/)?([\\w][\\w.-]*)/(?!\\.+$)([\\w.-]+?)(?:\\.git)?");
   private static final Pattern ADDRESS =
@@ -35,12 +35,12 @@ final class RepositoryFinder {
   private final ForgeOptions options;
   private final CommandContext context;
 
-  RepositoryFinder(ForgeOptions options, CommandContext context) {
+  public RepositoryFinder(ForgeOptions options, CommandContext context) {
     this.options = options;
     this.context = context;
   }
 
-  Repository find() throws InterruptedException {
+  public Repository find() throws InterruptedException {
     Server given = givenServer();
     String text =
         Stream.of(

@@ -8,7 +8,7 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.probe.TargetTable;
-import dev.runnerprobe.transport.ProbeJob;
+import dev.runnerprobe.transport.actions.ProbeJob;
 import java.util.ArrayList;
 import java.util.List;
 

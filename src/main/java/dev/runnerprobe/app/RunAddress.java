@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param home null for a bare id
  * @param page whether {@code run} is from a web page's address
  */
-record RunAddress(@Nullable Home home, long run, int attempt, long job, boolean page) {
+public record RunAddress(@Nullable Home home, long run, int attempt, long job, boolean page) {
 
   /** The repository that an address names. */
   record Home(String host, String owner, String name) {}
@@ -26,7 +26,7 @@ record RunAddress(@Nullable Home home, long run, int attempt, long job, boolean 
               + "|(?:actions/jobs|(?<!actions/)runs)/(?<only>\\d{1,18}))(?:[/?#].*)?");
 
   /** Throws {@link InputException} for anything else than an id or an address. */
-  static RunAddress parse(String typed) {
+  public static RunAddress parse(String typed) {
     String text = typed.strip();
     if (text.matches("[1-9]\\d{0,17}")) {
       return new RunAddress(null, Long.parseLong(text), 0, 0, false);
@@ -54,7 +54,7 @@ record RunAddress(@Nullable Home home, long run, int attempt, long job, boolean 
     return digits == null ? 0 : Long.parseLong(digits);
   }
 
-  RunHistory.Attempt read(RunHistory history) throws InterruptedException {
+  public RunHistory.Attempt read(RunHistory history) throws InterruptedException {
     // In Gitea's pages a job is a place in its run's list, and no id.
     if (job != 0 && !(page && history.isGitea())) {
       return history.ofJob(job);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout for each dispatch, its time in the queue included
  * @param cases those that the workflow must hold; null for a probe
  */
-record RunnerRequest(
+public record RunnerRequest(
     List<Target> targets,
     int samples,
     String workflow,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.audit.Audit;
 import dev.runnerprobe.config.RepositoryRoot;
+import dev.runnerprobe.file.FileGuard;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
@@ -20,21 +21,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a repository's workflow files, and names them as its maintainers would. */
-final class WorkflowFiles {
+public final class WorkflowFiles {
   private static final List<String> FOLDERS = List.of(".github/workflows", ".gitea/workflows");
 
   private final Path workingFolder;
   private final Path root;
   private final FileGuard guard;
 
-  WorkflowFiles(CommandContext context) {
+  public WorkflowFiles(CommandContext context) {
     this.workingFolder = context.workingFolder();
     this.guard = context.files();
     this.root = RepositoryRoot.of(workingFolder);
   }
 
   /** Each path is a file, a folder of workflows or a repository; with none, this repository. */
-  List<Path> under(List<Path> paths) {
+  public List<Path> under(List<Path> paths) {
     if (paths.isEmpty()) {
       return inRepository(root);
     }
@@ -62,7 +63,7 @@ final class WorkflowFiles {
    * The self-hosted labels that this repository's workflows use. A file that cannot be read gives
    * none.
    */
-  List<String> labels() {
+  public List<String> labels() {
     List<Plan> plans = new ArrayList<>();
     for (Path file : under(List.of())) {
       try {
@@ -75,18 +76,18 @@ final class WorkflowFiles {
   }
 
   /** Throws {@link InputException} where the file cannot be read or is no YAML. */
-  Plan plan(Path file, TriggerInputs start) {
+  public Plan plan(Path file, TriggerInputs start) {
     return Plan.of(full(file), rootOf(file), this::nameOfInput, start);
   }
 
   /** As {@link #plan}, for a run. */
-  LoadedWorkflow program(
+  public LoadedWorkflow program(
       Path file, @Nullable String event, Map<String, String> inputs, @Nullable Payload payload) {
     return new LoadedWorkflow(full(file), rootOf(file), this::nameOfInput, event, inputs, payload);
   }
 
   /** A workflow by its path, or else by its file's name in this repository. */
-  Path named(String name) {
+  public Path named(String name) {
     return Stream.concat(Stream.of(workingFolder), FOLDERS.stream().map(root::resolve))
         .map(folder -> folder.resolve(name))
         .filter(Files::isRegularFile)
@@ -112,7 +113,7 @@ final class WorkflowFiles {
   }
 
   /** The root of the repository that a workflow belongs to. */
-  Path rootOf(Path file) {
+  public Path rootOf(Path file) {
     Path folder = requireNonNullElse(full(file).getParent(), full(file));
     return FOLDERS.stream().anyMatch(folder::endsWith) ? folder.resolve("../..").normalize() : root;
   }

@@ -1,4 +1,4 @@
-/** One small class for each use case, joining the other packages. */
+/** What several commands share. */
 @NullMarked
 package dev.runnerprobe.app;
 

@@ -2,9 +2,8 @@ package dev.runnerprobe.audit;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.runnerprobe.advice.AuditFindings;
-import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.Profiles;
+import dev.runnerprobe.profile.ProfileDefinition;
+import dev.runnerprobe.profile.Profiles;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;

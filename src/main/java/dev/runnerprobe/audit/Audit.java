@@ -1,11 +1,10 @@
 package dev.runnerprobe.audit;
 
-import dev.runnerprobe.advice.AuditFindings;
-import dev.runnerprobe.advice.Finding;
-import dev.runnerprobe.advice.Fit;
-import dev.runnerprobe.advice.FitResult;
-import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.Profiles;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.profile.Fit;
+import dev.runnerprobe.profile.FitResult;
+import dev.runnerprobe.profile.ProfileDefinition;
+import dev.runnerprobe.profile.Profiles;
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.Plan;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.runnerprobe.audit;
 
-import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.Profiles;
+import dev.runnerprobe.profile.ProfileDefinition;
+import dev.runnerprobe.profile.Profiles;
 import dev.runnerprobe.workflow.Leg;
 import dev.runnerprobe.workflow.ResolvedText;
 import dev.runnerprobe.workflow.ResolvedText.Kind;

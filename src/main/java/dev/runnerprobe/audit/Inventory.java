@@ -2,10 +2,10 @@ package dev.runnerprobe.audit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.advice.FitResult;
-import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.Profiles;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.profile.FitResult;
+import dev.runnerprobe.profile.ProfileDefinition;
+import dev.runnerprobe.profile.Profiles;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.runnerprobe.audit;
 
-import dev.runnerprobe.advice.Profiles;
+import dev.runnerprobe.profile.Profiles;
 import dev.runnerprobe.workflow.Leg;
 import java.util.List;
 import java.util.Locale;

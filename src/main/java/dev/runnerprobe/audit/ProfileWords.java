@@ -1,7 +1,7 @@
 package dev.runnerprobe.audit;
 
-import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.Profiles;
+import dev.runnerprobe.profile.ProfileDefinition;
+import dev.runnerprobe.profile.Profiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

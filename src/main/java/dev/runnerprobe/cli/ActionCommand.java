@@ -1,8 +1,8 @@
 package dev.runnerprobe.cli;
 
-import dev.runnerprobe.app.ActionStep;
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.action.ActionStep;
 import dev.runnerprobe.text.InputException;
 import java.util.Optional;
 import java.util.concurrent.Callable;

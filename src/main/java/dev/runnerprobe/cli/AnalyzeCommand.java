@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
-import dev.runnerprobe.app.Analyze;
 import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.probe.Analyze;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

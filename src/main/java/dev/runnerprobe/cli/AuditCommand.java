@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
-import dev.runnerprobe.app.AuditWorkflows;
 import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.workflow.AuditWorkflows;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.runnerprobe.cli;
 
-import dev.runnerprobe.app.CaseSelection;
-import dev.runnerprobe.app.Check;
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.Dispatch;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.ProbeRequest;
+import dev.runnerprobe.app.probe.CaseSelection;
+import dev.runnerprobe.app.probe.Check;
+import dev.runnerprobe.app.probe.Dispatch;
+import dev.runnerprobe.app.probe.ProbeRequest;
 import dev.runnerprobe.text.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;

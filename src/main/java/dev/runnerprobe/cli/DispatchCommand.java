@@ -1,9 +1,9 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.Dispatch;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.ProbeRequest;
+import dev.runnerprobe.app.probe.Dispatch;
+import dev.runnerprobe.app.probe.ProbeRequest;
 import dev.runnerprobe.text.InputException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

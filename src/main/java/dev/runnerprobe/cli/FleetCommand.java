@@ -2,8 +2,8 @@ package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.Fleet;
-import dev.runnerprobe.app.FleetOptions;
+import dev.runnerprobe.app.probe.Fleet;
+import dev.runnerprobe.app.probe.FleetOptions;
 import dev.runnerprobe.text.InputException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.Init;
+import dev.runnerprobe.app.init.Init;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

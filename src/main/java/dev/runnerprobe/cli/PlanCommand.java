@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.PlanWorkflow;
+import dev.runnerprobe.app.workflow.PlanWorkflow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,6 +1,6 @@
 package dev.runnerprobe.cli;
 
-import dev.runnerprobe.app.ProbeRequest;
+import dev.runnerprobe.app.probe.ProbeRequest;
 import dev.runnerprobe.text.InputException;
 import java.util.LinkedHashMap;
 import java.util.Map;

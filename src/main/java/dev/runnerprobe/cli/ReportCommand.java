@@ -1,7 +1,7 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.DiagnoseRun;
+import dev.runnerprobe.app.report.DiagnoseRun;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,8 +1,8 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.RunOptions;
-import dev.runnerprobe.app.RunWorkflow;
+import dev.runnerprobe.app.workflow.RunOptions;
+import dev.runnerprobe.app.workflow.RunWorkflow;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.runnerprobe.cli;
 
-import dev.runnerprobe.app.ProbeRequest;
+import dev.runnerprobe.app.probe.ProbeRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.runnerprobe.config;
 
-import dev.runnerprobe.advice.Cause;
-import dev.runnerprobe.advice.CausePattern;
+import dev.runnerprobe.diagnosis.Cause;
+import dev.runnerprobe.diagnosis.CausePattern;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;

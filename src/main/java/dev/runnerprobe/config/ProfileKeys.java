@@ -1,7 +1,7 @@
 package dev.runnerprobe.config;
 
-import dev.runnerprobe.advice.ArchList;
-import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.hardware.ArchList;
+import dev.runnerprobe.profile.ProfileDefinition;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.runnerprobe.config;
 
-import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.profile.ProfileDefinition;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.LinkedHashMap;

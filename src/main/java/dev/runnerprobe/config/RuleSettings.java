@@ -1,8 +1,8 @@
 package dev.runnerprobe.config;
 
-import dev.runnerprobe.advice.FindingIds;
-import dev.runnerprobe.advice.RuleLevels;
-import dev.runnerprobe.advice.Severity;
+import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.finding.RuleLevels;
+import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.yaml.YamlNode;

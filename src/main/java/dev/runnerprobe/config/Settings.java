@@ -1,9 +1,9 @@
 package dev.runnerprobe.config;
 
-import dev.runnerprobe.advice.CausePattern;
 import dev.runnerprobe.advice.Expectation;
-import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.RuleLevels;
+import dev.runnerprobe.diagnosis.CausePattern;
+import dev.runnerprobe.finding.RuleLevels;
+import dev.runnerprobe.profile.ProfileDefinition;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

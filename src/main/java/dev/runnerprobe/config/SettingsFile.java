@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.advice.Expectation;
-import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.profile.ProfileDefinition;
 import dev.runnerprobe.yaml.Yaml;
 import dev.runnerprobe.yaml.YamlNode;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.runnerprobe.engine;
 import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.LocalAction;
-import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
-import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;

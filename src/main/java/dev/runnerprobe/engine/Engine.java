@@ -10,7 +10,7 @@ import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.Leg;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
-import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.expression.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

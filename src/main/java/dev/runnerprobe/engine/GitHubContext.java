@@ -1,6 +1,6 @@
 package dev.runnerprobe.engine;
 
-import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.expression.Value;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

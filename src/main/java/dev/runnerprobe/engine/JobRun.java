@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.engine.actions.ActionFailure;
 import dev.runnerprobe.workflow.Contexts;
-import dev.runnerprobe.workflow.ExpressionException;
-import dev.runnerprobe.workflow.Value;
 import dev.runnerprobe.workflow.Workflow;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.Value;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

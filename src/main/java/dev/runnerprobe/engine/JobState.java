@@ -3,7 +3,7 @@ package dev.runnerprobe.engine;
 import dev.runnerprobe.process.ProcessFamily;
 import dev.runnerprobe.secret.Encodings;
 import dev.runnerprobe.secret.Masks;
-import dev.runnerprobe.workflow.Template;
+import dev.runnerprobe.workflow.expression.Template;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,12 +1,12 @@
 package dev.runnerprobe.engine;
 
 import dev.runnerprobe.workflow.Contexts;
-import dev.runnerprobe.workflow.ExpressionException;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Strategy;
-import dev.runnerprobe.workflow.Value;
 import dev.runnerprobe.workflow.Workflow;
 import dev.runnerprobe.workflow.WorkflowCall;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.Value;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

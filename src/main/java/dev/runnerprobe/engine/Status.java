@@ -1,9 +1,9 @@
 package dev.runnerprobe.engine;
 
 import dev.runnerprobe.workflow.Contexts;
-import dev.runnerprobe.workflow.ExpressionException;
-import dev.runnerprobe.workflow.Template;
-import dev.runnerprobe.workflow.Value;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import org.jspecify.annotations.Nullable;
 
 /** What the status functions answer at one place. */

@@ -1,8 +1,8 @@
 package dev.runnerprobe.engine;
 
 import dev.runnerprobe.workflow.Contexts;
-import dev.runnerprobe.workflow.Value;
 import dev.runnerprobe.workflow.Workflow;
+import dev.runnerprobe.workflow.expression.Value;
 import java.util.List;
 import java.util.Map;
 

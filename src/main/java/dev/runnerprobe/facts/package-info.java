@@ -1,4 +1,4 @@
-/** Records that describe a machine, and one parser for each tool's format. */
+/** The records that describe a machine. */
 @NullMarked
 package dev.runnerprobe.facts;
 

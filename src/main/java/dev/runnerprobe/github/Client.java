@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.text.Durations;
 import java.io.IOException;
 import java.net.ConnectException;

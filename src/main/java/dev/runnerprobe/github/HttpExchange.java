@@ -3,6 +3,7 @@ package dev.runnerprobe.github;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.text.TimeLimit;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,14 +31,14 @@ import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP exchange that an interrupt can end. It follows no redirect and resends no write. */
-final class HttpExchange {
+public final class HttpExchange {
   static final int BODY_LIMIT = 32 << 20;
 
   private final ExecutorService threads = Executors.newCachedThreadPool(HttpExchange::daemon);
   private final Proxies proxies;
   private final OkHttpClient http;
 
-  HttpExchange(Proxies proxies) {
+  public HttpExchange(Proxies proxies) {
     this.proxies = proxies;
     this.http =
         new OkHttpClient.Builder()
@@ -90,7 +91,7 @@ final class HttpExchange {
   }
 
   /** A quick GET with no token. */
-  Reply peek(HttpUrl url, TimeLimit limit) throws IOException, InterruptedException {
+  public Reply peek(HttpUrl url, TimeLimit limit) throws IOException, InterruptedException {
     return exchange(
         new Request.Builder().url(url).build(), limit.capWithGrace(Duration.ofSeconds(5)));
   }

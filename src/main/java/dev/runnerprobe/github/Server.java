@@ -1,5 +1,6 @@
 package dev.runnerprobe.github;
 
+import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.TimeLimit;
 import java.io.IOException;
@@ -73,11 +74,7 @@ public final class Server {
   }
 
   public boolean isLoopback() {
-    return isLoopback(api);
-  }
-
-  static boolean isLoopback(HttpUrl url) {
-    return url.host().matches("localhost|127(\\.\\d+){3}|::1");
+    return Proxies.isLoopback(api);
   }
 
   /** The name that git remotes and gh know this server by, with no port. */

@@ -1,6 +1,6 @@
 package dev.runnerprobe.kube;
 
-import dev.runnerprobe.github.Proxies;
+import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.text.TimeLimit;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;

@@ -1,7 +1,6 @@
 package dev.runnerprobe.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.runnerprobe.advice.GpuModels;
 import dev.runnerprobe.advice.Health;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
@@ -11,6 +10,7 @@ import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.hardware.GpuModels;
 import dev.runnerprobe.text.Version;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.runnerprobe.report;
 
-import dev.runnerprobe.advice.Finding;
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.text.Position;
 import org.jspecify.annotations.Nullable;
 

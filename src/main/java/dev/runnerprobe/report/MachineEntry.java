@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.runnerprobe.advice.Assessment;
-import dev.runnerprobe.advice.Finding;
-import dev.runnerprobe.advice.FindingIds;
-import dev.runnerprobe.advice.FitResult;
 import dev.runnerprobe.advice.Health;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.profile.FitResult;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.runnerprobe.advice.FindingIds;
 import dev.runnerprobe.facts.PodShare;
+import dev.runnerprobe.finding.FindingIds;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

@@ -2,7 +2,6 @@ package dev.runnerprobe.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.advice.GpuModels;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Host;
@@ -11,6 +10,7 @@ import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.hardware.GpuModels;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,14 @@
 package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.Position;
+import dev.runnerprobe.workflow.expression.BuiltIn;
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.Evaluator;
+import dev.runnerprobe.workflow.expression.Expression;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.ExpressionParser;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.Spelling;
+import dev.runnerprobe.workflow.expression.Template;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;

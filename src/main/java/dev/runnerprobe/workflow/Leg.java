@@ -1,10 +1,13 @@
 package dev.runnerprobe.workflow;
 
-import static dev.runnerprobe.workflow.Value.Null.NULL;
+import static dev.runnerprobe.workflow.expression.Value.Null.NULL;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

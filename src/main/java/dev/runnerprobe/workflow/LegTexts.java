@@ -1,10 +1,12 @@
 package dev.runnerprobe.workflow;
 
-import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
+import static dev.runnerprobe.workflow.expression.Value.Unknown.UNKNOWN;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.ResolvedText.Kind;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,6 +3,8 @@ package dev.runnerprobe.workflow;
 import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,10 +1,13 @@
 package dev.runnerprobe.workflow;
 
-import static dev.runnerprobe.workflow.Value.Null.NULL;
-import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
+import static dev.runnerprobe.workflow.expression.Value.Null.NULL;
+import static dev.runnerprobe.workflow.expression.Value.Unknown.UNKNOWN;
 import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.text.Spelling;
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.Value;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,10 +1,17 @@
 package dev.runnerprobe.workflow;
 
-import static dev.runnerprobe.workflow.Value.Null.NULL;
-import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
+import static dev.runnerprobe.workflow.expression.Value.Null.NULL;
+import static dev.runnerprobe.workflow.expression.Value.Unknown.UNKNOWN;
 
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.text.Spelling;
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.Expression;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.ExpressionParser;
+import dev.runnerprobe.workflow.expression.ExpressionToken;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import dev.runnerprobe.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

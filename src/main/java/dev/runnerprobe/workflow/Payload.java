@@ -2,6 +2,10 @@ package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.JsonValues;
+import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,6 @@
 package dev.runnerprobe.workflow;
 
-import static dev.runnerprobe.workflow.Value.Null.NULL;
+import static dev.runnerprobe.workflow.expression.Value.Null.NULL;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -8,6 +8,11 @@ import static java.util.stream.Collectors.joining;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.Workflow.Job;
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.ExpressionToken;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

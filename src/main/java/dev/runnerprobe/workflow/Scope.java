@@ -1,8 +1,12 @@
 package dev.runnerprobe.workflow;
 
-import static dev.runnerprobe.workflow.Value.Null.NULL;
-import static dev.runnerprobe.workflow.Value.Unknown.UNKNOWN;
+import static dev.runnerprobe.workflow.expression.Value.Null.NULL;
+import static dev.runnerprobe.workflow.expression.Value.Unknown.UNKNOWN;
 
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

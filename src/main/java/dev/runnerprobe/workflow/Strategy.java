@@ -1,5 +1,8 @@
 package dev.runnerprobe.workflow;
 
+import dev.runnerprobe.workflow.expression.ExpressionException;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.Position;
+import dev.runnerprobe.workflow.expression.Template;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

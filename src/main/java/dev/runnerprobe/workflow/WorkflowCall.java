@@ -3,6 +3,9 @@ package dev.runnerprobe.workflow;
 import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.expression.Coercion;
+import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Spelling;
+import dev.runnerprobe.workflow.expression.Template;
 import dev.runnerprobe.yaml.Yaml;
 import dev.runnerprobe.yaml.YamlNode;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.runnerprobe.advice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.hardware.LabelClaims;
 import dev.runnerprobe.testing.ProbeLog;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 
 /** A {@link Forge} joined to a fake one, on a clock that the test owns. */
-abstract class ForgeFixture {
+public abstract class ForgeFixture {
   static final String DISPATCH = "POST .*/dispatches";
   static final String POLL = "GET ~/actions/runs/\\d+";
   static final String LIST = "GET ~/actions/(workflows/.*/)?runs";
@@ -50,32 +50,32 @@ abstract class ForgeFixture {
             - run: echo "${{ inputs.runner }} $(nvidia-smi)" | tee -a "$GITHUB_STEP_SUMMARY"
       """;
 
-  final FakeTime time = new FakeTime();
-  final Map<String, String> environment = new HashMap<>();
+  public final FakeTime time = new FakeTime();
+  public final Map<String, String> environment = new HashMap<>();
   final Map<String, String> inputs = new HashMap<>();
   final Map<String, Target> targets = new HashMap<>();
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final List<Capture> captured = new ArrayList<>();
 
-  FakeForge server;
-  FakeActions actions;
-  FakeRunner h100;
+  public FakeForge server;
+  public FakeActions actions;
+  public FakeRunner h100;
   String workflow = OURS;
   String ref;
   String artifact;
   boolean canary = true;
   boolean terminal;
-  int samples = 1;
-  Duration queueTimeout = seconds(20);
-  Duration timeout = seconds(300);
+  public int samples = 1;
+  public Duration queueTimeout = seconds(20);
+  public Duration timeout = seconds(300);
   Duration commandTimeout;
 
   /** Starts a forge that has the runner gpu-01 behind h100, and gpu-02 behind a100. */
-  void start(Kind kind) {
+  public void start(Kind kind) {
     start(kind, time);
   }
 
-  void start(Kind kind, Clock serverClock) {
+  public void start(Kind kind, Clock serverClock) {
     server = new FakeForge(kind, serverClock);
     actions = server.actions();
     actions.workflow(PLAIN, PLAIN_TEXT);
@@ -155,7 +155,7 @@ abstract class ForgeFixture {
     return capture.remarks().get(0);
   }
 
-  static Duration seconds(long count) {
+  public static Duration seconds(long count) {
     return Duration.ofSeconds(count);
   }
 }

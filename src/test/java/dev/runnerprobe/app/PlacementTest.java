@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.runnerprobe.app.init.Init;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.process.Subprocess;

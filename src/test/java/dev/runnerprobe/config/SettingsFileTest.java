@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.runnerprobe.advice.Expectation;
-import dev.runnerprobe.advice.ProfileDefinition;
-import dev.runnerprobe.advice.RuleLevels;
-import dev.runnerprobe.advice.Severity;
+import dev.runnerprobe.finding.RuleLevels;
+import dev.runnerprobe.finding.Severity;
+import dev.runnerprobe.profile.ProfileDefinition;
 import dev.runnerprobe.testing.Shared;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Version;

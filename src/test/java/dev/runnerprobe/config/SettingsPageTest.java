@@ -3,7 +3,7 @@ package dev.runnerprobe.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.advice.Expectation;
-import dev.runnerprobe.advice.ProfileDefinition;
+import dev.runnerprobe.profile.ProfileDefinition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.runnerprobe.advice.FindingIds;
+import dev.runnerprobe.finding.FindingIds;
 import dev.runnerprobe.testing.Golden;
 import dev.runnerprobe.text.InputException;
 import java.io.IOException;

@@ -3,14 +3,14 @@ package dev.runnerprobe.report;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.advice.Candidates;
-import dev.runnerprobe.advice.FindingIds;
-import dev.runnerprobe.advice.FitResult;
-import dev.runnerprobe.advice.Profiles;
 import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.facts.Host;
+import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.profile.Candidates;
+import dev.runnerprobe.profile.FitResult;
+import dev.runnerprobe.profile.Profiles;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.testing.Shared;
 import dev.runnerprobe.text.Decoding;

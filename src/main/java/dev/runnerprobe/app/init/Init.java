@@ -1,0 +1,199 @@
+package dev.runnerprobe.app.init;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.app.CheckWorkflow;
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ConfiguredTargets;
+import dev.runnerprobe.app.ForgeOptions;
+import dev.runnerprobe.app.NoAnswerException;
+import dev.runnerprobe.app.RepositoryFinder;
+import dev.runnerprobe.checks.TestCase;
+import dev.runnerprobe.config.ProjectFiles;
+import dev.runnerprobe.config.RepositoryRoot;
+import dev.runnerprobe.config.SettingsFile;
+import dev.runnerprobe.config.StarterSettings;
+import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.probe.Target;
+import dev.runnerprobe.probe.TargetTable;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.yaml.Yaml;
+import dev.runnerprobe.yaml.YamlNode;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Sets a repository up: the probe workflow and a settings file. Safe to run again. */
+public final class Init {
+
+  private final Path root;
+  private final PrintStream out;
+
+  private Init(Path root, PrintStream out) {
+    this.root = root;
+    this.out = out;
+  }
+
+  /**
+   * Installs or upgrades the workflow, and writes settings where there are none.
+   *
+   * @param dir the repository's root; null for the one around the working folder
+   * @param checks where the test cases lie; empty for where they lay before, or wherever they are
+   *     found
+   * @param force replace a workflow that was edited, keeping a copy
+   * @throws InputException if the workflow was edited and {@code force} is not set, with nothing
+   *     written; or if a file cannot be read or written
+   */
+  public static void run(
+      @Nullable Path dir, List<Path> checks, boolean force, CommandContext context) {
+    Path working = context.workingFolder();
+    Path root =
+        dir == null
+            ? RepositoryRoot.of(working)
+            : working.resolve(dir).toAbsolutePath().normalize();
+    if (!Files.isDirectory(root)) {
+      throw new InputException("--dir " + dir + " is not a folder; name the repository's root");
+    }
+    Init init = new Init(root, context.out());
+    ProjectFiles found = ProjectFiles.search(root);
+    init.installWorkflows(
+        new CaseSource(root, checks.stream().map(working::resolve).toList(), found.caseFiles()),
+        force,
+        context);
+    init.installSettings(found);
+    init.sayWhatIsNext();
+  }
+
+  private void installWorkflows(CaseSource source, boolean force, CommandContext context) {
+    List<Target> placed = placedTargets();
+    List<Target> targets = requireNonNullElse(placed, List.of());
+    boolean gitea =
+        targets.stream().anyMatch(target -> target.labels().size() > 1) && isOnGitea(context);
+    Map<InstalledFile, String> wanted = new LinkedHashMap<>();
+    wanted.put(
+        InstalledFile.workflow(root, ProbeWorkflow.FILE_NAME), ProbeWorkflow.text(targets, gitea));
+    List<String> remarks = new ArrayList<>();
+    source
+        .read(remarks::add)
+        .ifPresent(
+            cases -> {
+              String text = CheckWorkflow.text(cases, source.named(), targets, gitea);
+              if (source.accepts(text, cases, remarks::add)) {
+                wanted.put(source.workflow(), text);
+                remarks.add(
+                    "with the test cases "
+                        + cases.inOrder().stream().map(TestCase::id).collect(joining(", ")));
+              }
+            });
+    Predicate<InstalledFile> kept =
+        file -> placed == null && TargetTable.isIn(requireNonNullElse(file.text(), ""));
+    if (!force) {
+      wanted.keySet().stream().filter(kept.negate()).forEach(InstalledFile::refuseIfEdited);
+    }
+    List<String> done = new ArrayList<>();
+    wanted.forEach(
+        (file, text) ->
+            done.add(
+                file.name()
+                    + " "
+                    + (kept.test(file)
+                        ? "was left as it is, since it is made from the settings"
+                        : file.install(text))));
+    say("In " + root + ":");
+    done.forEach(line -> say("  " + line));
+    remarks.forEach(line -> say("    " + line));
+  }
+
+  /** Null where the settings cannot be read, which {@link #review} explains. */
+  private @Nullable List<Target> placedTargets() {
+    try {
+      return ConfiguredTargets.all(SettingsFile.load(root, null, null));
+    } catch (InputException mistake) {
+      return null;
+    }
+  }
+
+  private boolean isOnGitea(CommandContext outer) {
+    CommandContext here =
+        new CommandContext(
+            outer.environment(), root, outer.clock(), outer.in(), out, outer.err(), false, false);
+    try {
+      return new RepositoryFinder(new ForgeOptions(null, null), here).find().server().isGitea();
+    } catch (InputException unknown) {
+      return Files.isDirectory(root.resolve(".gitea"));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new NoAnswerException("interrupted", e);
+    }
+  }
+
+  private void installSettings(ProjectFiles found) {
+    String existing = SettingsFile.nameIn(root);
+    if (existing == null) {
+      new InstalledFile(root, SettingsFile.NAME).write(StarterSettings.text(found));
+      say("  " + SettingsFile.NAME + " was created");
+      mention("with", "profiles-from", found.profileFiles());
+      mention("with", "runners-from", found.runnerFiles());
+    } else {
+      say("  " + existing + " was left as it is");
+      review(existing, found);
+    }
+    if (!found.complete()) {
+      say("    the repository is large, so its deepest folders were not searched for profiles");
+    }
+  }
+
+  private void review(String name, ProjectFiles found) {
+    try {
+      SettingsFile.load(root, null, null);
+      YamlNode settings = Yaml.read(root.resolve(name), name);
+      if (settings.get("profiles-from") == null) {
+        mention("you could add", "profiles-from", found.profileFiles());
+      }
+      if (settings.get("runners-from") == null) {
+        mention("you could add", "runners-from", found.runnerFiles());
+      }
+    } catch (InputException mistake) {
+      say("    but it needs mending: " + mistake.getMessage());
+    }
+  }
+
+  private void mention(String lead, String key, List<String> paths) {
+    if (!paths.isEmpty()) {
+      String others = paths.stream().skip(1).limit(5).collect(joining(", "));
+      say(
+          "    "
+              + lead
+              + " "
+              + StarterSettings.line(key, paths.get(0))
+              + (others.isEmpty() ? "" : " (also found: " + others + ")"));
+    }
+  }
+
+  private void sayWhatIsNext() {
+    say("");
+    if (!Files.exists(root.resolve(".git"))) {
+      say("This folder has no .git. Workflows count only at a repository's root: see --dir.");
+      say("");
+    }
+    if (Files.isDirectory(root.resolve(".gitea/workflows"))) {
+      say(
+          "Gitea ignores .github/workflows while .gitea/workflows exists: copy the workflow there.");
+      say("");
+    }
+    say("Commit these files and push them to the default branch. Then, with your label:");
+    say("  runnerprobe dispatch --runner h100");
+  }
+
+  private void say(String line) {
+    out.println(Escape.terminal(line));
+  }
+}

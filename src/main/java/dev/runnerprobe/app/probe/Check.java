@@ -1,0 +1,154 @@
+package dev.runnerprobe.app.probe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.app.CheckWorkflow;
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ForgeOptions;
+import dev.runnerprobe.app.OutputOptions;
+import dev.runnerprobe.app.ProfileOptions;
+import dev.runnerprobe.app.ReportSender;
+import dev.runnerprobe.app.RunnerRequest;
+import dev.runnerprobe.checks.CaseFiles;
+import dev.runnerprobe.checks.CaseVerdict;
+import dev.runnerprobe.checks.Cases;
+import dev.runnerprobe.checks.CheckScript;
+import dev.runnerprobe.checks.CheckTranscript;
+import dev.runnerprobe.checks.TestCase;
+import dev.runnerprobe.config.RepositoryRoot;
+import dev.runnerprobe.probe.ProbeWorkflow;
+import dev.runnerprobe.report.MachineEntry;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.LocalTransport;
+import dev.runnerprobe.transport.OutputBuffers;
+import dev.runnerprobe.transport.RemoteScript;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs a project's test cases on machines, and reports on both. */
+public final class Check {
+  private final CommandContext context;
+  private final Prober prober;
+  private final ReportSender sender;
+  private final Cases cases;
+  private final Path root;
+
+  /** Throws {@link InputException} for an invalid case, before anything runs. */
+  public Check(
+      CaseSelection selection,
+      ProfileOptions profiles,
+      OutputOptions output,
+      ForgeOptions forge,
+      CommandContext context) {
+    this.context = context;
+    this.prober = new Prober(profiles, forge, context);
+    this.sender = new ReportSender(output, context);
+    Path here = context.workingFolder();
+    Cases all = CaseFiles.read(here, selection.paths(), this::warn);
+    all.inOrder().forEach(each -> context.files().input(Path.of(each.position().file())));
+    this.cases = all.select(selection.suites(), selection.ids(), selection.tags());
+    this.root =
+        RepositoryRoot.find(here)
+            .or(() -> RepositoryRoot.find(here.resolve(selection.paths().get(0))))
+            .orElse(here);
+  }
+
+  /** Returns the exit code. */
+  public int run(ProbeRequest targets) throws InterruptedException {
+    Path temporary =
+        Optional.ofNullable(context.variable("TMPDIR"))
+            .map(Path::of)
+            .filter(Files::isWritable)
+            .orElse(Path.of(System.getProperty("java.io.tmpdir")));
+    List<MachineEntry> nodes = new ArrayList<>();
+    try (OutputBuffers buffers = new OutputBuffers(temporary)) {
+      Mission mission = mission(targets, buffers);
+      context.err().println("Running " + mission.script().what());
+      for (List<Capture> samples : prober.gather(mission)) {
+        nodes.add(node(samples.get(0), buffers));
+      }
+    } catch (IOException e) {
+      throw InputException.cannot("keep the steps' output in", temporary, e);
+    }
+    return sender.send(prober.judge().report(nodes), "check", prober::forge);
+  }
+
+  /** Prints what {@link #run} would do. */
+  public void describe(ProbeRequest targets) {
+    for (TestCase each : cases.inOrder()) {
+      each.warnings().forEach(this::warn);
+      say("%s %s (%s, %s)".formatted(each.id(), each.name(), each.suite(), each.position().file()));
+      each.steps().forEach(step -> say("  - " + step.name()));
+    }
+    prober.describe(mission(targets, OutputBuffers.NONE));
+    sender.describe();
+  }
+
+  private Mission mission(ProbeRequest targets, OutputBuffers buffers) {
+    Duration timeout =
+        requireNonNullElse(targets.timeout(), ProbeRequest.USUAL_TIMEOUT.plus(cases.limit()));
+    int count = cases.inOrder().size();
+    return new Mission(
+        new RunnerRequest(
+            targets.runners(prober.settings()),
+            1,
+            ProbeWorkflow.CHECK_FILE_NAME,
+            targets.ref(),
+            Map.of("cases", CheckScript.keys(cases)),
+            null,
+            false,
+            targets.queueTimeout(),
+            timeout,
+            cases),
+        targets.namesNoTarget()
+            ? List.of(new LocalTransport(root, context.environment(), context.progress()))
+            : targets.transports(root, context),
+        new RemoteScript(
+            CheckWorkflow.script(cases, false),
+            count + (count == 1 ? " test case" : " test cases"),
+            targets.queueTimeout(),
+            timeout,
+            context.timeLimit(),
+            CheckScript.markers(cases),
+            buffers,
+            context.clock()));
+  }
+
+  private MachineEntry node(Capture capture, OutputBuffers buffers) throws IOException {
+    CheckTranscript transcript =
+        new CheckTranscript(
+            () -> buffers.open(capture), cases.inOrder(), context.masks(), context.timeLimit());
+    List<CaseVerdict> verdicts = cases.inOrder().stream().map(transcript::verdict).toList();
+    Capture machine = capture.withText(transcript.machine());
+    if (transcript.ranUnmasked()) {
+      machine = machine.with(CheckWorkflow.UNMASKED);
+    }
+    if (capture.outcome() == Capture.Outcome.ANSWERED) {
+      machine =
+          CheckResults.unfinished(verdicts, transcript.lacking())
+              .map(machine::with)
+              .orElse(machine);
+    }
+    return prober
+        .judge()
+        .nodes(List.of(machine))
+        .get(0)
+        .checked(verdicts.stream().map(CheckResults::of).toList());
+  }
+
+  private void say(String line) {
+    context.out().println(Escape.terminal(line));
+  }
+
+  private void warn(String message) {
+    context.err().println(Escape.terminal("Warning: " + message));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.runnerprobe.app.probe;
+
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ForgeOptions;
+import dev.runnerprobe.app.OutputOptions;
+import dev.runnerprobe.app.ProfileOptions;
+import dev.runnerprobe.app.ReportSender;
+
+/** Probes machines and reports on them. */
+public final class Dispatch {
+  private final Prober prober;
+  private final ReportSender sender;
+
+  public Dispatch(
+      ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
+    this.prober = new Prober(profiles, forge, context);
+    this.sender = new ReportSender(output, context);
+  }
+
+  /** Returns the exit code. */
+  public int run(ProbeRequest targets) throws InterruptedException {
+    return run(targets, "dispatch");
+  }
+
+  /** The command's name chooses the comment to keep up to date. */
+  public int run(ProbeRequest targets, String command) throws InterruptedException {
+    return sender.send(prober.run(targets, 1), command, prober::forge);
+  }
+
+  /** Prints what {@link #run} would do. */
+  public void describe(ProbeRequest targets) {
+    prober.describe(targets, 1);
+    sender.describe();
+  }
+}

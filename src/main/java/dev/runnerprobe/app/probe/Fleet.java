@@ -1,0 +1,129 @@
+package dev.runnerprobe.app.probe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.ForgeOptions;
+import dev.runnerprobe.app.NoAnswerException;
+import dev.runnerprobe.app.OutputOptions;
+import dev.runnerprobe.app.ProfileOptions;
+import dev.runnerprobe.app.ReportSender;
+import dev.runnerprobe.publish.Dashboard;
+import dev.runnerprobe.report.FleetState;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.text.Escape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Probes every label, and says what has changed. */
+public final class Fleet {
+  private final FleetOptions options;
+  private final CommandContext context;
+  private final Prober prober;
+  private final ReportSender sender;
+  private final FleetFiles files;
+  private int exitCode = ExitCode.OK;
+
+  public Fleet(
+      FleetOptions options,
+      ProfileOptions profiles,
+      OutputOptions output,
+      ForgeOptions forge,
+      CommandContext context) {
+    this(options, output, new Prober(profiles, forge, context), context);
+  }
+
+  Fleet(FleetOptions options, OutputOptions output, Prober prober, CommandContext context) {
+    this.options = options;
+    this.context = context;
+    this.prober = prober;
+    this.sender = new ReportSender(output, context);
+    this.files = new FleetFiles(options.baseline(), output, context);
+  }
+
+  /** Returns the exit code. */
+  public int run(ProbeRequest flags) throws InterruptedException {
+    if (options.dashboard()) {
+      prober.forge();
+    }
+    FleetLabels labels = flags.namesNoTarget() ? labels(flags) : null;
+    Report found =
+        prober.run(labels == null ? flags : flags.withLabels(labels.all()), options.samples());
+    found = sender.mask(labels == null ? found : found.withListed(labels.listed()), prober::forge);
+    Dashboard dashboard = dashboard();
+    if (dashboard != null && dashboard.lostItsState()) {
+      context.err().println("An edit has damaged the dashboard's state, so it starts afresh.");
+    }
+    FleetState onDashboard = dashboard == null ? FleetState.EMPTY : dashboard.state();
+    Report report = files.update(found, onDashboard, sender::write);
+    if (labels != null) {
+      sayUnprobed(report, onDashboard.merged(FleetState.of(report)));
+    }
+    exitCode = Math.max(exitCode, sender.comment(report, "fleet", prober::forge));
+    try {
+      if (dashboard != null) {
+        context
+            .err()
+            .println(Escape.terminal("Dashboard: " + prober.forge().publish(dashboard, report)));
+      }
+    } catch (NoAnswerException e) {
+      failed(e);
+    }
+    return exitCode;
+  }
+
+  /** Prints what {@link #run} would do. */
+  public void describe(ProbeRequest flags) {
+    prober.describe(
+        flags.namesNoTarget() ? flags.withLabels(labels(flags).all()) : flags, options.samples());
+    sender.describe();
+    if (options.dashboard()) {
+      context.out().println("Would keep the dashboard issue up to date");
+    }
+  }
+
+  private FleetLabels labels(ProbeRequest flags) {
+    FleetLabels labels = FleetLabels.find(flags, prober, this::known, context);
+    exitCode = labels.listFailed() ? ExitCode.NO_ANSWER : exitCode;
+    return labels;
+  }
+
+  private FleetState known() {
+    Dashboard dashboard = dashboard();
+    return requireNonNullElse(files.state(), FleetState.EMPTY)
+        .merged(dashboard == null ? FleetState.EMPTY : dashboard.state());
+  }
+
+  /** Null where none is kept, or it cannot be read. */
+  private @Nullable Dashboard dashboard() {
+    try {
+      return options.dashboard() ? prober.forge().dashboard() : null;
+    } catch (NoAnswerException e) {
+      failed(e);
+      return null;
+    }
+  }
+
+  private void sayUnprobed(Report report, FleetState known) {
+    List<String> unprobed =
+        known.labels(false).stream()
+            .filter(
+                label ->
+                    report.nodes().stream().noneMatch(node -> node.place().equalsIgnoreCase(label)))
+            .toList();
+    if (!unprobed.isEmpty()) {
+      context
+          .err()
+          .println(
+              Escape.terminal(
+                  "Kept as last known, since neither the settings nor a runner list that this token can read name them: "
+                      + String.join(", ", unprobed)));
+    }
+  }
+
+  private void failed(NoAnswerException cause) {
+    context.complain(cause);
+    exitCode = ExitCode.NO_ANSWER;
+  }
+}

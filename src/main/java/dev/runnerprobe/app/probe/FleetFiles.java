@@ -1,0 +1,98 @@
+package dev.runnerprobe.app.probe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.OutputOptions;
+import dev.runnerprobe.file.FileUpdateLock;
+import dev.runnerprobe.report.FleetState;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.ReportJson;
+import dev.runnerprobe.report.ReportMasking;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fleet's state in saved reports: that of {@code --baseline}, and the one that {@code --save}
+ * updates.
+ */
+final class FleetFiles {
+  private final CommandContext context;
+  private final @Nullable Path save;
+  private final boolean hasBaseline;
+  private final boolean savesToBaseline;
+  private @Nullable Report baseline;
+
+  /** Throws {@link InputException} for a baseline that cannot be read. */
+  FleetFiles(@Nullable Path baselineFile, OutputOptions output, CommandContext context) {
+    this.context = context;
+    this.save = output.save();
+    this.hasBaseline = baselineFile != null;
+    this.savesToBaseline =
+        baselineFile != null && save != null && context.files().isSame(baselineFile, save);
+    if (baselineFile == null) {
+      return;
+    }
+    context.files().input(baselineFile, "--save");
+    Path path = context.workingFolder().resolve(baselineFile);
+    if (savesToBaseline && !Files.exists(path)) {
+      context
+          .err()
+          .println(Escape.terminal("There is no " + baselineFile + " yet; this run makes it."));
+    } else {
+      baseline = ReportJson.read(path, baselineFile.toString());
+    }
+  }
+
+  /** Null without {@code --baseline}. */
+  @Nullable FleetState state() {
+    if (baseline != null) {
+      return FleetState.of(baseline);
+    }
+    return hasBaseline ? FleetState.EMPTY : null;
+  }
+
+  /**
+   * Adds the drift and what this run did not see to the report, and has it written. Another run may
+   * have saved meanwhile, so the file is read again, under a lock.
+   *
+   * @param otherwise the state to find drift against where there is no baseline
+   */
+  Report update(Report found, FleetState otherwise, Consumer<Report> writer)
+      throws InterruptedException {
+    Supplier<Report> update =
+        () -> {
+          Report saved = saved();
+          baseline = savesToBaseline && saved != null ? saved : baseline;
+          Report report = requireNonNullElse(state(), otherwise).compare(found);
+          for (Report earlier :
+              Stream.concat(Stream.ofNullable(saved), Stream.ofNullable(baseline)).toList()) {
+            report = FleetState.carryOver(earlier, report);
+          }
+          report = ReportMasking.apply(report, context.masks());
+          writer.accept(report);
+          return report;
+        };
+    return save == null
+        ? update.get()
+        : FileUpdateLock.hold(context.outputFile(save), context.timeLimit(), update);
+  }
+
+  /** Null where the file is new, or holds no report. */
+  private @Nullable Report saved() {
+    Path path = save == null ? null : context.workingFolder().resolve(save);
+    try {
+      return path != null && Files.isRegularFile(path)
+          ? ReportJson.read(path, path.toString())
+          : null;
+    } catch (InputException noReport) {
+      return null;
+    }
+  }
+}

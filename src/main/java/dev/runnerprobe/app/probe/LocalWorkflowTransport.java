@@ -1,0 +1,198 @@
+package dev.runnerprobe.app.probe;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.WorkflowFiles;
+import dev.runnerprobe.engine.Engine;
+import dev.runnerprobe.engine.LiveLog;
+import dev.runnerprobe.engine.RunRequest;
+import dev.runnerprobe.engine.RunResult;
+import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.Capture.Remark;
+import dev.runnerprobe.transport.LocalTransport;
+import dev.runnerprobe.transport.RemoteScript;
+import dev.runnerprobe.transport.Transport;
+import dev.runnerprobe.workflow.LoadedWorkflow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reaches this machine through a probe workflow, in place of the errand's script. Its log and its
+ * summary both count.
+ */
+final class LocalWorkflowTransport implements Transport {
+  private static final String DISPATCH = "workflow_dispatch";
+  private static final int LIMIT_MIB = 16;
+
+  private final LoadedWorkflow program;
+  private final Path tree;
+  private final @Nullable String artifact;
+  private final CommandContext context;
+
+  /** Throws {@link InputException} for a workflow that is missing or invalid. */
+  LocalWorkflowTransport(String name, ProbeRequest request, CommandContext context) {
+    WorkflowFiles files = new WorkflowFiles(context);
+    Path file = files.named(name);
+    LoadedWorkflow bare = files.program(file, null, Map.of(), null);
+    if (!bare.plan().errors().isEmpty()) {
+      throw new InputException(
+          bare.plan().errors().stream().map(Object::toString).collect(joining("; ")));
+    }
+    Map<String, String> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    List<String> declared = bare.inputNames(DISPATCH);
+    // A default such as h100 would have this machine judged by another's label.
+    if (declared.contains("runner")) {
+      inputs.put("runner", LocalTransport.NAME);
+    }
+    if (declared.contains("canary") && !request.canary()) {
+      inputs.put("canary", "false");
+    }
+    inputs.putAll(request.inputs());
+    this.program =
+        files.program(
+            file, bare.workflow().triggers().containsKey(DISPATCH) ? DISPATCH : null, inputs, null);
+    this.tree = files.rootOf(file);
+    this.artifact = request.artifact();
+    this.context = context;
+  }
+
+  @Override
+  public String describe(RemoteScript script) {
+    return Escape.terminal("Would run on this machine: the workflow " + program.plan().file())
+        + "\n";
+  }
+
+  @Override
+  public List<Capture> run(RemoteScript script) throws InterruptedException {
+    // One job at a time, or they would take one another for work on the GPU.
+    RunRequest request = new RunRequest(List.of(), List.of(), Map.of(), Map.of(), null, 1);
+    Output output = new Output();
+    List<Remark> remarks = new ArrayList<>();
+    try (Engine engine =
+        new Engine(
+            program,
+            tree,
+            request,
+            context.environment(),
+            context.clock().instant(),
+            output,
+            context.masks().longOnly())) {
+      RunResult result = engine.run(script.timeLeft(), context.files()::input);
+      if (result.interrupted()) {
+        throw new InterruptedException();
+      }
+      result.jobs().stream()
+          .flatMap(job -> Stream.ofNullable(job.work()))
+          .forEach(work -> output.addUnlessSeen(work.summary()));
+      if (artifact != null) {
+        read(engine.artifact(artifact), output, remarks);
+      }
+      remarks.addAll(trouble(result, script));
+    }
+    String text = output.text();
+    if (text.length() >= LIMIT_MIB << 20) {
+      remarks.add(
+          new Remark(
+              "output-cut",
+              "The probe's output is too large, so only its start was read.",
+              null,
+              "Make the probe print less."));
+    }
+    if (text.isBlank() && remarks.isEmpty()) {
+      remarks.add(
+          new Remark(
+              "job-failed",
+              "The probe printed nothing.",
+              null,
+              "Have it write to its log or its step summary."));
+    }
+    Capture.Outcome outcome =
+        text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
+    return List.of(
+        new Capture(LocalTransport.NAME, LocalTransport.NAME, outcome, text, null, null, remarks));
+  }
+
+  private List<Remark> trouble(RunResult result, RemoteScript script) {
+    if (result.stopped()) {
+      return List.of(
+          new Remark(
+              "run-timeout",
+              "The workflow did not end within " + Durations.format(script.timeout()) + ".",
+              null,
+              "Raise --timeout."));
+    }
+    return result.jobs().stream()
+        .filter(job -> job.failure() != null && !job.tolerated())
+        .limit(1)
+        .map(
+            job ->
+                new Remark(
+                    "job-failed",
+                    "The probe job did not succeed, so its log may be cut short.",
+                    job.heading().name() + ": " + job.conclusion().id(),
+                    "See why with: runnerprobe workflow run " + program.plan().file()))
+        .toList();
+  }
+
+  private void read(Path folder, Output output, List<Remark> remarks) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      files
+          .filter(Files::isRegularFile)
+          .sorted()
+          .forEach(
+              file ->
+                  output.addUnlessSeen(
+                      Decoding.read(file, folder.relativize(file).toString(), LIMIT_MIB)));
+    } catch (IOException | InputException e) {
+      String evidence = e instanceof InputException ? e.getMessage() : null;
+      remarks.add(
+          new Remark(
+              "artifact-missing",
+              "The run left no artifact " + artifact + " that can be read.",
+              evidence,
+              "Check the name that the workflow uploads."));
+    }
+  }
+
+  /** What the steps printed, without the engine's own words, which quote scripts. */
+  private static final class Output implements LiveLog {
+    private final StringBuilder text = new StringBuilder();
+
+    @Override
+    public synchronized void write(String job, List<String> lines) {
+      for (String line : lines) {
+        if (text.length() < LIMIT_MIB << 20) {
+          text.append(line).append('\n');
+        }
+      }
+    }
+
+    @Override
+    public void say(String job, String line) {}
+
+    /** A probe often sends one text to both its log and its summary. */
+    void addUnlessSeen(String more) {
+      if (!Set.copyOf(text().lines().toList())
+          .containsAll(more.lines().filter(line -> !line.isBlank()).toList())) {
+        write("", more.lines().toList());
+      }
+    }
+
+    synchronized String text() {
+      return text.toString();
+    }
+  }
+}

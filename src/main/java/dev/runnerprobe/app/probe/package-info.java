@@ -1,0 +1,5 @@
+/** The commands dispatch, fleet, check and analyze. */
+@NullMarked
+package dev.runnerprobe.app.probe;
+
+import org.jspecify.annotations.NullMarked;

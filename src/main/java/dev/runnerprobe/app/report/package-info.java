@@ -1,0 +1,5 @@
+/** The command report. */
+@NullMarked
+package dev.runnerprobe.app.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,118 @@
+package dev.runnerprobe.app.workflow;
+
+import dev.runnerprobe.diagnosis.Cause;
+import dev.runnerprobe.diagnosis.CausePattern;
+import dev.runnerprobe.diagnosis.Diagnoser;
+import dev.runnerprobe.diagnosis.Diagnosis;
+import dev.runnerprobe.diagnosis.FailedJob;
+import dev.runnerprobe.engine.JobResult;
+import dev.runnerprobe.report.Failure;
+import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.LocalWork;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Gives each job of a local run its entry, and a cause if it failed. */
+final class LocalJobEntries {
+  private LocalJobEntries() {}
+
+  static JobEntry entry(JobResult job, List<CausePattern> patterns) {
+    JobResult.Heading heading = job.heading();
+    JobResult.Work work = job.work();
+    Diagnosis why = job.failure() == null ? null : diagnose(job.failure(), patterns);
+    return new JobEntry(
+        heading.id(),
+        heading.name(),
+        heading.labels(),
+        heading.needs(),
+        job.conclusion().id(),
+        why == null ? null : why.cause().id(),
+        null,
+        new JobEntry.Ran(
+            "completed", null, null, null, work == null ? null : work.took().toSeconds()),
+        why == null
+            ? null
+            : new Failure(
+                why.step(), why.rule(), why.message(), why.fix(), why.lines(), null, null),
+        work == null
+            ? new LocalWork(false, List.of(), Map.of(), null, List.of(), List.of())
+            : work(work, job.tolerated()));
+  }
+
+  private static Diagnosis diagnose(JobResult.Failure failure, List<CausePattern> patterns) {
+    String step = failure.step();
+    return switch (failure.kind()) {
+      case LOG -> fromLog(failure, patterns);
+      case EMPTY_WORKSPACE -> withCheckoutHint(fromLog(failure, patterns));
+      case WORKFLOW ->
+          new Diagnosis(
+              Cause.OTHER,
+              "workflow-error",
+              "The workflow asks for something that cannot be done.",
+              "Correct the workflow or its script.",
+              step,
+              List.of(cut(failure.text())));
+      case TIME_LIMIT ->
+          new Diagnosis(
+              Cause.UNKNOWN,
+              "timed-out",
+              "The job ran past a time limit.",
+              "Check this machine with runnerprobe dispatch --local; if it is healthy, look for a step that hangs, or raise timeout-minutes.",
+              step,
+              List.of(failure.text()));
+    };
+  }
+
+  private static Diagnosis fromLog(JobResult.Failure failure, List<CausePattern> patterns) {
+    List<FailedJob.Step> steps =
+        Stream.ofNullable(failure.step())
+            .map(step -> new FailedJob.Step(step, "completed", "failure", null, null))
+            .toList();
+    return Diagnoser.of(new FailedJob(false, steps, List.of(), failure.text(), false), patterns);
+  }
+
+  /** The missing file may as well be the machine's, so the cause stays as the log has it. */
+  private static Diagnosis withCheckoutHint(Diagnosis why) {
+    if (why.cause() != Cause.UNKNOWN && why.cause() != Cause.OTHER) {
+      return why;
+    }
+    String hint =
+        "The job's workspace is empty: if the step needs your files, put actions/checkout before it. ";
+    return new Diagnosis(
+        why.cause(), why.rule(), why.message(), hint + why.fix(), why.step(), why.lines());
+  }
+
+  private static String cut(String line) {
+    return line.length() <= 500 ? line : line.substring(0, 500) + "…";
+  }
+
+  private static LocalWork work(JobResult.Work work, boolean tolerated) {
+    return new LocalWork(
+        tolerated,
+        work.steps().stream()
+            .map(
+                step ->
+                    new LocalWork.Step(
+                        step.id(),
+                        step.name(),
+                        step.outcome().id(),
+                        step.conclusion().id(),
+                        step.took().toMillis() / 1000.0))
+            .toList(),
+        work.outputs(),
+        work.summary().isEmpty() ? null : work.summary(),
+        work.notes().stream().map(LocalJobEntries::note).toList(),
+        work.skippedActions());
+  }
+
+  private static LocalWork.Note note(JobResult.Note note) {
+    String line = note.properties().getOrDefault("line", "");
+    return new LocalWork.Note(
+        note.level(),
+        note.message(),
+        note.properties().get("title"),
+        note.properties().get("file"),
+        line.matches("\\d{1,9}") ? Integer.valueOf(line) : null);
+  }
+}

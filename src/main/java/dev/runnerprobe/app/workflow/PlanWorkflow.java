@@ -1,0 +1,93 @@
+package dev.runnerprobe.app.workflow;
+
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.Forge;
+import dev.runnerprobe.app.ForgeOptions;
+import dev.runnerprobe.app.OutputOptions;
+import dev.runnerprobe.app.ReportSender;
+import dev.runnerprobe.app.WorkflowFiles;
+import dev.runnerprobe.report.FileNote;
+import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.MachineEntry;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.WorkflowInfo;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.Position;
+import dev.runnerprobe.workflow.Leg;
+import dev.runnerprobe.workflow.Plan;
+import dev.runnerprobe.workflow.Problem;
+import dev.runnerprobe.workflow.TriggerInputs;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a workflow would do. */
+public final class PlanWorkflow {
+  private PlanWorkflow() {}
+
+  /**
+   * Returns the exit code.
+   *
+   * @param event null to leave it open
+   * @param jobIds those to show, with all that they need; empty for all
+   */
+  public static int run(
+      Path file,
+      @Nullable String event,
+      Map<String, String> inputs,
+      List<String> jobIds,
+      OutputOptions output,
+      ForgeOptions forge,
+      CommandContext context) {
+    ReportSender sender = new ReportSender(output, context);
+
+    Plan plan = new WorkflowFiles(context).plan(file, new TriggerInputs(event, inputs, true));
+    if (!plan.errors().isEmpty()) {
+      plan.problems()
+          .forEach(problem -> context.err().println(Escape.terminal(problem.toString())));
+      return ExitCode.BAD_INPUT;
+    }
+    Report report =
+        Report.ofPlan(
+            context.clock().instant(),
+            new WorkflowInfo(plan.file(), plan.name(), plan.event()),
+            plan.legsFor(jobIds).stream().map(PlanWorkflow::entry).toList(),
+            plan.problems().stream().map(PlanWorkflow::note).toList());
+    return sender.send(report, "workflow plan " + plan.file(), () -> Forge.connect(forge, context));
+  }
+
+  private static JobEntry entry(Leg leg) {
+    Leg.Slot slot = leg.slot();
+    return new JobEntry(
+        slot.id(),
+        slot.name(),
+        leg.labels(),
+        slot.needs(),
+        Boolean.FALSE.equals(slot.runs()) ? "skipped" : null,
+        null,
+        new JobEntry.Planned(
+            slot.stage(),
+            leg.place(),
+            slot.condition().isEmpty() ? null : slot.condition(),
+            slot.runs(),
+            slot.exact()),
+        null,
+        null,
+        null);
+  }
+
+  private static FileNote note(Problem problem) {
+    Position at = problem.position();
+    return new FileNote(
+        problem.id(),
+        MachineEntry.WARNING,
+        problem.message(),
+        null,
+        null,
+        at.file(),
+        at.line(),
+        at.column());
+  }
+}

@@ -1,0 +1,26 @@
+package dev.runnerprobe.app.workflow;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to run a workflow on this machine.
+ *
+ * @param event null for its usual one
+ * @param eventFile the event's payload; null for none
+ * @param jobIds those to run, with all that they need; empty for all
+ * @param secrets each {@code NAME=VALUE}, or the name of a variable of the user's environment
+ * @param parallel null for the usual number
+ */
+public record RunOptions(
+    @Nullable String event,
+    @Nullable Path eventFile,
+    Map<String, String> inputs,
+    List<String> jobIds,
+    List<String> skippedActions,
+    List<String> secrets,
+    List<Path> secretFiles,
+    Map<String, String> vars,
+    @Nullable Integer parallel) {}

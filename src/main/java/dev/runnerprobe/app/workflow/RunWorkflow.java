@@ -1,0 +1,121 @@
+package dev.runnerprobe.app.workflow;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.Forge;
+import dev.runnerprobe.app.ForgeOptions;
+import dev.runnerprobe.app.OutputOptions;
+import dev.runnerprobe.app.ProfileOptions;
+import dev.runnerprobe.app.ReportSender;
+import dev.runnerprobe.app.WorkflowFiles;
+import dev.runnerprobe.diagnosis.CausePattern;
+import dev.runnerprobe.engine.Engine;
+import dev.runnerprobe.engine.RunRequest;
+import dev.runnerprobe.engine.RunResult;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.RunInfo;
+import dev.runnerprobe.report.WorkflowInfo;
+import dev.runnerprobe.text.Escape;
+import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.workflow.LoadedWorkflow;
+import dev.runnerprobe.workflow.Payload;
+import dev.runnerprobe.workflow.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs a workflow on this machine. */
+public final class RunWorkflow {
+
+  private final List<CausePattern> patterns;
+  private final ReportSender sender;
+  private final ForgeOptions forge;
+  private final CommandContext context;
+
+  public RunWorkflow(
+      ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
+    this.patterns = profiles.settings(context).causes();
+    this.sender = new ReportSender(output, context);
+    this.forge = forge;
+    this.context = context;
+  }
+
+  /** Returns the exit code. */
+  public int run(Path file, RunOptions options) throws InterruptedException {
+    options.secretFiles().forEach(context.files()::input);
+    Stream.ofNullable(options.eventFile()).forEach(context.files()::input);
+    WorkflowFiles files = new WorkflowFiles(context);
+    Path event = options.eventFile();
+    Payload payload =
+        event == null
+            ? null
+            : Payload.read(context.workingFolder().resolve(event), event.toString());
+    LoadedWorkflow program = files.program(file, options.event(), options.inputs(), payload);
+    Plan plan = program.plan();
+    plan.problems().forEach(problem -> context.err().println(Escape.terminal(problem.toString())));
+    if (!plan.errors().isEmpty()) {
+      return ExitCode.BAD_INPUT;
+    }
+    if (program.missesPayload()) {
+      context
+          .err()
+          .println(
+              Escape.terminal(
+                  "runnerprobe: warning: what the workflow reads of its "
+                      + program.event()
+                      + " event is empty; give a payload with --event-file"));
+    }
+    try (Engine engine =
+        new Engine(
+            program,
+            files.rootOf(file),
+            request(options),
+            context.environment(),
+            context.clock().instant(),
+            new LiveOutput(context.err()),
+            context.masks())) {
+      RunResult result = engine.run(null, context.files()::input);
+      int exitCode =
+          sender.send(
+              report(plan, result),
+              "workflow run " + plan.file(),
+              () -> Forge.connect(forge, context));
+      return result.interrupted() ? ExitCode.INTERRUPTED : exitCode;
+    }
+  }
+
+  private RunRequest request(RunOptions options) {
+    int parallel = requireNonNullElse(options.parallel(), RunRequest.usualParallel());
+    if (parallel < 1) {
+      throw new InputException("--parallel must be at least 1, not " + parallel);
+    }
+    return new RunRequest(
+        options.jobIds(),
+        options.skippedActions(),
+        Secrets.of(options.secrets(), options.secretFiles(), context),
+        options.vars(),
+        forge.repo() != null ? forge.repo() : context.variable("GITHUB_REPOSITORY"),
+        parallel);
+  }
+
+  private Report report(Plan plan, RunResult result) {
+    RunInfo run =
+        new RunInfo(
+            result.id(),
+            result.repository(),
+            requireNonNullElse(plan.name(), plan.file()),
+            1,
+            result.commit(),
+            null,
+            "completed",
+            result.conclusion().id(),
+            true);
+    return Report.ofLocalRun(
+        context.clock().instant(),
+        new WorkflowInfo(plan.file(), plan.name(), plan.event()),
+        run,
+        result.jobs().stream().map(job -> LocalJobEntries.entry(job, patterns)).toList());
+  }
+}

@@ -1,0 +1,33 @@
+package dev.runnerprobe.audit;
+
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.profile.FitResult;
+import dev.runnerprobe.text.Position;
+import org.jspecify.annotations.Nullable;
+
+/** The findings of an audit. */
+public final class AuditFindings {
+  private AuditFindings() {}
+
+  public static Finding disagreement(
+      String label, String profile, String other, Position otherPosition) {
+    return FindingKind.PROFILE_DISAGREEMENT.found(
+        "%s is sent %s here, but %s in %s:%s."
+            .formatted(label, profile, other, otherPosition.file(), otherPosition.line()),
+        null,
+        "Send it one profile everywhere. To see which fits: runnerprobe dispatch --runner "
+            + label);
+  }
+
+  public static Finding cannotRun(
+      String label, String profile, FitResult verdict, @Nullable String recommended) {
+    boolean other = recommended != null && !recommended.equals(profile);
+    return FindingKind.PROFILE_CANNOT_RUN.found(
+        "%s cannot run %s: %s.".formatted(label, profile, verdict.reason()),
+        null,
+        other
+            ? "Use " + recommended + " on this label."
+            : "No probed profile fits it; follow the reason, or use another label.");
+  }
+}

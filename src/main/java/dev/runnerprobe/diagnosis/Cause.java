@@ -1,0 +1,16 @@
+package dev.runnerprobe.diagnosis;
+
+import java.util.Locale;
+
+/** Whose fault a failed job is. */
+public enum Cause {
+  MACHINE,
+  PROFILE,
+  /** Plainly the project's own failure. */
+  OTHER,
+  UNKNOWN;
+
+  public String id() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

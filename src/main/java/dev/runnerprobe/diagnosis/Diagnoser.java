@@ -1,0 +1,175 @@
+package dev.runnerprobe.diagnosis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.log.Logs;
+import dev.runnerprobe.log.StepLog;
+import dev.runnerprobe.text.InputException;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Says why a job failed, from its failing step's output and what the forge noted. */
+public final class Diagnoser {
+  private static final Pattern OVER_TIME =
+      Pattern.compile("^The job .{0,200}exceeded the maximum execution time");
+  private static final Pattern RUNNER_DISK =
+      Pattern.compile("System\\.IO\\.IOException: No space left on device");
+  private static final Pattern CHECKOUT =
+      Pattern.compile("(?i)check ?out|clon(?:e|ing)|git\\b.*\\b(?:fetch|pull)|submodule");
+
+  /** The steps that a runner adds, which have no heading in the log. */
+  private static final Pattern RUNNERS_OWN =
+      Pattern.compile(
+          "Set up (?:job|runner)|(?:Initialize|Stop) containers|Complete (?:job|runner)|Post .*");
+
+  private Diagnoser() {}
+
+  public static Diagnosis of(FailedJob job, List<CausePattern> patterns) {
+    FailedJob.Step step = job.failingStep();
+    Diagnosis read = job.log() == null ? null : fromLog(job, job.log(), patterns);
+    Diagnosis noted = fromAnnotations(job);
+    boolean ended = step != null && step.conclusion().equals("failure");
+    Diagnosis found;
+    if (noted != null && !(ended && read != null && read.cause() != Cause.UNKNOWN)) {
+      found = noted;
+    } else if (step != null && step.status().equals("in_progress") && read == null) {
+      found =
+          FailurePatterns.RUNNER_LOST.shownBy(
+              List.of("The step never ended, and the job has no log."));
+    } else {
+      found =
+          requireNonNullElse(
+              read,
+              Diagnosis.unknown(
+                  "no-log",
+                  "The job has no log: it has expired or was deleted, or the runner never sent it.",
+                  "See the job's page, or run the job again.",
+                  List.of()));
+    }
+    return step == null ? found : found.in(step.name());
+  }
+
+  /** What the forge itself noted; null for nothing. It makes a cancelled job a failed one. */
+  public static @Nullable Diagnosis fromAnnotations(FailedJob job) {
+    for (String note : job.annotations()) {
+      List<String> lines = StepDiagnoser.shown(note.lines().limit(2));
+      if (RUNNER_DISK.matcher(note).find()) {
+        return FailurePatterns.DISK_FULL.shownBy(lines);
+      }
+      if (FailurePatterns.LOST.matcher(note).find()) {
+        return FailurePatterns.RUNNER_LOST.shownBy(lines);
+      }
+      if (OVER_TIME.matcher(note).find()) {
+        return note.contains("awaiting a runner")
+            ? Diagnosis.unknown(
+                "no-runner",
+                "No runner took the job.",
+                "Check the labels' spelling, and that a runner with all of them is online.",
+                lines)
+            : Diagnosis.unknown(
+                "timed-out",
+                "The job ran past its time limit.",
+                "Probe the label with runnerprobe dispatch; if it is healthy, look for a test that hangs.",
+                lines);
+      }
+    }
+    return null;
+  }
+
+  private static Diagnosis fromLog(FailedJob job, String log, List<CausePattern> patterns) {
+    List<StepLog> parts = StepLog.split(log);
+    List<StepLog> affected = affected(job, parts);
+    if (job.logCut()
+        && (affected.isEmpty()
+            || !affected.get(0).failed()
+            || !startsInTime(job, affected.get(0)))) {
+      return Diagnosis.unknown(
+          "log-cut",
+          "The log is too large, and its end was not read.",
+          "Read its end on the job's page.",
+          List.of());
+    }
+    List<Diagnosis> readings = affected.stream().map(part -> read(job, part, patterns)).toList();
+    if (readings.stream().map(Diagnosis::cause).distinct().count() == 1) {
+      return readings.get(0);
+    }
+    return Diagnosis.unknown(
+        "step-unclear",
+        "The log does not show which step failed the job.",
+        "Read the log on the job's page.",
+        readings.stream().flatMap(each -> each.lines().stream().limit(1)).limit(5).toList());
+  }
+
+  /** The log names no steps, and one that may fail ({@code continue-on-error}) looks the same. */
+  private static List<StepLog> affected(FailedJob job, List<StepLog> parts) {
+    FailedJob.Step step = job.failingStep();
+    List<StepLog> headed = parts.stream().filter(part -> part.title() != null).toList();
+    List<StepLog> left = parts.stream().filter(StepLog::hasError).toList();
+    if (step == null) {
+      return left.isEmpty() && headed.isEmpty()
+          ? parts.stream().limit(1).toList()
+          : prefer(left, StepLog::failed);
+    }
+    List<FailedJob.Step> run =
+        job.steps().stream()
+            .filter(
+                each ->
+                    !each.conclusion().equals("skipped")
+                        && !RUNNERS_OWN.matcher(each.name()).matches())
+            .toList();
+    if (run.size() == headed.size() && run.contains(step)) {
+      StepLog same = headed.get(run.indexOf(step));
+      if (same.hasError() || left.isEmpty()) {
+        return List.of(same);
+      }
+    }
+    if (left.isEmpty()) {
+      return headed.isEmpty() ? parts.stream().limit(1).toList() : List.of();
+    }
+    left = prefer(left, part -> during(step, part.ended()));
+    left = prefer(left, StepLog::failed);
+    left = prefer(left, part -> during(step, part.started()));
+    return prefer(
+        left,
+        part -> step.name().equals(part.title()) || step.name().equals("Run " + part.title()));
+  }
+
+  private static boolean startsInTime(FailedJob job, StepLog part) {
+    FailedJob.Step step = job.failingStep();
+    return step != null && during(step, part.ended());
+  }
+
+  /** The API cuts its times to whole seconds. */
+  private static boolean during(FailedJob.Step step, @Nullable Instant time) {
+    return time != null
+        && step.started() != null
+        && step.ended() != null
+        && !time.isBefore(step.started())
+        && time.isBefore(step.ended().plusSeconds(1));
+  }
+
+  private static List<StepLog> prefer(List<StepLog> parts, Predicate<StepLog> better) {
+    List<StepLog> kept = parts.stream().filter(better).toList();
+    return kept.isEmpty() ? parts : kept;
+  }
+
+  private static Diagnosis read(FailedJob job, StepLog part, List<CausePattern> patterns) {
+    StepLogScanner reader = new StepLogScanner(patterns);
+    try {
+      Logs.read("The log", part.text(), reader);
+    } catch (InputException e) {
+      return Diagnosis.unknown(
+          "log-cut",
+          "The log has a line too long to read.",
+          "Read it on the job's page.",
+          List.of());
+    }
+    FailedJob.Step step = job.failingStep();
+    String names = (step == null ? "" : step.name() + " ") + requireNonNullElse(part.title(), "");
+    boolean checkout = names.isEmpty() || CHECKOUT.matcher(names).find();
+    return new StepDiagnoser(reader, job.hosted(), checkout).diagnosis().in(part.title());
+  }
+}

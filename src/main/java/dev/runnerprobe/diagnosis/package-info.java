@@ -1,0 +1,5 @@
+/** Says why a job failed. */
+@NullMarked
+package dev.runnerprobe.diagnosis;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,139 @@
+package dev.runnerprobe.hardware;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.text.Version;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a GPU's name tells. Names match by whole words, so A10 is not A100 and H20 is not H200. */
+public final class GpuModels {
+  private static final Set<String> BRANDS =
+      Set.of("NVIDIA", "GEFORCE", "TESLA", "GRID", "JETSON", "AMD", "INSTINCT", "RADEON");
+  private static final Pattern SEPARATORS = Pattern.compile("[^A-Z0-9]+");
+  private static final Pattern CONSUMER = Pattern.compile("(?i)geforce|titan");
+  private static final Pattern ARM_ONLY = Pattern.compile("(GH200|GB\\d+|T4G) .*");
+  private static final Version GB10 = Version.of("12.1");
+  private static final Version AMPERE = Version.of("8.0");
+
+  /** The targets that ROCm/TheRock lists as integrated GPUs. */
+  private static final Pattern INTEGRATED = Pattern.compile("gfx(?:90c|103[356]|1103|115[0-3])");
+
+  private static final List<Model> NVIDIA = models("nvidia-gpus.txt", 2);
+  private static final List<Model> AMD = models("amd-gpus.txt", 1);
+
+  /** The product line, which decides whether cuda-compat may be used. */
+  public enum Kind {
+    CONSUMER,
+    WORKSTATION,
+    DATACENTRE,
+    JETSON,
+    UNKNOWN
+  }
+
+  /** Each of the words ends with a space, so that a prefix of the text is a prefix of the words. */
+  private record Model(String words, DataTable.Row row) {}
+
+  private GpuModels() {}
+
+  /** An NVIDIA GPU's capability as the input states it, else as its name tells; else null. */
+  public static @Nullable Version capability(Gpu gpu) {
+    return gpu.computeCapability() != null
+        ? gpu.computeCapability()
+        : Version.parse(agreed(NVIDIA, gpu, 0));
+  }
+
+  /** An AMD GPU's target as the input states it, else as its name tells; else null. */
+  public static @Nullable String gfx(Gpu gpu) {
+    return gpu.gfx() != null ? gpu.gfx() : agreed(AMD, gpu, 0);
+  }
+
+  public static Kind kind(Gpu gpu) {
+    if (CONSUMER.matcher(gpu.title()).find()) {
+      return Kind.CONSUMER;
+    }
+    if (gpu.title().contains("(nvgpu)") || CudaTarget.isJetson(gpu.computeCapability())) {
+      return Kind.JETSON;
+    }
+    String kind = agreed(NVIDIA, gpu, 1);
+    return kind == null ? Kind.UNKNOWN : Kind.valueOf(kind.toUpperCase(Locale.ROOT));
+  }
+
+  /** Whether the GPU only ever comes with an Arm processor. */
+  public static boolean impliesArm(Gpu gpu) {
+    return kind(gpu) == Kind.JETSON
+        || GB10.equals(gpu.computeCapability())
+        || ARM_ONLY.matcher(words(gpu.title())).matches();
+  }
+
+  /** Whether Arm servers and workstations come with it too: from Ampere on, all but GeForce. */
+  public static boolean isSoldWithArm(Gpu gpu) {
+    Version capability = capability(gpu);
+    return capability != null && capability.atLeast(AMPERE) && kind(gpu) != Kind.CONSUMER;
+  }
+
+  /** Leaves out a processor's own graphics and a DGX Station's display GPU, if others remain. */
+  public static List<Gpu> forCompute(List<Gpu> gpus) {
+    List<Gpu> cards =
+        gpus.stream()
+            .filter(gpu -> !gpu.title().contains("DGX Display"))
+            .filter(gpu -> !INTEGRATED.matcher(requireNonNullElse(gfx(gpu), "")).matches())
+            .toList();
+    return cards.isEmpty() ? gpus : cards;
+  }
+
+  /** Whether an upper-case word, such as H100 or 4090, is part of a known model's name. */
+  public static boolean isModelWord(String word) {
+    return Stream.concat(NVIDIA.stream(), AMD.stream())
+        .anyMatch(model -> (" " + model.words).contains(" " + word + " "));
+  }
+
+  /** Upper-case words without brands, each followed by a space. */
+  public static String words(String name) {
+    StringBuilder words = new StringBuilder();
+    for (String word : SEPARATORS.split(name.toUpperCase(Locale.ROOT))) {
+      if (!word.isEmpty() && !BRANDS.contains(word)) {
+        words.append(word).append(' ');
+      }
+    }
+    return words.toString();
+  }
+
+  /** The cell on which all models that the name could stand for agree. */
+  private static @Nullable String agreed(List<Model> models, Gpu gpu, int column) {
+    String name = requireNonNullElse(gpu.name(), "");
+    boolean cut = name.endsWith("...");
+    String words = cut && !name.endsWith(" ...") ? words(name).stripTrailing() : words(name);
+    Optional<Model> longest =
+        models.stream()
+            .filter(model -> words.startsWith(model.words))
+            .max(Comparator.comparingInt(model -> model.words.length()));
+    List<String> cells =
+        Stream.concat(
+                longest.stream(),
+                models.stream().filter(model -> cut && model.words.startsWith(words)))
+            .map(model -> model.row.text(column))
+            .distinct()
+            .toList();
+    return cells.size() == 1 ? cells.get(0) : null;
+  }
+
+  private static List<Model> models(String table, int namesColumn) {
+    List<Model> models = new ArrayList<>();
+    for (DataTable.Row row : DataTable.read(table, Function.identity())) {
+      for (String name : row.text(namesColumn).split(",")) {
+        models.add(new Model(words(name), row));
+      }
+    }
+    return List.copyOf(models);
+  }
+}

@@ -1,0 +1,5 @@
+/** Cleans and streams a CI log. */
+@NullMarked
+package dev.runnerprobe.log;
+
+import org.jspecify.annotations.NullMarked;

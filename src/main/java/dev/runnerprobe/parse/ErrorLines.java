@@ -1,0 +1,28 @@
+package dev.runnerprobe.parse;
+
+import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.log.KeywordFilter;
+import dev.runnerprobe.parse.draft.SymptomPatterns;
+import dev.runnerprobe.parse.tools.CudaErrorParser;
+import dev.runnerprobe.parse.tools.SmiErrors;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads single lines for the errors of CUDA and of NVIDIA's tools. */
+public final class ErrorLines {
+  private static final KeywordFilter CUES =
+      new KeywordFilter(List.of(SmiErrors.CUES, CudaErrorParser.CUES));
+
+  private ErrorLines() {}
+
+  public static List<Symptom> in(String line) {
+    if (CUES.in(line) == 0) {
+      return List.of();
+    }
+    List<Symptom> found = new ArrayList<>();
+    for (SymptomPatterns phrases : List.of(SmiErrors.PHRASES, CudaErrorParser.PHRASES)) {
+      phrases.read(line, (kind, evidence) -> found.add(new Symptom(kind, evidence)));
+    }
+    return found;
+  }
+}

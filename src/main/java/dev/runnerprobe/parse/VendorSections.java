@@ -1,0 +1,201 @@
+package dev.runnerprobe.parse;
+
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.ProbeDetails;
+import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.log.Line;
+import dev.runnerprobe.parse.draft.AmdGpus;
+import dev.runnerprobe.parse.draft.DraftMerger;
+import dev.runnerprobe.parse.draft.MachineDraft;
+import dev.runnerprobe.parse.draft.PrintedValues;
+import dev.runnerprobe.parse.draft.Transcript;
+import dev.runnerprobe.parse.draft.Transcript.Section;
+import dev.runnerprobe.parse.tools.BoxedTable;
+import dev.runnerprobe.parse.tools.Parsers;
+import dev.runnerprobe.parse.tools.Sdks;
+import dev.runnerprobe.parse.tools.VendorTableLayout;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The transcript's {@code tool NAME} sections: which other vendor's tool answers, or fails to. */
+final class VendorSections {
+  private static final String PREFIX = "tool ";
+  private static final String ROCMINFO = "rocminfo";
+
+  /** Kunlunxin's and Intel's {@code xpu-smi} are told apart by what they print. */
+  private static final Map<String, String> VENDORS =
+      Map.ofEntries(
+          Map.entry("amd-smi", Machine.AMD),
+          Map.entry("rocm-smi", Machine.AMD),
+          Map.entry(ROCMINFO, Machine.AMD),
+          Map.entry("npu-smi", VendorTableLayout.ASCEND),
+          Map.entry("cnmon", "cambricon"),
+          Map.entry("efsmi", "enflame"),
+          Map.entry("hl-smi", "habana"),
+          Map.entry("hy-smi", AmdGpus.HYGON),
+          Map.entry("ixsmi", "iluvatar"),
+          Map.entry("mx-smi", "metax"),
+          Map.entry("mthreads-gmi", "mthreads"),
+          Map.entry("spacemit-tcm-smi", "spacemit"),
+          Map.entry("pt_smi", "sunrise"),
+          Map.entry("ppu-smi", "thead"),
+          Map.entry("tsm_smi", VendorTableLayout.TSINGMICRO));
+
+  /**
+   * Some tools exit with 0 after a complaint. A table is longer, and may have "Error" in a title.
+   */
+  private static final Pattern COMPLAINT =
+      Pattern.compile(
+          "(?i)\\b(?:error|fail|unable|cannot|denied|unavailable|not (?:found|loaded|init)"
+              + "|no (?:\\w+ ){0,2}(?:device|card|[gnxp]pu|mlu|[gdh]cu))");
+
+  private static final int LONGEST_COMPLAINT = 5;
+
+  /** What one tool said. The vendor is null where neither its name nor its output tells. */
+  private record Answer(String tool, Section section, @Nullable String vendor, MachineDraft seen) {
+    boolean lists() {
+      return !seen.gpus.isEmpty();
+    }
+
+    boolean hung() {
+      return section.status().equals("timeout");
+    }
+
+    /** A skipped call or a transcript that breaks off shows neither this nor an answer. */
+    boolean failed() {
+      List<String> texts = section.texts();
+      boolean complains =
+          section.lines().isEmpty()
+              || (texts.size() <= LONGEST_COMPLAINT && COMPLAINT.matcher(section.text()).find());
+      return hung()
+          || (!lists()
+              && (section.status().equals("0") ? complains : section.status().matches("\\d+")));
+    }
+
+    /**
+     * Distributions and images ship these tools whatever the hardware; the rest come with drivers.
+     */
+    boolean common() {
+      return vendor == null || vendor.equals(Machine.AMD) || vendor.equals(VendorTableLayout.INTEL);
+    }
+  }
+
+  private final List<Answer> answers;
+  private final Section sdk;
+
+  VendorSections(Transcript transcript, ProbeDetails inspection) {
+    sdk = transcript.section("sdk");
+    answers =
+        transcript.startingWith(PREFIX).stream()
+            .map(this::answer)
+            .filter(
+                answer ->
+                    !answer.common()
+                        || answer.lists()
+                        || answer.hung()
+                        || Accelerators.mayHave(inspection, answer.vendor()))
+            // A card outranks a processor's graphics, and only rocminfo shows what a job gets.
+            .sorted(
+                Comparator.comparing(Answer::common)
+                    .thenComparing(answer -> !answer.tool().equals(ROCMINFO))
+                    .thenComparing(
+                        answer -> answer.seen().gpus.stream().anyMatch(g -> g.gfx == null)))
+            .toList();
+  }
+
+  /** Whether no tool is there, but for those that are installed without their hardware. */
+  boolean isEmpty() {
+    return answers.isEmpty();
+  }
+
+  /** Whether a tool lists devices of a stack that may imitate NVIDIA's, nvidia-smi included. */
+  boolean listsImitator() {
+    return answers.stream().anyMatch(answer -> answer.lists() && !answer.common());
+  }
+
+  /** Whether the machine's vendor is settled by a tool that worked, even if its table is unread. */
+  boolean answered() {
+    return best() != null;
+  }
+
+  MachineDraft read() {
+    Answer best = best();
+    MachineDraft seen = best == null ? new MachineDraft(null) : best.seen();
+    seen.vendor = best == null ? null : best.vendor();
+    for (Answer answer : answers) {
+      boolean own = best != null && Objects.equals(answer.vendor(), best.vendor());
+      if (own) {
+        seen.driver = PrintedValues.either(seen.driver, answer.seen().driver);
+      }
+      // Where one of ROCm's tools works another is not missed, unless it is the runtime's own.
+      boolean matters = best == null || (own && (answer.hung() || answer.tool().equals(ROCMINFO)));
+      if (matters && answer.failed()) {
+        seen.vendor = PrintedValues.either(seen.vendor, answer.vendor());
+        seen.show(Symptom.Kind.VENDOR_TOOL_FAILED, evidence(answer));
+      }
+    }
+    String version = seen.vendor == null ? null : Sdks.version(sdk, seen.vendor);
+    // A banner may show the host's SDK, where the job has a container's.
+    if (seen.vendor != null && (Sdks.isPresent(sdk, seen.vendor) || !sdk.complete())) {
+      seen.software = Sdks.software(version);
+    }
+    return seen;
+  }
+
+  private @Nullable Answer best() {
+    return Stream.concat(
+            answers.stream().filter(Answer::lists),
+            answers.stream()
+                .filter(answer -> !answer.common() && !answer.failed())
+                .filter(answer -> answer.section().status().matches("0|cut")))
+        .min(Comparator.comparing(Answer::common))
+        .orElse(null);
+  }
+
+  private Answer answer(Section section) {
+    String tool = section.title().substring(PREFIX.length());
+    List<Line> lines = new ArrayList<>(section.lines());
+    if (section.complete()
+        && !lines.isEmpty()
+        && !VENDORS.getOrDefault(tool, "").equals(Machine.AMD)) {
+      // The probe leaves out the table whose title shows that the list of devices is whole.
+      lines.add(new Line(BoxedTable.PROCESSES, false));
+    }
+    DraftMerger drafts = new DraftMerger();
+    Parsers.readAll(lines, drafts::add);
+    MachineDraft seen = drafts.merged();
+    seen.symptoms.clear();
+    if (tool.equals("amd-smi") && section.complete() && seen.numberedFromZero()) {
+      seen.extent = MachineDraft.Extent.ALL;
+    }
+    String vendor = tool.equals("xpu-smi") ? xpuVendor(section) : VENDORS.get(tool);
+    boolean printed = seen.vendor != null && !seen.vendor.equals(Machine.NVIDIA);
+    boolean shared = vendor == null || vendor.equals(Machine.AMD);
+    return new Answer(tool, section, printed && shared ? seen.vendor : vendor, seen);
+  }
+
+  private @Nullable String xpuVendor(Section section) {
+    if (section.text().contains("Intel")) {
+      return VendorTableLayout.INTEL;
+    }
+    return Sdks.isPresent(sdk, "kunlunxin") ? "kunlunxin" : null;
+  }
+
+  private static String evidence(Answer answer) {
+    if (answer.hung()) {
+      return answer.tool() + " did not answer before its deadline";
+    }
+    List<String> texts = answer.section().texts();
+    String said =
+        Stream.concat(texts.stream().filter(text -> COMPLAINT.matcher(text).find()), texts.stream())
+            .findFirst()
+            .orElse("it printed nothing");
+    return answer.tool() + " exited with " + answer.section().status() + ": " + said;
+  }
+}

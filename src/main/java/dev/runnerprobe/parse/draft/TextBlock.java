@@ -1,0 +1,56 @@
+package dev.runnerprobe.parse.draft;
+
+import dev.runnerprobe.log.Line;
+import java.util.regex.Pattern;
+
+/**
+ * Lines gathered into one text, for a format that is read the same whether its lines were wrapped
+ * or joined. A line that is not open ends with a line break.
+ */
+public final class TextBlock {
+  private static final Pattern ELLIPSIS =
+      Pattern.compile("(?m)^[\\[(<]?(?:\\.\\.\\.|…|snip|truncated)");
+
+  private final StringBuilder text = new StringBuilder();
+  private final int limit;
+  private final int timeouts;
+  private int strangers;
+
+  /**
+   * @param limit the most characters to gather
+   * @param timeouts how many lines in a row may belong to something else
+   */
+  public TextBlock(int limit, int timeouts) {
+    this.limit = limit;
+    this.timeouts = timeouts;
+  }
+
+  /** Returns whether there is reason to go on. */
+  public boolean add(Line line, boolean belongs) {
+    text.append(line.text()).append(line.open() ? "" : "\n");
+    strangers = belongs ? 0 : strangers + 1;
+    return text.length() < limit && strangers <= timeouts;
+  }
+
+  public boolean isEmpty() {
+    return text.isEmpty();
+  }
+
+  /** Empties it. */
+  public String take() {
+    String taken = text.toString();
+    text.setLength(0);
+    strangers = 0;
+    return taken;
+  }
+
+  /** Whether a line of the text stands for lines that someone left out. */
+  public static boolean hasEllipsis(String text) {
+    return ELLIPSIS.matcher(text).find();
+  }
+
+  /** Without spaces and line breaks: the same however the text was wrapped. */
+  public static String squeeze(String text) {
+    return text.replace(" ", "").replace("\n", "");
+  }
+}

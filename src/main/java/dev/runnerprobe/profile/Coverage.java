@@ -1,0 +1,181 @@
+package dev.runnerprobe.profile;
+
+import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.hardware.CudaModule;
+import dev.runnerprobe.hardware.CudaModule.Load;
+import dev.runnerprobe.hardware.CudaTarget;
+import dev.runnerprobe.hardware.GpuModels;
+import dev.runnerprobe.hardware.Platform;
+import dev.runnerprobe.hardware.Toolkit;
+import dev.runnerprobe.hardware.Wheel;
+import dev.runnerprobe.profile.CudaCode.Origin;
+import dev.runnerprobe.text.Version;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether an NVIDIA profile has code for every GPU of a machine. */
+final class Coverage {
+  private final List<Gpu> gpus;
+  private final List<Version> capabilities;
+  private final Profile profile;
+  private final Platform platform;
+  private final @Nullable Version highestPtx;
+  private final CudaCode code;
+  private final CudaModule known;
+
+  private Coverage(
+      Machine machine, Profile profile, Platform platform, @Nullable Version highestPtx) {
+    this.gpus = GpuModels.forCompute(machine.gpusSeen());
+    this.capabilities =
+        gpus.stream()
+            .flatMap(gpu -> Stream.ofNullable(GpuModels.capability(gpu)))
+            .distinct()
+            .toList();
+    this.profile = profile;
+    // On Windows an image runs in a Linux machine.
+    this.platform =
+        platform == Platform.WINDOWS && profile.image() != null ? Platform.X86_64 : platform;
+    this.highestPtx = highestPtx;
+    this.code = CudaCode.of(profile, this.platform);
+    this.known = new CudaModule(code.targets().known(), profile.version());
+  }
+
+  /**
+   * Judges the GPUs alone, but for PTX, which the driver has to compile.
+   *
+   * @param highestPtx the newest PTX version that the driver compiles, where that may be older than
+   *     the profile's
+   */
+  static FitResult judge(Machine machine, Profile profile, @Nullable Version highestPtx) {
+    if (machine.gpusSeen().isEmpty()) {
+      return FitResult.unknown("no GPU is named; nvidia-smi -L lists them");
+    }
+    Coverage coverage = new Coverage(machine, profile, Platform.of(machine), highestPtx);
+    FitResult verdict = coverage.judge();
+    if (coverage.code.origin() != Origin.WHEEL || !Platform.isAssumed(machine)) {
+      return verdict;
+    }
+    Coverage arm = new Coverage(machine, profile, Platform.AARCH64, highestPtx);
+    Fit onArm = arm.judge().fit();
+    if (onArm == verdict.fit() || onArm == Fit.UNKNOWN) {
+      return verdict;
+    }
+    if (arm.code.origin() == Origin.NO_WHEEL) {
+      return verdict.fit().runs() ? verdict.note("the wheel exists for x86_64 only") : verdict;
+    }
+    return coverage.gpus.stream().allMatch(GpuModels::isSoldWithArm)
+        ? FitResult.unknown(
+            coverage.code.subject()
+                + " has code for this GPU on only one of x86_64 and aarch64, and no CPU"
+                + " architecture is shown; uname -m gives it")
+        : verdict.note("no CPU architecture is shown, so x86_64 is assumed");
+  }
+
+  /** The profile's binaries that this machine would run. */
+  static List<CudaTarget> binariesUsed(Machine machine, Profile profile) {
+    Coverage coverage = new Coverage(machine, profile, Platform.of(machine), null);
+    return coverage.capabilities.stream()
+        .map(capability -> coverage.known.load(capability, null))
+        .flatMap(load -> load instanceof Load.Loaded one ? Stream.of(one.target()) : Stream.empty())
+        .filter(target -> target.kind() == CudaTarget.Kind.BINARY)
+        .distinct()
+        .toList();
+  }
+
+  private FitResult judge() {
+    if (code.origin() == Origin.NO_WHEEL) {
+      return FitResult.incompatible(code.subject() + " has no wheel for " + platform)
+          .note(wayOut());
+    }
+    return FitResult.all(gpus.stream().map(this::judge).toList());
+  }
+
+  private FitResult judge(Gpu gpu) {
+    Version capability = GpuModels.capability(gpu);
+    if (capability == null) {
+      return FitResult.unknown(
+          "the compute capability of "
+              + gpu.title()
+              + " is not known; nvidia-smi --query-gpu=compute_cap --format=csv gives it");
+    }
+    Load load = known.load(capability, highestPtx);
+    if (load instanceof Load.Loaded loaded) {
+      return FitResult.MET.note(howItRuns(loaded.target(), capability));
+    }
+    if (new CudaModule(code.targets().possible(), profile.version()).covers(capability)) {
+      return FitResult.unknownBuild(code.doubt());
+    }
+    String title = gpu.title() + " (" + CudaTarget.binary(capability) + ")";
+    if (load instanceof Load.PtxTooNew ptx) {
+      return FitResult.incompatible(
+              "%s has only %s PTX for %s, and the driver does not compile CUDA %s's PTX (error 222)"
+                  .formatted(code.subject(), ptx.target(), title, profile.version()))
+          .note("build a binary for that GPU, or use a driver for CUDA " + profile.version());
+    }
+    return FitResult.incompatible(code.subject() + " has no code for " + title).note(wayOut());
+  }
+
+  private String howItRuns(CudaTarget target, Version capability) {
+    CudaTarget own = CudaTarget.binary(capability);
+    if (target.kind() == CudaTarget.Kind.PTX) {
+      return "the first start compiles its " + target + " PTX for " + own;
+    }
+    if (code.origin() == Origin.THIRD_PARTY) {
+      return "such images usually have " + target + " code";
+    }
+    if (target.capability().equals(capability)) {
+      return "";
+    }
+    return code.origin() == Origin.TOOLKIT
+        ? "build for " + target + ", which runs on " + own
+        : "its " + target + " code runs on " + own;
+  }
+
+  /** The nearest wheel or toolkit that covers the whole machine. */
+  private String wayOut() {
+    Version cuda = profile.version();
+    if (code.origin() == Origin.ARCHS || cuda == null) {
+      return "add that target to the build and to archs:";
+    }
+    boolean torch = code.origin() == Origin.WHEEL || code.origin() == Origin.NO_WHEEL;
+    Optional<String> wheel =
+        nearest(
+                torch ? Wheel.ALL : List.of(),
+                Wheel::cuda,
+                one -> one.targets(platform).known(),
+                cuda)
+            .map(found -> Wheel.title(found.cuda(), found.newestTorch()) + " does");
+    Optional<String> toolkit =
+        nearest(Toolkit.ALL, Toolkit::cuda, Toolkit::targets, cuda)
+            .map(
+                found ->
+                    (profile.pin() != null ? "a build from source with CUDA " : "CUDA ")
+                        + found.cuda()
+                        + " does");
+    return wheel.or(() -> toolkit).orElse("no one toolkit in our tables covers this machine");
+  }
+
+  /** The newest that covers and is not above {@code cuda}, else the oldest above it. */
+  private <T> Optional<T> nearest(
+      List<T> builds,
+      Function<T, Version> version,
+      Function<T, List<CudaTarget>> targets,
+      Version cuda) {
+    List<T> covering =
+        builds.stream()
+            .filter(build -> coversAll(new CudaModule(targets.apply(build), version.apply(build))))
+            .toList();
+    return covering.stream()
+        .filter(build -> cuda.atLeast(version.apply(build)))
+        .reduce((a, b) -> b)
+        .or(() -> covering.stream().findFirst());
+  }
+
+  private boolean coversAll(CudaModule module) {
+    return !module.targets().isEmpty() && capabilities.stream().allMatch(module::covers);
+  }
+}

@@ -1,0 +1,243 @@
+package dev.runnerprobe.profile;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.facts.CanaryRun;
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.hardware.CompatList;
+import dev.runnerprobe.hardware.CudaDriver;
+import dev.runnerprobe.hardware.CudaTarget;
+import dev.runnerprobe.hardware.DriverBranch;
+import dev.runnerprobe.hardware.GpuModels.Kind;
+import dev.runnerprobe.hardware.Toolkit;
+import dev.runnerprobe.text.Version;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a machine's driver can run a profile's CUDA version, coverage aside. */
+final class DriverFit {
+  private final Machine machine;
+  private final CudaDriver driver;
+  private final Profile profile;
+  private final Version cuda;
+
+  private DriverFit(Machine machine, Profile profile, Version cuda) {
+    this.machine = machine;
+    this.driver = new CudaDriver(machine);
+    this.profile = profile;
+    this.cuda = cuda;
+  }
+
+  static FitResult judge(Machine machine, Profile profile, Version cuda) {
+    return new DriverFit(machine, profile, cuda).judge();
+  }
+
+  private FitResult judge() {
+    Version own = driver.ownCuda();
+    if (own == null) {
+      return withoutOwnCuda();
+    }
+    if (own.atLeast(cuda) && !ptxRefused()) {
+      String extent = driver.ownCudaIsLowerBound() ? own + " or later" : "up to " + own;
+      return new FitResult(Fit.NATIVE, "the driver supports CUDA " + extent, ptxCompiled());
+    }
+    Version compat = driver.workingCompat();
+    if (compat != null && compat.atLeast(cuda) && !ptxRefused()) {
+      String reason = "cuda-compat lifts the driver from CUDA " + own + " to " + compat;
+      String inferred = driver.compatIsInferred() ? " (inferred from the displayed version)" : "";
+      return new FitResult(Fit.FORWARD_COMPAT, reason + inferred, ptxCompiled());
+    }
+    if (driver.ownCudaIsLowerBound()) {
+      return FitResult.unknown(
+          "driver "
+              + driver.version()
+              + " is newer than our tables; the header of nvidia-smi shows its CUDA version");
+    }
+    Profile.Image image = profile.image();
+    // An old image starts, and a newer wheel inside it then runs as it would outside.
+    Version release = image == null ? null : image.release();
+    boolean starts =
+        release != null && own.atLeast(release.majorMinor()) && cuda.isAbove(release.majorMinor());
+    return image != null && !starts
+        ? imageOnOlderDriver(image, own, compat)
+        : minorCompat(own, compat);
+  }
+
+  private FitResult withoutOwnCuda() {
+    Version version = driver.version();
+    DriverBranch oldest = DriverBranch.oldest();
+    if (version != null
+        && !driver.isJetson()
+        && version.major() < oldest.number()
+        && cuda.atLeast(oldest.cuda())) {
+      return FitResult.incompatible("driver " + version + " is older than CUDA " + oldest.cuda())
+          .note(waysOut());
+    }
+    return FitResult.unknown(
+        driver.isJetson()
+            ? "this Jetson's CUDA version is not shown; nvidia-smi or /etc/nv_tegra_release gives it"
+            : "the driver's CUDA version is not shown; the header of nvidia-smi gives it");
+  }
+
+  private FitResult minorCompat(Version own, @Nullable Version compat) {
+    boolean throughCompat = compat != null && compat.major() > own.major() && !ptxRefused();
+    int major = compat != null && throughCompat ? compat.major() : own.major();
+    Optional<Version> floor = driver.floor(cuda.major());
+    Version version = driver.version();
+    boolean belowFloor =
+        !throughCompat
+            && !driver.isJetson()
+            && version != null
+            && floor.isPresent()
+            && isBelow(version, floor.get());
+    // CUDA 10 had no compatibility between minor versions.
+    if (major < cuda.major() || belowFloor || cuda.major() <= 10) {
+      return FitResult.incompatible("the driver stops at CUDA " + driver.effectiveCuda())
+          .note(waysOut());
+    }
+    if (floor.isEmpty()) {
+      return FitResult.unknownBuild(
+          "our tables lack the oldest driver for CUDA "
+              + cuda.major()
+              + "; its release notes give it");
+    }
+    Version highest = driver.highestPtx();
+    boolean samePtx =
+        highest != null && Toolkit.of(cuda).map(Toolkit::ptx).filter(highest::atLeast).isPresent();
+    String reason = binaries() + (samePtx ? " and PTX run" : " run, " + cuda + " PTX does not");
+    if (own.atLeast(cuda)) {
+      return new FitResult(
+          Fit.MINOR_COMPAT,
+          reason + ": the canary met error 222, so check which libcuda is loaded",
+          true);
+    }
+    return new FitResult(Fit.MINOR_COMPAT, reason, ptxRefused() && machine.ranKernel())
+        .note(nativeDriver().map(name -> name + " makes it native").orElse(""));
+  }
+
+  /**
+   * The cuda-compat in an image may lift the driver. Where it does not, the ordinary rules hold if
+   * the container starts: NVIDIA's legacy hook checks NVIDIA_REQUIRE_CUDA first, and CDI does not.
+   */
+  private FitResult imageOnOlderDriver(Profile.Image image, Version own, @Nullable Version compat) {
+    if (own.atLeast(cuda)) {
+      return FitResult.unknown(
+          "the driver should run this image, but the canary's "
+              + cuda
+              + " PTX met error 222; check which libcuda is loaded");
+    }
+    String tooOld = "the image needs CUDA " + cuda + " and the driver stops at " + own;
+    Optional<CompatList> list =
+        image.official() && image.release() != null && !driver.isJetson()
+            ? CompatList.of(image.release())
+            : Optional.empty();
+    Optional<String> pendingReason = compatObstacle(list);
+    if (pendingReason.isEmpty()) {
+      return throughImageCompat(list, tooOld);
+    }
+    String reason = tooOld + ", and " + pendingReason.get();
+    String upgrade =
+        "use " + nativeDriver().orElse("a newer driver") + " or a CUDA " + own + " image";
+    if (minorCompat(own, compat).fit() == Fit.INCOMPATIBLE
+        || machine.shows(Symptom.Kind.CUDA_ERROR_804)) {
+      return FitResult.incompatible(reason).note(upgrade);
+    }
+    return FitResult.unknownBuild(reason)
+        .note(
+            "it is minor-compat if it starts (as under CDI) and does not load that cuda-compat;"
+                + " NVIDIA's legacy hook may refuse it, so run it once to see")
+        .note("or " + upgrade);
+  }
+
+  /** Why no cuda-compat in the image can work here, if we know a reason. */
+  private Optional<String> compatObstacle(Optional<CompatList> list) {
+    Version version = driver.version();
+    if (driver.isWindows() || driver.anyGpuIs(Kind.CONSUMER)) {
+      return Optional.of(
+          "cuda-compat does not work on " + (driver.isWindows() ? "Windows" : "GeForce"));
+    }
+    return version != null && list.filter(known -> known.refuses(version)).isPresent()
+        ? Optional.of("its cuda-compat does not accept R" + version.major())
+        : Optional.empty();
+  }
+
+  private FitResult throughImageCompat(Optional<CompatList> list, String tooOld) {
+    Version version = driver.version();
+    if (version == null) {
+      return FitResult.unknown(
+          tooOld + "; the driver's version is not shown; the header of nvidia-smi gives it");
+    }
+    if (list.filter(known -> known.accepts(version)).isEmpty()) {
+      return FitResult.unknownBuild(
+          tooOld
+              + "; we do not know whether its cuda-compat accepts this driver: read its NVIDIA_REQUIRE_CUDA");
+    }
+    if (machine.gpusSeen().isEmpty()) {
+      return FitResult.unknown(tooOld + "; whether its cuda-compat works depends on the GPU");
+    }
+    return driver.allGpusAre(Kind.DATACENTRE)
+        ? FitResult.of(
+            Fit.FORWARD_COMPAT, "the image's cuda-compat " + cuda + " accepts R" + version.major())
+        : FitResult.unknownBuild(
+            tooOld
+                + "; its cuda-compat is sure to work only on data-centre GPUs, so start it once to see");
+  }
+
+  private String waysOut() {
+    if (driver.isJetson()) {
+      return "it needs a newer JetPack";
+    }
+    Version version = driver.version();
+    Optional<String> least =
+        driver.floor(cuda.major()).map(floor -> "driver " + floor + " or later");
+    String way = "it needs " + least.or(this::nativeDriver).orElse("a newer driver");
+    boolean compatWorks =
+        version != null
+            && driver.linuxBranch().isPresent()
+            && driver.allGpusAre(Kind.DATACENTRE)
+            && CompatList.of(cuda).filter(list -> list.accepts(version)).isPresent();
+    return compatWorks ? way + ", or cuda-compat-" + cuda.major() + "-" + cuda.minor() : way;
+  }
+
+  private Optional<String> nativeDriver() {
+    if (driver.isJetson()) {
+      return Optional.of("a newer JetPack");
+    }
+    return Toolkit.of(cuda)
+        .map(
+            toolkit ->
+                "driver " + (driver.isWindows() ? toolkit.windowsDriver() : toolkit.linuxDriver()));
+  }
+
+  private String binaries() {
+    String targets =
+        Coverage.binariesUsed(machine, profile).stream()
+            .map(CudaTarget::toString)
+            .collect(joining(" and "));
+    return targets.isEmpty() ? "binaries" : targets + " binaries";
+  }
+
+  /** A log may give only the branch, as in "driver=525". */
+  private static boolean isBelow(Version version, Version floor) {
+    return version.length() == 1 ? version.major() < floor.major() : floor.isAbove(version);
+  }
+
+  private boolean ptxCompiled() {
+    CanaryRun canary = machine.canary();
+    Version highest = canary == null ? null : canary.highestPtx();
+    return machine.ranKernel()
+        && highest != null
+        && Toolkit.of(cuda).map(Toolkit::ptx).filter(highest::atLeast).isPresent();
+  }
+
+  private boolean ptxRefused() {
+    CanaryRun canary = machine.canary();
+    Version refused = canary == null ? null : canary.refusedPtx();
+    if (driver.refusedCanaryPtx()) {
+      return true;
+    }
+    return refused != null
+        && Toolkit.leastPtx(cuda).filter(ptx -> ptx.atLeast(refused)).isPresent();
+  }
+}

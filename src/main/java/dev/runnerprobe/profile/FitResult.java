@@ -1,0 +1,65 @@
+package dev.runnerprobe.profile;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
+/**
+ * A fit and why.
+ *
+ * @param measured whether the canary confirmed it
+ * @param lacksMachineFact for an unknown fit, whether a probe could supply what is missing
+ */
+public record FitResult(Fit fit, String reason, boolean measured, boolean lacksMachineFact) {
+  /** One requirement is met, and there is nothing to say of it. */
+  static final FitResult MET = of(Fit.NATIVE, "");
+
+  public FitResult(Fit fit, String reason, boolean measured) {
+    this(fit, reason, measured, false);
+  }
+
+  static FitResult of(Fit fit, String reason) {
+    return new FitResult(fit, reason, false);
+  }
+
+  static FitResult incompatible(String reason) {
+    return of(Fit.INCOMPATIBLE, reason);
+  }
+
+  /** A fact about the machine is missing. */
+  static FitResult unknown(String reason) {
+    return new FitResult(Fit.UNKNOWN, reason, false, true);
+  }
+
+  /** What is missing is in the profile or in our tables, so no probe would help. */
+  static FitResult unknownBuild(String reason) {
+    return of(Fit.UNKNOWN, reason);
+  }
+
+  /**
+   * Joins the verdicts on each requirement. One that rules the profile out outranks a missing fact,
+   * which outranks the rest; of those, the first gives the fit.
+   */
+  static FitResult all(List<FitResult> parts) {
+    for (Fit worst : List.of(Fit.INCOMPATIBLE, Fit.UNKNOWN)) {
+      List<FitResult> found = parts.stream().filter(part -> part.fit == worst).toList();
+      if (!found.isEmpty()) {
+        return new FitResult(
+            worst, reasons(found), false, found.stream().anyMatch(FitResult::lacksMachineFact));
+      }
+    }
+    return new FitResult(parts.get(0).fit, reasons(parts), parts.get(0).measured);
+  }
+
+  FitResult note(String more) {
+    return new FitResult(fit, reasons(List.of(this, of(fit, more))), measured, lacksMachineFact);
+  }
+
+  private static String reasons(List<FitResult> parts) {
+    return parts.stream()
+        .map(FitResult::reason)
+        .filter(text -> !text.isEmpty())
+        .distinct()
+        .collect(joining("; "));
+  }
+}

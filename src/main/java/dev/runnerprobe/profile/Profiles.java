@@ -1,0 +1,60 @@
+package dev.runnerprobe.profile;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.hardware.LabelClaims;
+import dev.runnerprobe.hardware.Vendors;
+import dev.runnerprobe.text.Version;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** What others may ask about one profile, outside a choice among candidates. */
+public final class Profiles {
+  /** By vendor, then by version; what a definition does not tell comes first. */
+  public static final Comparator<ProfileDefinition> OLDEST_FIRST =
+      Comparator.comparing(
+          ProfileResolver::resolve,
+          Comparator.comparing(
+                  (Profile profile) ->
+                      profile.version() == null ? "" : requireNonNullElse(profile.vendor(), ""))
+              .thenComparing(Profile.OLDEST_FIRST));
+
+  private Profiles() {}
+
+  public static FitResult judge(Machine machine, ProfileDefinition profile) {
+    return ProfileFitter.judge(machine, ProfileResolver.resolve(profile));
+  }
+
+  /**
+   * The vendor and version that it builds for, such as {@code nvidia 12.8}; null unless both are
+   * known.
+   */
+  public static @Nullable String stack(ProfileDefinition definition) {
+    Profile profile = ProfileResolver.resolve(definition);
+    Version version = profile.version();
+    return profile.vendor() == null || version == null
+        ? null
+        : profile.vendor() + " " + version.majorMinor();
+  }
+
+  /** The vendor that it builds for, if that is known and not {@code cpu}. */
+  public static @Nullable String vendor(ProfileDefinition definition) {
+    Profile profile = ProfileResolver.resolve(definition);
+    return profile.isCpu() ? null : profile.vendor();
+  }
+
+  /** The vendor that a label or a word such as {@code xpu} names, if any. */
+  public static @Nullable String vendorIn(String name) {
+    return Vendors.namedIn(name);
+  }
+
+  /** Whether a runner label names a GPU, a vendor or a model. */
+  public static boolean namesAccelerator(String label) {
+    return LabelClaims.of(label).namesAccelerator();
+  }
+
+  public static boolean namesModel(String label) {
+    return !LabelClaims.of(label).models().isEmpty();
+  }
+}

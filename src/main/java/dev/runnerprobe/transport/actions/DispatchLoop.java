@@ -1,0 +1,204 @@
+package dev.runnerprobe.transport.actions;
+
+import dev.runnerprobe.github.Client;
+import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Quota;
+import dev.runnerprobe.github.Timing;
+import dev.runnerprobe.github.Workflows;
+import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.Progress;
+import dev.runnerprobe.transport.Timeouts;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches runner labels by dispatching a workflow, and brings back the logs. */
+public final class DispatchLoop {
+  static final String NAME = "actions";
+
+  /** Between any two polls, however many runs are followed: two a second at most. */
+  static final Duration POLL = Duration.ofMillis(500);
+
+  /** A cancelled job gets TERM 7.5 s after INT, and the JVM needs some of that to end. */
+  private static final Duration CLEAN_UP = Duration.ofSeconds(6);
+
+  private static final Duration CLEAN_UP_SEARCH = Duration.ofSeconds(5);
+
+  /** The dispatch, the run's three states and its jobs. */
+  private static final int RUN_COST = 5;
+
+  /** How often each page of a matrix's jobs is read in its first minute or two. */
+  private static final int JOB_READINGS = 12;
+
+  /** What all flights share. */
+  record Parts(
+      Client client,
+      Workflows workflows,
+      OutputReader output,
+      Timing timing,
+      Timeouts timeouts,
+      Progress progress,
+      QueueDiagnosis diagnosis,
+      Set<Long> ownRuns) {}
+
+  private final Parts parts;
+
+  /** The named artifact, if any, is read after each log. */
+  public DispatchLoop(
+      Client client,
+      Timing timing,
+      Timeouts timeouts,
+      Progress progress,
+      @Nullable String artifact) {
+    OutputReader output = new OutputReader(client, timing, artifact);
+    Set<Long> ownRuns = new HashSet<>();
+    QueueDiagnosis diagnosis = new QueueDiagnosis(new BusyRunners(client, timing, ownRuns));
+    this.parts =
+        new Parts(
+            client, new Workflows(client), output, timing, timeouts, progress, diagnosis, ownRuns);
+  }
+
+  /**
+   * One capture for each leg, in no set order. An interrupt cancels the open runs before it is
+   * thrown.
+   *
+   * @param oneByOne whether a dispatch could cancel the one before it
+   */
+  public List<Capture> probe(List<DispatchRequest> requests, boolean oneByOne)
+      throws InterruptedException {
+    List<Capture> captures = new ArrayList<>();
+    Deque<DispatchRequest> waiting = new ArrayDeque<>(requests);
+    Deque<RunWatcher> open = new ArrayDeque<>();
+    ForgeException unpaid = awaitQuota(requests);
+    if (unpaid != null) {
+      return unreachable(requests, unpaid);
+    }
+    Instant nextPoll = Instant.EPOCH;
+    try {
+      while (!waiting.isEmpty() || !open.isEmpty()) {
+        if (!waiting.isEmpty() && parts.timing().limit().isOver()) {
+          captures.addAll(
+              unreachable(
+                  waiting,
+                  new ForgeException(
+                      "run-timeout",
+                      "The time of --timeout was over before this label's turn, so nothing was dispatched.",
+                      null,
+                      "Raise --timeout, or lower --queue-timeout.")));
+          waiting.clear();
+          continue;
+        }
+        if (!waiting.isEmpty() && (open.isEmpty() || !oneByOne)) {
+          DispatchRequest request = waiting.remove();
+          open.addFirst(
+              request.matrix()
+                  ? new MatrixRunWatcher(parts, request)
+                  : new SingleRunWatcher(parts, request));
+        }
+        parts.timing().sleepUntil(parts.timing().limit().isOver() ? Instant.EPOCH : nextPoll);
+        List<Capture> landed = open.element().advance();
+        nextPoll = parts.timing().after(POLL);
+        RunWatcher watcher = open.remove();
+        if (landed == null) {
+          open.add(watcher);
+        } else {
+          parts.progress().done(watcher.label());
+          captures.addAll(landed);
+          captures.addAll(spare(waiting, watcher, landed.get(0)));
+        }
+      }
+    } catch (InterruptedException e) {
+      abandon(open);
+      throw e;
+    }
+    return captures;
+  }
+
+  /**
+   * Takes out the waiting orders that would only fare as this flight did, and gives their captures.
+   */
+  private static List<Capture> spare(
+      Deque<DispatchRequest> waiting, RunWatcher watcher, Capture result) {
+    ForgeException refusal = watcher.commonRefusal();
+    if (refusal != null) {
+      List<Capture> captures = unreachable(waiting, refusal);
+      waiting.clear();
+      return captures;
+    }
+    int before = waiting.size();
+    // Each further sample of a dead label would take a queue time-out of its own.
+    if (!watcher.request.matrix()
+        && result.runUrl() != null
+        && result.runnerName() == null
+        && result.outcome() != Capture.Outcome.ANSWERED) {
+      waiting.removeIf(request -> request.legs().equals(watcher.request.legs()));
+    }
+    return Collections.nCopies(before - waiting.size(), result);
+  }
+
+  /**
+   * Waits for a quota that is too low to be renewed. Returns the refusal where that takes too long.
+   */
+  private @Nullable ForgeException awaitQuota(List<DispatchRequest> requests)
+      throws InterruptedException {
+    int cost = requests.stream().mapToInt(DispatchLoop::cost).sum();
+    Quota quota = parts.client().quota();
+    Duration wait = Duration.between(parts.client().serverNow(), quota.reset()).plusSeconds(1);
+    if (quota.remaining() >= cost || wait.isNegative()) {
+      return null;
+    }
+    String shortage =
+        "The token has %d requests left, and this needs about %d"
+            .formatted(quota.remaining(), cost);
+    if (wait.compareTo(parts.timing().limit().cap(parts.timeouts().total())) > 0) {
+      return new ForgeException(
+          "rate-limited",
+          shortage + ", so nothing was dispatched.",
+          "the quota is renewed in " + Durations.format(wait),
+          "Try again then, raise --timeout to wait for it, or probe fewer labels.");
+    }
+    parts.progress().note(shortage + "; waiting " + Durations.format(wait));
+    parts.timing().sleep(wait);
+    return null;
+  }
+
+  private static int cost(DispatchRequest request) {
+    int legs = request.legs().size();
+    return RUN_COST + legs + (request.matrix() ? JOB_READINGS * (1 + (legs - 1) / 100) : 0);
+  }
+
+  private static List<Capture> unreachable(
+      Collection<DispatchRequest> requests, ForgeException cause) {
+    return requests.stream()
+        .flatMap(request -> request.legs().stream())
+        .map(leg -> unreachable(leg.target().name(), cause))
+        .toList();
+  }
+
+  private void abandon(Collection<RunWatcher> open) throws InterruptedException {
+    parts.progress().note("Interrupted");
+    parts.client().hurry(parts.timing().after(CLEAN_UP));
+    Instant searchEnd = parts.timing().after(CLEAN_UP_SEARCH);
+    // Known runs go first, since looking for one may use up the time.
+    for (RunWatcher watcher :
+        open.stream().sorted(Comparator.comparing(f -> !f.hasRun())).toList()) {
+      watcher.abandon(searchEnd);
+    }
+  }
+
+  /** The capture of a label that could not even be dispatched. */
+  public static Capture unreachable(String label, ForgeException cause) {
+    return new Capture(
+        label, NAME, Capture.Outcome.UNREACHABLE, "", null, null, List.of(RunFindings.of(cause)));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.runnerprobe.transport.actions;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.github.Runner;
+import dev.runnerprobe.text.Durations;
+import dev.runnerprobe.transport.Capture.Remark;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says why no runner took a job, as far as the runner list or other jobs show. */
+final class QueueDiagnosis {
+  static final String BUSY = "runner-busy";
+
+  private static final int NAMES_SHOWN = 20;
+
+  private final BusyRunners busyRunners;
+
+  QueueDiagnosis(BusyRunners busyRunners) {
+    this.busyRunners = busyRunners;
+  }
+
+  /** Explains a wait that ended with the job still queued. */
+  Remark of(String status, List<String> labels, @Nullable String group, Duration waited)
+      throws InterruptedException {
+    String where =
+        (String.join(", ", labels) + (group == null ? "" : " (group " + group + ")")).strip();
+    String lead = "No runner took the job for %s in %s".formatted(where, Durations.format(waited));
+    if (status.matches("waiting|pending|action_required")) {
+      return new Remark(
+          "run-held",
+          lead + ": the run is held for an approval, or behind its concurrency group.",
+          "status " + status,
+          "Approve it, or take the environment or concurrency key out of the probe workflow.");
+    }
+    List<Runner> runners = busyRunners.runners();
+    // The list does not say which group a runner is in.
+    List<Runner> matching =
+        runners == null || group != null
+            ? List.of()
+            : runners.stream().filter(runner -> runner.hasAll(labels)).toList();
+    if (!matching.isEmpty()) {
+      return listed(lead, matching);
+    }
+    List<String> atWork = busyRunners.atWork(labels, group);
+    if (!atWork.isEmpty()) {
+      return busy(lead + ": other jobs show that its runners are at work.", some(atWork.stream()));
+    }
+    if (group != null) {
+      return new Remark(
+          "queue-timeout",
+          lead
+              + ". The group may be mistyped or closed to this repository, or its runners offline, busy or without the labels.",
+          null,
+          "Check the group, or raise --queue-timeout. To ask for the group alone, write labels: [] in the settings.");
+    }
+    if (runners == null) {
+      return new Remark(
+          "queue-timeout",
+          lead
+              + ". The label may be mistyped, or its runners offline, busy or closed to this"
+              + " repository; without the runner list these look the same.",
+          null,
+          "Check the label under Settings > Actions > Runners, or raise --queue-timeout. A token"
+              + " with administration: read lets runnerprobe tell which.");
+    }
+    return unlisted(lead, runners);
+  }
+
+  private static Remark unlisted(String lead, List<Runner> runners) {
+    String known = some(runners.stream().flatMap(runner -> runner.labels().stream()));
+    return new Remark(
+        "queue-timeout",
+        lead
+            + ", and no listed runner has that label. It may be mistyped, or belong to runners that"
+            + " the list omits (an organization's, or a scale set) and that are offline or busy.",
+        known.isEmpty() ? "the list shows no labels" : "listed labels: " + known,
+        "Check the label's spelling, or raise --queue-timeout.");
+  }
+
+  private static Remark listed(String lead, List<Runner> matching) {
+    List<Runner> online = matching.stream().filter(Runner::online).toList();
+    if (online.isEmpty()) {
+      return new Remark(
+          "runner-offline",
+          lead + ": every listed runner with that label is offline.",
+          names(matching),
+          "Start the runner's service on the machine.");
+    }
+    if (online.stream().allMatch(Runner::busy)) {
+      return busy(lead + ": every online runner with that label is busy.", names(online));
+    }
+    return new Remark(
+        "queue-timeout",
+        lead + ", though a runner with that label is idle.",
+        names(online),
+        "Check that its runner group admits this repository and workflow.");
+  }
+
+  private static Remark busy(String message, String runners) {
+    return new Remark(
+        BUSY,
+        message,
+        runners,
+        "Try later, or raise --queue-timeout. A job that waits on the label's only runner blocks its own probe.");
+  }
+
+  private static String names(List<Runner> runners) {
+    return some(runners.stream().map(Runner::name));
+  }
+
+  private static String some(Stream<String> names) {
+    return names.distinct().sorted().limit(NAMES_SHOWN).collect(joining(", "));
+  }
+}

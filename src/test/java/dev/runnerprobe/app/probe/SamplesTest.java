@@ -1,0 +1,121 @@
+package dev.runnerprobe.app.probe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ProfileOptions;
+import dev.runnerprobe.report.Drift;
+import dev.runnerprobe.report.FleetState;
+import dev.runnerprobe.report.MachineEntry;
+import dev.runnerprobe.report.Report;
+import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.transport.Capture;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Several machines behind one label. */
+class SamplesTest {
+  @TempDir Path folder;
+
+  private List<MachineEntry> judge(String specs, Object... outputs) {
+    PrintStream none = new PrintStream(OutputStream.nullOutputStream());
+    CommandContext context =
+        new CommandContext(
+            Map.of(),
+            folder,
+            Clock.systemUTC(),
+            InputStream.nullInputStream(),
+            none,
+            none,
+            false,
+            false);
+    List<Capture> captures =
+        IntStream.range(0, outputs.length)
+            .mapToObj(
+                i ->
+                    outputs[i] == null
+                        ? new Capture(
+                            "gpu",
+                            "actions",
+                            Capture.Outcome.UNREACHABLE,
+                            "",
+                            null,
+                            null,
+                            List.of())
+                        : new Capture(
+                            "gpu",
+                            "actions",
+                            Capture.Outcome.ANSWERED,
+                            outputs[i].toString(),
+                            "gpu-" + i,
+                            null,
+                            List.of()))
+            .toList();
+    return new MachineReports(new ProfileOptions(null, null, List.of(specs.split(" "))), context)
+        .nodes(captures);
+  }
+
+  private static final ProbeLog NEW = FleetFixture.h100("610.43.02", "13.3");
+  private static final ProbeLog OLD = FleetFixture.h100("570.86.15", "12.8");
+
+  @Test
+  void machinesThatAgreeGetOneEntry() {
+    assertThat(judge("cuda133 cuda128", NEW, NEW.field("temperature.gpu", "50"), NEW))
+        .extracting(MachineEntry::recommended, MachineEntry::status)
+        .containsExactly(tuple("cuda133", "ok"));
+  }
+
+  @Test
+  void machinesThatDifferShareTheProfileThatFitsThemAll() {
+    List<MachineEntry> nodes = judge("cuda133 cuda128", NEW, OLD, NEW);
+    assertThat(nodes)
+        .extracting(MachineEntry::runnerName, MachineEntry::recommended)
+        .containsExactly(tuple("gpu-0", "cuda128"), tuple("gpu-1", "cuda128"));
+    assertThat(nodes.get(0).findings())
+        .extracting(MachineEntry.Note::id)
+        .contains("machines-differ");
+  }
+
+  @Test
+  void withNoProfileForAllThereIsNoRecommendation() {
+    ProbeLog kepler = ProbeLog.nvidia("Tesla K80", "3.7", "470.256.02", "11.4");
+    assertThat(judge("cuda133 cuda114", NEW, kepler))
+        .hasSize(2)
+        .allMatch(node -> node.recommended() == null && node.nothingFits());
+    assertThat(
+            judge("cuda133", NEW, "Failed to initialize NVML: Driver/library version mismatch\n"))
+        .extracting(MachineEntry::recommended, MachineEntry::status)
+        .containsExactly(tuple(null, "warning"), tuple(null, "error"));
+  }
+
+  @Test
+  void aSampleWithNoAnswerIsMentioned() {
+    assertThat(judge("cuda133", null, NEW).get(0).findings())
+        .extracting(MachineEntry.Note::message)
+        .anyMatch(text -> text.startsWith("1 of 2 samples"));
+  }
+
+  @Test
+  void aMissingSampleIsNoDrift() {
+    Function<List<MachineEntry>, Report> report =
+        nodes -> Report.of(Instant.EPOCH, "--profile", nodes);
+    FleetState state =
+        FleetState.of(
+            report.apply(judge("cuda133 cuda128", NEW, OLD.field("remapped_rows.pending", "Yes"))));
+    assertThat(state.compare(report.apply(judge("cuda133 cuda128", NEW, null))).drift()).isEmpty();
+    assertThat(state.compare(report.apply(judge("cuda133 cuda128", NEW, NEW))).drift())
+        .extracting(Drift::what)
+        .containsExactly("driver", "recommended", "error");
+  }
+}

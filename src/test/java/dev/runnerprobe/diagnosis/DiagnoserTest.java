@@ -1,0 +1,229 @@
+package dev.runnerprobe.diagnosis;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.runnerprobe.diagnosis.FailedJob.Step;
+import dev.runnerprobe.text.Position;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DiagnoserTest {
+  private static final String EXIT = "##[error]Process completed with exit code 1.";
+  private static final String NO_IMAGE =
+      "RuntimeError: CUDA error: no kernel image is available for execution on the device";
+  private static final String MISMATCH =
+      "Failed to initialize NVML: Driver/library version mismatch";
+  private static final String ASSERTION = "FAILED tests/test_sum.py::test_total - assert 3 == 4";
+
+  /** A step as GitHub logs it, in one second of the job. A line break is written as {@code ¶}. */
+  private static String step(int second, String script, String output) {
+    String text =
+        "##[group]Run %s¶\u001b[36;1m%1$s\u001b[0m¶shell: /usr/bin/bash -e {0}¶##[endgroup]¶%s"
+            .formatted(script, output);
+    return Stream.of(text.split("¶"))
+        .map(line -> "2026-12-25T10:00:%02d.5000000Z %s\n".formatted(second, line))
+        .collect(joining());
+  }
+
+  private static Step listed(String name, String conclusion, int second) {
+    Instant time = Instant.parse("2026-12-25T10:00:00Z").plusSeconds(second);
+    return new Step(
+        name, conclusion.isEmpty() ? "in_progress" : "completed", conclusion, time, time);
+  }
+
+  private static Diagnosis of(String log, Step... steps) {
+    return Diagnoser.of(new FailedJob(false, List.of(steps), List.of(), log, false), List.of());
+  }
+
+  private static Diagnosis ofOutput(String output) {
+    return of(step(1, "./ci.sh", output + "¶" + EXIT), listed("Checkout and test", "failure", 1));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '§',
+      quoteCharacter = '¤',
+      textBlock =
+          """
+      machine § driver-library-mismatch § Failed to initialize NVML: Driver/library version mismatch¶NVML library version: 580.95
+      machine § cuda-error-803 § RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 803: system has unsupported display driver / cuda driver combination
+      machine § cuda-error-804 § cuda/__init__.py:182: UserWarning: CUDA initialization: Error 804: forward compatibility was attempted on non supported HW¶  return count() > 0¶E   assert False¶E    +  where False = <function is_available at 0x7f>()¶FAILED t.py::test_gpu - assert False
+      machine § cuda-error-804 § cuda/__init__.py:182: UserWarning: CUDA initialization: Error 804: forward compatibility was attempted on non supported HW¶  return count() > 0
+      unknown § unsupported-architecture § nvcc fatal   : Unsupported gpu architecture 'compute_70'
+      unknown § missing-file § ImportError: libz.so.1: cannot open shared object file: No such file or directory
+      machine § gpu-lost § Unable to determine the device handle for GPU0000:3B:00.0: Unknown Error
+      machine § xid-fatal § [812.4] NVRM: Xid (PCI:0000:3b:00): 48, pid=77, An uncorrectable double bit error
+      machine § no-devices § No devices were found
+      machine § no-devices § t.py::test_a FAILED [ 50%]¶=== FAILURES ===¶___ test_a ___¶E   RuntimeError: No CUDA GPUs are available
+      machine § no-devices § docker: Error response from daemon: could not select device driver "" with capabilities: [[gpu]]
+      machine § driver-not-loaded § NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.¶CUDA driver version is insufficient for CUDA runtime version
+      machine § runner-lost § ##[error]The runner has received a shutdown signal. This can happen when the runner service is stopped.
+      machine § disk-full § gemm.cu:90:1: fatal error: error writing to /tmp/cc1.s: No space left on device¶ninja: build stopped: subcommand failed.
+      machine § host-memory § c++: fatal error: Killed signal terminated program cc1plus
+      machine § host-memory § /work/_temp/a.sh: line 2:  4411 Killed                  python train.py
+      machine § home-unwritable § PermissionError: [Errno 13] Permission denied: '/github/home/.cache'
+      machine § home-unwritable § mkdir: cannot create directory ‘/.triton’: Read-only file system
+      machine § home-unwritable § error: could not lock config file //.gitconfig: Permission denied
+      machine § checkout-network § fatal: unable to access 'https://example.com/a/b/': Could not resolve host: example.com¶Waiting 12 seconds before trying again¶##[error]fatal: unable to access 'https://example.com/a/b/': Could not resolve host: example.com
+      machine § checkout-network § error: RPC failed; curl 56 Recv failure¶Retrying in 5s¶Giving up
+      profile § cuda-error-35 § cudaGetDeviceCount returned 35¶-> CUDA driver version is insufficient for CUDA runtime version
+      profile § cuda-error-35 § a.py:1: UserWarning: CUDA initialization: The NVIDIA driver on your system is too old (found version 11040)¶loading¶loading more¶RuntimeError: No CUDA GPUs are available
+      profile § cuda-error-222 § [ RUN      ] Gemm.Small¶the provided PTX was compiled with an unsupported toolchain.¶Expected equality of these values:¶[  FAILED  ] Gemm.Small (3 ms)¶[ RUN      ] Io.Read¶[       OK ] Io.Read (0 ms)
+      profile § no-kernel-image § FAILED t.py::test_a - RuntimeError: CUDA error: no kernel image is available for execution on the device¶FAILED t.py::test_b - assert 1 == 2
+      profile § image-needs-newer-driver § nvidia-container-cli: requirement error: unsatisfied condition: cuda>=13.0, please update your driver
+      profile § glibc-too-old § ImportError: /lib/x86_64-linux-gnu/libc.so.6: version `GLIBC_2.38' not found (required by libkernels.so)
+      other § own-failure § FAILED tests/test_sum.py::test_total - assert 3 == 4
+      other § own-failure § src/gemm.cu(41): error: identifier "tile" is undefined
+      other § own-failure § Traceback (most recent call last):¶NameError: name 'tile' is not defined
+      other § own-failure § t.py::test_msg[No space left on device] PASSED [ 50%]¶FAILED t.py::test_b - assert 1 == 2
+      other § own-failure § FAILED t.py::test_msg[No space left on device] - assert 1 == 2
+      other § own-failure § t.py::test_fallback CUDA error: no kernel image is available¶PASSED¶t.py::test_b FAILED¶E   AssertionError: 1 != 2
+      other § own-failure § [ RUN      ] Disk.Full¶write: No space left on device¶[       OK ] Disk.Full (0 ms)¶Expected equality of these values:
+      other § own-failure § === FAILURES ===¶___ test_a ___¶    text = "No space left on device"¶E   assert 1 == 2
+      other § own-failure § E   AssertionError: assert 'No space left on device' in 'fine'
+      other § own-failure § fatal: early EOF¶Retrying in 5s¶Cloning into 'dep'...¶a.c:3:1: error: expected ';'
+      other § own-failure § + grep -q 'No space left on device' out.txt¶AssertionError
+      machine § disk-full § E   AssertionError: assert 'saved' in 'write: No space left on device'
+      other § own-failure § FAILED t.py::test_a - AssertionError: assert 'no kernel image is available' in 'fine'
+      unknown § quoted-error § E   AssertionError: assert 'fine' == 'No space left on device'¶E     - No space left on device
+      unknown § killed § ##[error]Process completed with exit code 137.
+      machine § ecc-uncorrectable § RuntimeError: CUDA error: uncorrectable ECC error encountered
+      machine § fabric-not-ready § Error 802: system not yet initialized
+      profile § no-kernel-image § hipErrorNoBinaryForGpu: Unable to find code object
+      other § own-failure § test_full (io.Tests) ... No space left on device¶ok¶AssertionError: 1 != 2
+      unknown § no-sign § make: *** [Makefile:4: all] Error 2
+      unknown § no-sign § fatal: early EOF¶Retrying in 5s¶Cloning into 'dep'...
+      unknown § no-sign § ModuleNotFoundError: No module named 'triton'
+      unknown § no-sign § cache: No space left on device, continuing without it
+      unknown § weak-sign § Failed to initialize NVML: Driver/library version mismatch¶a.c:3:1: error: expected ';'
+      unknown § weak-sign § WARNING: cannot write cache: No space left on device¶done
+      unknown § mixed-signs § tar: No space left on device¶./a: version `GLIBC_2.38' not found
+      unknown § gpu-memory § FAILED t.py::test_a - torch.OutOfMemoryError: CUDA out of memory.¶FAILED t.py::test_b - assert 1 == 2
+      unknown § gpu-unavailable § AssertionError: CUDA is not available
+      unknown § gpu-error § NVRM: Xid (PCI:0000:3b:00): 31, pid=77, MMU Fault
+      unknown § killed § a.sh: line 2:  4411 Killed   timeout -s KILL 60 python train.py
+      other § own-failure § src/check.cu(41): error: identifier "er" is undefined¶log(er == cudaErrorNoDevice);
+      other § own-failure § would reformat a.py¶+MSG = "No space left on device"
+      unknown § weak-sign § failed call to cuInit: CUDA_ERROR_NO_DEVICE¶Epoch 1/1¶AttributeError: no attribute 'x'
+      unknown § weak-sign § a.sh: line 9: 4242 Killed python -m http.server¶ValueError: shapes differ
+      unknown § weak-sign § #9 0.2 Failed to initialize NVML: Driver/library version mismatch¶#9 DONE 0.3s¶#10 COPY a /¶#10 ERROR: "/a": not found
+      unknown § gpu-unavailable § E   assert 0 >= 1¶E    +  where 0 = <function device_count at 0x7f>()
+      unknown § gpu-unavailable § AssertionError: Invalid device id
+      profile § no-kernel-image § 1/2 Test #1: gemm ...***Failed  0.1 sec¶no kernel image is available for execution on the device¶Start 2: util¶2/2 Test #2: util ... Passed  0.1 sec
+      unknown § environment § bash: /home/ci/.local/share/app/run.sh: Permission denied
+      unknown § environment § bash: /home/ci/work/run.sh: Permission denied
+      unknown § environment § bash: /home/ci/.local/bin/tool: Permission denied
+      """)
+  void aStepsOutputGivesItsCause(String cause, String rule, String output) {
+    Diagnosis found = ofOutput(output);
+    assertThat(found.cause().id() + " " + found.rule()).isEqualTo(cause + " " + rule);
+    assertThat(found.lines()).hasSizeBetween(1, 5);
+  }
+
+  @Test
+  void theEchoedScriptIsNoCause() {
+    assertThat(of(step(1, "./check 'No space left on device'", EXIT)).rule()).isEqualTo("no-sign");
+  }
+
+  @Test
+  void onlyTheStepThatFailedTheJobCounts() {
+    String log =
+        step(1, "nvidia-smi || true", MISMATCH)
+            + step(2, "./optional", MISMATCH + "¶" + EXIT)
+            + step(3, "pytest", ASSERTION + "¶" + EXIT)
+            + step(4, "./upload", "No space left on device¶" + EXIT);
+    Step test = listed("Test", "failure", 3);
+    Diagnosis byOrder =
+        of(
+            log.replaceAll(":0\\d\\.5", ":00.5"),
+            listed("Set up job", "success", 0),
+            listed("Look", "success", 1),
+            listed("Optional", "success", 2),
+            test,
+            listed("Upload", "failure", 4));
+    assertThat(byOrder.step()).isEqualTo("Test");
+    assertThat(byOrder.lines()).containsExactly(ASSERTION, "Process completed with exit code 1.");
+    assertThat(of(log, test).cause()).as("by time").isEqualTo(Cause.OTHER);
+    assertThat(of(log).rule()).as("with no list of steps").isEqualTo("step-unclear");
+  }
+
+  @Test
+  void aGroupOfOutputDoesNotEndItsStep() {
+    assertThat(ofOutput(NO_IMAGE + "¶##[group]Run summary¶1 failed¶##[endgroup]").cause())
+        .isEqualTo(Cause.PROFILE);
+  }
+
+  @Test
+  void anErrorLongBeforeTheEndIsNoCause() {
+    assertThat(ofOutput(MISMATCH + "¶compiled one more".repeat(300)).cause())
+        .isEqualTo(Cause.UNKNOWN);
+  }
+
+  @Test
+  void gitsNetworkErrorsCountOnlyInACheckout() {
+    String log =
+        step(
+            1,
+            "pip install .",
+            "fatal: unable to access 'https://typo.invalid/': Could not resolve host¶" + EXIT);
+    assertThat(of(log, listed("Install", "failure", 1)).cause()).isEqualTo(Cause.UNKNOWN);
+  }
+
+  @Test
+  void aHostedRunnerIsNotBlamedForHavingNoGpu() {
+    String log = step(1, "pytest", "RuntimeError: No CUDA GPUs are available¶" + EXIT);
+    assertThat(
+            Diagnoser.of(new FailedJob(true, List.of(), List.of(), log, false), List.of()).cause())
+        .isEqualTo(Cause.UNKNOWN);
+  }
+
+  @Test
+  void actsMarksNameTheStepWhereGiteaCallsEveryStepFailed() {
+    String log =
+        String.join(
+            "\n",
+            "⭐ Run Main Look",
+            MISMATCH,
+            "⭐ Run Main Test",
+            NO_IMAGE,
+            "  ❌  Failure - Main Test",
+            "exitcode '1': failure");
+    Diagnosis found = of(log, listed("Look", "failure", 0), listed("Test", "failure", 0));
+    assertThat(found.cause() + " " + found.step()).isEqualTo("PROFILE Test");
+  }
+
+  @Test
+  void aLostRunnerShowsInAnAnnotationOrAsAStepThatNeverEnded() {
+    List<String> notes =
+        List.of("The self-hosted runner: gpu-01 lost communication with the server. Verify it.");
+    assertThat(Diagnoser.of(new FailedJob(false, List.of(), notes, null, false), List.of()).rule())
+        .isEqualTo("runner-lost");
+    assertThat(of(null, listed("Test", "", 1)).rule()).isEqualTo("runner-lost");
+    assertThat(of(null, listed("Test", "failure", 1)).rule()).isEqualTo("no-log");
+  }
+
+  @Test
+  void aLogWithoutItsEndGivesNoCause() {
+    FailedJob job =
+        new FailedJob(
+            false,
+            List.of(listed("Test", "failure", 1)),
+            List.of(),
+            step(1, "pytest", MISMATCH),
+            true);
+    assertThat(Diagnoser.of(job, List.of()).rule()).isEqualTo("log-cut");
+  }
+
+  @Test
+  void aPatternThatWouldBacktrackForEverIsAnswered() {
+    CausePattern pattern =
+        CausePattern.of(Cause.MACHINE, "(.*a){20}b", new Position("s.yml", 1, 1));
+    FailedJob job = new FailedJob(false, List.of(), List.of(), "a".repeat(1500), false);
+    assertThat(Diagnoser.of(job, List.of(pattern)).cause()).isEqualTo(Cause.UNKNOWN);
+  }
+}
