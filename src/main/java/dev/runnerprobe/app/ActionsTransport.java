@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Repository;
 import dev.runnerprobe.github.Runs;
@@ -14,7 +16,6 @@ import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import dev.runnerprobe.transport.Progress;
 import dev.runnerprobe.transport.Timeouts;
 import dev.runnerprobe.transport.actions.DispatchLoop;
@@ -34,9 +35,8 @@ public final class ActionsTransport {
   private static final Pattern AUTOMATIC_LABEL =
       Pattern.compile("(?i)self-hosted|linux|windows|macos|x64|x86|arm|arm64|");
 
-  private static final Remark SUMMARY_ONLY =
-      new Remark(
-          "summary-only",
+  private static final Finding SUMMARY_ONLY =
+      FindingKind.SUMMARY_ONLY.found(
           "The workflow writes to the step summary, which no API returns, and not to the log.",
           null,
           "Write with | tee -a \"$GITHUB_STEP_SUMMARY\", or upload the text and pass --artifact.");

@@ -2,11 +2,12 @@ package dev.runnerprobe.app;
 
 import dev.runnerprobe.checks.Cases;
 import dev.runnerprobe.checks.CheckScript;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeScript;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
-import dev.runnerprobe.transport.Capture;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,8 @@ public final class CheckWorkflow {
   private static final String RENEW =
       "Run \"runnerprobe init\", with --checks PATH if it does not find the cases, and push.";
 
-  public static final Capture.Remark UNMASKED =
-      new Capture.Remark(
-          "workflow-outdated",
+  public static final Finding UNMASKED =
+      FindingKind.WORKFLOW_OUTDATED.found(
           "An earlier release wrote "
               + ProbeWorkflow.CHECK_FILE_NAME
               + ". It masks none of the runner's secrets, and pastes captures into commands.",
@@ -45,7 +45,7 @@ public final class CheckWorkflow {
     String file = ProbeWorkflow.CHECK_FILE_NAME;
     if (source == null) {
       return new ForgeException(
-          "workflow-outdated",
+          FindingKind.WORKFLOW_OUTDATED,
           file + " could not be read at " + ref + ", so nothing was sent.",
           null,
           RENEW + " The token needs contents: read.");
@@ -54,7 +54,7 @@ public final class CheckWorkflow {
     return stale.isEmpty()
         ? null
         : new ForgeException(
-            "workflow-outdated",
+            FindingKind.WORKFLOW_OUTDATED,
             "The " + file + " at " + ref + " is stale, so nothing was sent.",
             "changed or new: " + String.join(", ", stale),
             RENEW);

@@ -2,6 +2,7 @@ package dev.runnerprobe.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
@@ -95,7 +96,7 @@ record DispatchPlan(
     DispatchInputs workflow = text == null ? CONVENTIONAL : DispatchInputs.parse(file, text);
     if (workflow == null) {
       throw new ForgeException(
-          "not-dispatchable",
+          FindingKind.NOT_DISPATCHABLE,
           file + " has no workflow_dispatch trigger at " + ref + ".",
           null,
           "Add workflow_dispatch under \"on:\" and push, or choose another --workflow or --ref.");

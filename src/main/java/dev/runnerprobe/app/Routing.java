@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
@@ -48,7 +49,7 @@ final class Routing {
     }
     if (gitea && target.group() != null) {
       throw new ForgeException(
-          "target-unsupported",
+          FindingKind.TARGET_UNSUPPORTED,
           "Gitea has no runner groups.",
           "group " + target.group(),
           "Take group: out of the settings, and give those runners a label.");
@@ -77,7 +78,7 @@ final class Routing {
 
   private ForgeException outdated(String cause) {
     return new ForgeException(
-        "workflow-outdated",
+        FindingKind.WORKFLOW_OUTDATED,
         cause + " Nothing was sent there.",
         null,
         "In the repository's clone, run \"runnerprobe init\" and push"

@@ -1,5 +1,6 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Server;
 import dev.runnerprobe.github.Token;
@@ -40,7 +41,7 @@ final class TokenFinder {
     }
     if (token == null) {
       throw new ForgeException(
-          "no-token",
+          FindingKind.NO_TOKEN,
           "There is no token for " + server.host() + ".",
           null,
           server.isGitea()

@@ -1,6 +1,6 @@
 package dev.runnerprobe.config;
 
-import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.finding.RuleLevels;
 import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.text.InputException;
@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +30,11 @@ final class RuleSettings {
     Set<String> off = new HashSet<>();
     Map<String, Severity> changed = new HashMap<>();
     for (YamlNode.Entry rule : rules.asEntries("rules")) {
-      if (!FindingIds.all().contains(rule.key())) {
+      if (!FindingKind.configurableIds().contains(rule.key())) {
         throw new InputException(
             rule.position(),
             "unknown finding \"%s\" in rules%s The ids are those that a report shows"
-                .formatted(rule.key(), Spelling.hint(rule.key(), new TreeSet<>(FindingIds.all()))));
+                .formatted(rule.key(), Spelling.hint(rule.key(), FindingKind.configurableIds())));
       }
       Matcher level = fields.match(rule.key(), LEVEL, "off, info, warning or error");
       if (level == null) {

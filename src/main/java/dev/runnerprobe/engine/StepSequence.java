@@ -1,5 +1,6 @@
 package dev.runnerprobe.engine;
 
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.engine.actions.ActionFailure;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.text.Durations;
 import java.io.IOException;
@@ -123,7 +124,8 @@ public final class Client {
           throw e;
         }
         lacksUserScope =
-            repository.server().isGitea() && String.valueOf(e.evidence()).contains("read:user");
+            repository.server().isGitea()
+                && String.valueOf(e.finding().evidence()).contains("read:user");
       }
       loginAsked = true;
     }
@@ -261,7 +263,7 @@ public final class Client {
 
   ForgeException unreadable(Purpose purpose) {
     return new ForgeException(
-        "bad-reply",
+        FindingKind.BAD_REPLY,
         "The reply, when asked to " + purpose.action + ", is not what the API describes.",
         null,
         "Check that %s is the API's address: Enterprise Server ends in /api/v3, Gitea in /api/v1."
@@ -281,7 +283,7 @@ public final class Client {
     for (int tries = 1; ; tries++) {
       if (timing.limit().isOver() && (silent || callLimit().isZero())) {
         throw new ForgeException(
-            "run-timeout",
+            FindingKind.RUN_TIMEOUT,
             "The time of --timeout was over before "
                 + repository.server()
                 + " could be asked to "
@@ -327,7 +329,7 @@ public final class Client {
       evidence = refusals.evidence(reply);
     }
     throw new ForgeException(
-        "rate-limited",
+        FindingKind.RATE_LIMITED,
         "The token is over a rate limit for the next " + limitLeft() + ".",
         evidence,
         "Try again then, or raise --timeout to wait for it. GITHUB_TOKEN has 1,000 requests an"
@@ -408,7 +410,7 @@ public final class Client {
   private ForgeException lost(Purpose purpose, IOException cause) {
     String words = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     return new ForgeException(
-        neverSent(cause) ? "forge-unreachable" : ForgeException.UNAVAILABLE,
+        neverSent(cause) ? FindingKind.FORGE_UNREACHABLE : FindingKind.FORGE_UNAVAILABLE,
         "No answer from %s%s when asked to %s."
             .formatted(
                 repository.server(),

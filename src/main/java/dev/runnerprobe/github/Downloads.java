@@ -1,6 +1,7 @@
 package dev.runnerprobe.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.ZipStreams;
 import java.io.ByteArrayInputStream;
@@ -97,7 +98,7 @@ public final class Downloads {
       names.add(artifact.path("name").asText(""));
     }
     throw new ForgeException(
-        "artifact-missing",
+        FindingKind.ARTIFACT_MISSING,
         "The run has no artifact named " + name + ".",
         names.isEmpty() ? "it has none" : "it has " + String.join(", ", names),
         "Give --artifact the name that the workflow uploads.");
@@ -132,7 +133,7 @@ public final class Downloads {
     }
     if (text.isEmpty()) {
       throw new ForgeException(
-          "artifact-unreadable",
+          FindingKind.ARTIFACT_UNREADABLE,
           "The artifact " + name + " holds no text file that can be read.",
           problem,
           "Upload the probe's output as a plain text file.");

@@ -1,73 +1,74 @@
 package dev.runnerprobe.github;
 
+import dev.runnerprobe.finding.FindingKind;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Gives each refusal of the forge its cause and fix. */
 final class ErrorExplainer {
   /** A refusal that the server's words identify. */
-  private record Known(String words, String id, String cause, String fix) {}
+  private record Known(String words, FindingKind kind, String cause, String fix) {}
 
   private static final List<Known> KNOWN =
       List.of(
           new Known(
               "unexpected inputs",
-              "input-refused",
+              FindingKind.INPUT_REFUSED,
               "The workflow at this ref does not declare an input that was sent.",
               "Drop that --input, or run \"runnerprobe init\" and push to upgrade the workflow."),
           new Known(
               "required input",
-              "input-refused",
+              FindingKind.INPUT_REFUSED,
               "The workflow requires an input that was not sent.",
               "Pass it with --input NAME=VALUE."),
           new Known(
               "allowed values",
-              "input-refused",
+              FindingKind.INPUT_REFUSED,
               "A value is not among the options of the workflow's input.",
               "Use one of the input's options, or add this one to the workflow."),
           new Known(
               "'workflow_dispatch' trigger",
-              "not-dispatchable",
+              FindingKind.NOT_DISPATCHABLE,
               "The workflow has no workflow_dispatch trigger at this ref.",
               "Add workflow_dispatch under \"on:\" and push, or choose another --ref."),
           new Known(
               "no ref found|ref .*(doesn't|does not) exist",
-              "ref-not-found",
+              FindingKind.REF_NOT_FOUND,
               "The ref is no branch or tag of the repository.",
               "Push it, or give --ref a branch or tag; a SHA or a pull request's ref cannot run."),
           new Known(
               "disabled workflow|workflow is disabled",
-              "workflow-disabled",
+              FindingKind.WORKFLOW_DISABLED,
               "The workflow is disabled.",
               "Enable it on the repository's Actions page, or with \"gh workflow enable\"."),
           new Known(
               "issue does not exist",
-              "issue-not-found",
+              FindingKind.ISSUE_NOT_FOUND,
               "The repository has no issue or pull request of that number.",
               "Check the number after --comment."),
           new Known(
               "is locked",
-              "issue-locked",
+              FindingKind.ISSUE_LOCKED,
               "The issue or pull request is locked.",
               "Unlock it, so that it can take comments."),
           new Known(
               "body is too long",
-              "comment-too-long",
+              FindingKind.COMMENT_TOO_LONG,
               "The comment is longer than this server allows.",
               "Probe fewer labels for each comment."),
           new Known(
               "saml enforcement",
-              "permission-denied",
+              FindingKind.PERMISSION_DENIED,
               "The organization requires single sign-on for this token.",
               "Authorize the token for the organization, in the token's settings."),
           new Known(
               "(is|was) archived",
-              "permission-denied",
+              FindingKind.PERMISSION_DENIED,
               "The repository is archived, and so read-only.",
               "Unarchive it, or choose another with --repo."),
           new Known(
               "api.version",
-              "api-version",
+              FindingKind.API_VERSION,
               "The server does not offer version " + Client.API_VERSION + " of the API.",
               "Upgrade runnerprobe, or the server if it is the older one."));
 
@@ -81,7 +82,8 @@ final class ErrorExplainer {
 
   ForgeException explain(Purpose purpose, Reply reply) {
     Known known = identify(purpose, reply);
-    return new ForgeException(known.id, known.cause, evidence(reply), known.fix, reply.status());
+    return new ForgeException(
+        known.kind.found(known.cause, evidence(reply), known.fix), reply.status());
   }
 
   String evidence(Reply reply) {
@@ -99,19 +101,19 @@ final class ErrorExplainer {
     }
     if (reply.status() >= 500 || reply.status() == 408) {
       return byStatus(
-          ForgeException.UNAVAILABLE,
+          FindingKind.FORGE_UNAVAILABLE,
           "The server failed when asked to " + purpose.action + ".",
           "Try again later; if it lasts, see the server's status page.");
     }
     return switch (reply.status()) {
       case 401 ->
           byStatus(
-              "bad-token",
+              FindingKind.BAD_TOKEN,
               "%s rejects %s: it is wrong, expired or revoked.".formatted(host(), token),
               "Renew the token for this host. An App's token lasts one hour.");
       case 403 ->
           byStatus(
-              "permission-denied",
+              FindingKind.PERMISSION_DENIED,
               "The token may not %s in %s.".formatted(purpose.action, repository),
               grant(purpose)
                   + " A pull_request run from a fork has a read-only token, and a workflow's"
@@ -120,7 +122,7 @@ final class ErrorExplainer {
       case 410 -> gone(purpose);
       default ->
           byStatus(
-              "forge-refused",
+              FindingKind.FORGE_REFUSED,
               "The server refused to " + purpose.action + ".",
               "Act on its words, and check that " + repository.server() + " is the API's address.");
     };
@@ -130,7 +132,7 @@ final class ErrorExplainer {
     return switch (purpose) {
       case DISPATCH ->
           byStatus(
-              "workflow-not-found",
+              FindingKind.WORKFLOW_NOT_FOUND,
               "The workflow was not found on the default branch of %s%s, or the token cannot see it."
                   .formatted(repository, repository.server().isGitea() ? " or at this ref" : ""),
               "Run \"runnerprobe init\" and push the workflow to the default branch, or check"
@@ -138,7 +140,7 @@ final class ErrorExplainer {
                   + grant(purpose));
       case REPOSITORY ->
           byStatus(
-              "repository-not-found",
+              FindingKind.REPOSITORY_NOT_FOUND,
               "%s has no repository %s that the token can see.".formatted(host(), repository),
               (repository.server().lacksApiPath()
                       ? "End --api-url with /api/v1 for Gitea, or with /api/v3 for Enterprise Server. "
@@ -148,12 +150,12 @@ final class ErrorExplainer {
                   + " has access to it.");
       case COMMENT ->
           byStatus(
-              "issue-not-found",
+              FindingKind.ISSUE_NOT_FOUND,
               repository + " has no issue or pull request of that number that the token can see.",
               "Check the number after --comment. " + grant(purpose));
       default ->
           byStatus(
-              "not-found",
+              FindingKind.NOT_FOUND,
               "The server found nothing when asked to " + purpose.action + ".",
               "It may have been deleted: dispatch again. " + grant(purpose));
     };
@@ -163,22 +165,22 @@ final class ErrorExplainer {
     return switch (purpose) {
       case COMMENT ->
           byStatus(
-              "issue-not-found",
+              FindingKind.ISSUE_NOT_FOUND,
               "The issue was deleted, or the repository has issues disabled.",
               "Give --comment another number, or enable issues.");
       case DASHBOARD ->
           byStatus(
-              "issues-disabled",
+              FindingKind.ISSUES_DISABLED,
               "The repository has issues disabled.",
               "Enable them, or use --baseline with a saved report.");
       case LOG, ARTIFACT ->
           byStatus(
-              "expired",
+              FindingKind.EXPIRED,
               "The " + (purpose == Purpose.LOG ? "log" : "artifact") + " has expired.",
               "Dispatch again, and check the repository's retention setting.");
       default ->
           byStatus(
-              "api-version",
+              FindingKind.API_VERSION,
               "The server no longer offers the route to " + purpose.action + ".",
               "Upgrade runnerprobe; it asks for API version " + Client.API_VERSION + ".");
     };
@@ -200,7 +202,7 @@ final class ErrorExplainer {
     return repository.server().host();
   }
 
-  private static Known byStatus(String id, String cause, String fix) {
-    return new Known("", id, cause, fix);
+  private static Known byStatus(FindingKind kind, String cause, String fix) {
+    return new Known("", kind, cause, fix);
   }
 }

@@ -1,44 +1,26 @@
 package dev.runnerprobe.github;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import org.jspecify.annotations.Nullable;
 
-/** The forge refused or failed, or its answers lead nowhere. The message names the cause. */
+/** The forge refused or failed a request, or its replies give no answer. */
 public final class ForgeException extends RuntimeException {
-  static final String UNAVAILABLE = "forge-unavailable";
-
-  private final String id;
-  private final @Nullable String evidence;
-  private final String fix;
+  private final Finding finding;
   private final int status;
 
-  public ForgeException(String id, String message, @Nullable String evidence, String fix) {
-    this(id, message, evidence, fix, 0);
+  public ForgeException(FindingKind kind, String message, @Nullable String evidence, String fix) {
+    this(kind.found(message, evidence, fix), 0);
   }
 
-  ForgeException(String id, String message, @Nullable String evidence, String fix, int status) {
-    super(message);
-    this.id = id;
-    this.evidence = evidence;
-    this.fix = fix;
+  public ForgeException(Finding finding, int status) {
+    super(finding.message());
+    this.finding = finding;
     this.status = status;
   }
 
-  public String id() {
-    return id;
-  }
-
-  public String cause() {
-    return requireNonNull(getMessage());
-  }
-
-  public @Nullable String evidence() {
-    return evidence;
-  }
-
-  public String fix() {
-    return fix;
+  public Finding finding() {
+    return finding;
   }
 
   /** The reply's HTTP status; 0 where there was none, and for a rate limit. */
@@ -46,30 +28,44 @@ public final class ForgeException extends RuntimeException {
     return status;
   }
 
-  /** A 5xx or a lost reply. A write that ended so may have been carried out. */
+  /** True for a 5xx or a lost reply. The server may have carried out such a write. */
   public boolean isTransient() {
-    return id.equals(UNAVAILABLE);
+    return finding.kind() == FindingKind.FORGE_UNAVAILABLE;
   }
 
-  /** Whether a read that ended so may work in a while. */
+  /** Whether the same read may work later. */
   public boolean isOutage() {
-    return isTransient() || id.matches("forge-unreachable|bad-reply");
+    return switch (finding.kind()) {
+      case FORGE_UNAVAILABLE, FORGE_UNREACHABLE, BAD_REPLY -> true;
+      default -> false;
+    };
   }
 
-  /** Whether a dispatch that ended so would end the same for another label. */
+  /** Whether a dispatch to another label would fail in the same way. */
   public boolean holdsForAnyLabel() {
-    return id.matches(
-            "bad-token|permission-denied|rate-limited|api-version|forge-unreachable|workflow-not-found|workflow-disabled|not-dispatchable|ref-not-found")
-        || (id.equals("input-refused") && !String.valueOf(evidence).contains("allowed values"));
+    return switch (finding.kind()) {
+      case BAD_TOKEN,
+          APP_NOT_INSTALLED,
+          PERMISSION_DENIED,
+          RATE_LIMITED,
+          API_VERSION,
+          FORGE_UNREACHABLE,
+          WORKFLOW_NOT_FOUND,
+          WORKFLOW_DISABLED,
+          NOT_DISPATCHABLE,
+          REF_NOT_FOUND ->
+          true;
+      case INPUT_REFUSED -> !String.valueOf(finding.evidence()).contains("allowed values");
+      default -> false;
+    };
   }
 
-  /** Whether the route is missing or closed to this token. */
+  /** Whether the route is missing, or the token may not use it. */
   public boolean isDenied() {
     return status == 403 || status == 404;
   }
 
-  /** Cause, evidence and fix as one text. */
   public String explanation() {
-    return cause() + (evidence == null ? " " : " (" + evidence + ") ") + fix;
+    return finding.explanation();
   }
 }

@@ -1,6 +1,7 @@
 package dev.runnerprobe.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.finding.FindingKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -123,7 +124,7 @@ public final class RunHistory {
 
   private ForgeException missing(String what) {
     return new ForgeException(
-        "run-not-found",
+        FindingKind.RUN_NOT_FOUND,
         "%s has no %s that the token can see.".formatted(repository, what),
         null,
         "Give --run the run's address, and check that the token may read the repository's actions.");

@@ -2,6 +2,7 @@ package dev.runnerprobe.github;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Decoding;
 import java.util.Base64;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class Workflows {
     // Gitea answers a dispatch to such a repository with a bare 500.
     if (reply.json().path("empty").asBoolean()) {
       throw new ForgeException(
-          "workflow-not-found",
+          FindingKind.WORKFLOW_NOT_FOUND,
           "Nothing has been pushed to " + repository + " yet.",
           null,
           "Run \"runnerprobe init\", then commit and push.");

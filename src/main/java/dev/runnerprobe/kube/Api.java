@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Durations;
 import dev.runnerprobe.text.TimeLimit;
-import dev.runnerprobe.transport.Capture;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
@@ -213,7 +214,7 @@ final class Api implements AutoCloseable {
 
   private KubeException unreachable(String why) {
     return new KubeException(
-        "kube-unreachable",
+        FindingKind.KUBE_UNREACHABLE,
         "The cluster's API server at " + connection.name() + " did not answer.",
         why,
         "Check the network, and the context with kubectl get nodes.");
@@ -226,25 +227,22 @@ final class Api implements AutoCloseable {
             + " "
             + resource
             + (CLUSTER_WIDE.contains(resource) ? "" : " in the namespace " + namespace);
-    Capture.Remark remark;
+    Finding remark;
     if (code == 401) {
       remark =
-          new Capture.Remark(
-              "kube-unauthorized",
+          FindingKind.KUBE_UNAUTHORIZED.found(
               "The cluster did not accept the credentials to " + act + ".",
               said,
               "Sign in again, or renew the kubeconfig's token.");
     } else if (code == 403 && String.valueOf(said).contains(" cannot ")) {
       remark =
-          new Capture.Remark(
-              "kube-forbidden",
+          FindingKind.KUBE_FORBIDDEN.found(
               "The account may not " + act + ".",
               said,
               "Grant it the rules of kubernetes/rbac.yaml, or choose another --namespace.");
     } else {
       remark =
-          new Capture.Remark(
-              "kube-refused",
+          FindingKind.KUBE_REFUSED.found(
               "The cluster answered " + code + " to the request to " + act + ".",
               said,
               code >= 500 || code == 429 ? "Try again later." : "Fix what its message names.");

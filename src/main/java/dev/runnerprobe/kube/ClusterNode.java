@@ -2,6 +2,7 @@ package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.facts.PodShare;
+import dev.runnerprobe.finding.FindingKind;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -79,14 +80,14 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
     JsonNode ready = KubeJson.condition(object, "Ready");
     if (!ready.isMissingNode() && !KubeJson.isTrue(ready)) {
       throw new KubeException(
-          "node-not-ready",
+          FindingKind.NODE_NOT_READY,
           "The node is not ready.",
           KubeJson.said(ready),
           "Look at the machine and its kubelet.");
     }
     if (object.at("/spec/unschedulable").asBoolean() && !Manifests.tolerates(job, CORDON)) {
       throw new KubeException(
-          "unschedulable",
+          FindingKind.UNSCHEDULABLE,
           "The node is cordoned.",
           null,
           "Uncordon it, or pass --kube-tolerate " + CORDON + ".");
@@ -109,7 +110,7 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
     return isUncounted(resource)
         ? shortage(resource, 1)
         : new KubeException(
-            "no-gpu-resource",
+            FindingKind.NO_GPU_RESOURCE,
             "The node has " + resource + " only by DRA, which the scheduler does not use for it.",
             null,
             "Switch on the feature gate DRAExtendedResource, or run a Job with a ResourceClaim (--kube-job).");
@@ -120,13 +121,13 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
     long usable = amount("allocatable", resource);
     if (capacity == 0) {
       return new KubeException(
-          "no-gpu-resource",
+          FindingKind.NO_GPU_RESOURCE,
           "The node offers no " + resource + ".",
           devices().isEmpty() ? null : "it offers " + String.join(", ", devices()),
           "Ask for a resource that it has (--gpu-resource), or look at its device plugin or DRA driver.");
     }
     return new KubeException(
-        "no-gpu-resource",
+        FindingKind.NO_GPU_RESOURCE,
         "The pod asks for " + wanted + " " + resource + ", but the node can give " + usable + ".",
         "capacity " + capacity + ", allocatable " + usable,
         capacity < wanted

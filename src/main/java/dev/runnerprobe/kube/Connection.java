@@ -1,5 +1,6 @@
 package dev.runnerprobe.kube;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.text.TimeLimit;
 import io.fabric8.kubernetes.client.Config;
@@ -74,7 +75,7 @@ final class Connection extends OkHttpClientFactory {
           .build();
     } catch (IOException | GeneralSecurityException | RuntimeException e) {
       throw new KubeException(
-          "kube-unreachable",
+          FindingKind.KUBE_UNREACHABLE,
           "The kubeconfig's certificates or proxy cannot be used.",
           Api.rootCause(e),
           "Check the context with kubectl get nodes.");

@@ -3,6 +3,7 @@ package dev.runnerprobe.kube;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
@@ -168,6 +169,6 @@ final class Credentials {
 
   private KubeException failed(String message, @Nullable String evidence, String fix) {
     return new KubeException(
-        "kube-unauthorized", message, evidence, inAction ? FIX_IN_ACTION : fix);
+        FindingKind.KUBE_UNAUTHORIZED, message, evidence, inAction ? FIX_IN_ACTION : fix);
   }
 }

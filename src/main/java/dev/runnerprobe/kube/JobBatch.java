@@ -2,6 +2,7 @@ package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.process.Daemons;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Progress;
@@ -131,8 +132,7 @@ final class JobBatch {
     return undeleted == null
         ? capture
         : capture.with(
-            new Capture.Remark(
-                "job-left",
+            FindingKind.JOB_LEFT.found(
                 "The Job "
                     + visit.name()
                     + " may be left in the cluster. "

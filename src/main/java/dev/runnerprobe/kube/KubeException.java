@@ -1,28 +1,28 @@
 package dev.runnerprobe.kube;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Why a node gave no answer, or only part of one. */
 final class KubeException extends Exception {
-  static final String BUSY = "gpus-busy";
 
-  private final Remark remark;
+  private final Finding remark;
   private final int httpStatus;
 
-  KubeException(String id, String message, @Nullable String evidence, String fix) {
-    this(new Remark(id, message, evidence, fix), 0);
+  KubeException(FindingKind kind, String message, @Nullable String evidence, String fix) {
+    this(kind.found(message, evidence, fix), 0);
   }
 
-  KubeException(Remark remark, int httpStatus) {
+  KubeException(Finding remark, int httpStatus) {
     super(remark.message(), null, false, false);
     this.remark = remark;
     this.httpStatus = httpStatus;
   }
 
-  Remark remark() {
+  Finding remark() {
     return remark;
   }
 
@@ -33,7 +33,7 @@ final class KubeException extends Exception {
 
   Capture capture(String target) {
     Capture.Outcome outcome =
-        remark.id().equals(BUSY) ? Capture.Outcome.BUSY : Capture.Outcome.UNREACHABLE;
+        remark.kind() == FindingKind.GPUS_BUSY ? Capture.Outcome.BUSY : Capture.Outcome.UNREACHABLE;
     return new Capture(target, KubeTransport.NAME, outcome, "", null, null, List.of(remark));
   }
 }

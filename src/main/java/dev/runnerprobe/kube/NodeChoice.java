@@ -1,6 +1,7 @@
 package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.transport.Capture;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,7 +41,11 @@ record NodeChoice(List<String> names, List<String> hosts, List<String> selectors
       } catch (KubeException e) {
         misses.add(e.capture(target));
         // Asking again for each name would only take time.
-        lasting = e.remark().id().matches("kube-un.*|kube-forbidden") ? e : null;
+        lasting =
+            switch (e.remark().kind()) {
+              case KUBE_UNREACHABLE, KUBE_UNAUTHORIZED, KUBE_FORBIDDEN -> e;
+              default -> null;
+            };
       }
     }
     return new Found(List.copyOf(nodes.values()), misses);
@@ -56,7 +61,7 @@ record NodeChoice(List<String> names, List<String> hosts, List<String> selectors
 
     if (found.isEmpty()) {
       throw new KubeException(
-          "no-such-node",
+          FindingKind.NO_SUCH_NODE,
           named ? "The cluster has no node " + target + "." : "No node matches " + labels + ".",
           null,
           "See kubectl get nodes --show-labels, in the same context.");

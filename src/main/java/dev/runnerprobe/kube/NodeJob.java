@@ -1,6 +1,7 @@
 package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Durations;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -87,7 +88,7 @@ final class NodeJob {
     node = node.withOffers(gpuResources, batch.dynamic());
     if (batch.script().limit().isOver()) {
       throw new KubeException(
-          "run-timeout",
+          FindingKind.RUN_TIMEOUT,
           "The time of --timeout was over before this node's turn.",
           null,
           "Raise --timeout.");
@@ -151,7 +152,7 @@ final class NodeJob {
       KubeException mishap = pod.mishap();
       if (mishap == null) {
         now = PendingReason.of(pod, gpuResources, node);
-      } else if (!mishap.remark().id().equals("pod-deleted")) {
+      } else if (mishap.remark().kind() != FindingKind.POD_DELETED) {
         now = new PendingReason("cannot start", mishap, null);
       }
     } else if (podIsDue) {
@@ -169,7 +170,7 @@ final class NodeJob {
 
   KubeException timedOut() {
     return new KubeException(
-        "run-timeout",
+        FindingKind.RUN_TIMEOUT,
         "The pod did not end within " + Durations.format(batch.script().timeout()) + ".",
         null,
         "Raise --timeout.");

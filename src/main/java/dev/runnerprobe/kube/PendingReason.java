@@ -1,6 +1,7 @@
 package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.finding.FindingKind;
 import java.time.Duration;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,7 +37,7 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
     return new PendingReason(
         "waiting for a pod",
         new KubeException(
-            "pod-refused",
+            FindingKind.POD_REFUSED,
             "The cluster made no pod for the Job, and gave no reason.",
             evidence,
             "Check that no queue holds Jobs in this namespace, or raise --queue-timeout."),
@@ -48,7 +49,7 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
     return new PendingReason(
         quota ? "waiting for quota" : "the pod was refused",
         new KubeException(
-            "pod-refused",
+            FindingKind.POD_REFUSED,
             quota
                 ? "The namespace's quota left no room for the pod."
                 : "The cluster refused the Job's pod.",
@@ -71,7 +72,7 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
       return new PendingReason(
           "cannot pull the image",
           new KubeException(
-              "image-pull",
+              FindingKind.IMAGE_PULL,
               "The node could not pull the image.",
               said,
               "Check the image's name, and the pull secrets of the namespace's service account."),
@@ -84,14 +85,15 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
         ? new PendingReason(
             "starting",
             new KubeException(
-                "queue-timeout",
+                FindingKind.QUEUE_TIMEOUT,
                 "The pod was given its node, but did not start in time.",
                 said,
                 "Raise --queue-timeout if the image is large; else look at the node's kubelet."),
             null)
         : new PendingReason(
             "waiting for the scheduler",
-            new KubeException("queue-timeout", "No scheduler took up the pod in time.", null, WAIT),
+            new KubeException(
+                FindingKind.QUEUE_TIMEOUT, "No scheduler took up the pod in time.", null, WAIT),
             null);
   }
 
@@ -113,7 +115,7 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
         return new PendingReason(
             "waiting for a device",
             new KubeException(
-                "unschedulable",
+                FindingKind.UNSCHEDULABLE,
                 "The node has no free " + resource + ": other pods hold them, or it has none.",
                 KubeJson.brief(said),
                 "See kubectl get resourceslices, and grant the rules of kubernetes/rbac.yaml. "
@@ -124,7 +126,7 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
         return new PendingReason(
             "waiting for a free GPU",
             new KubeException(
-                KubeException.BUSY,
+                FindingKind.GPUS_BUSY,
                 "Other pods hold the node's " + resource + ".",
                 KubeJson.brief(said),
                 WAIT),
@@ -135,7 +137,7 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
     return new PendingReason(
         "cannot be scheduled",
         new KubeException(
-            "unschedulable",
+            FindingKind.UNSCHEDULABLE,
             "The scheduler could not place the pod on the node.",
             KubeJson.brief(said),
             !lasting

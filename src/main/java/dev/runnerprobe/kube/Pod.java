@@ -2,6 +2,7 @@ package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.runnerprobe.finding.FindingKind;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -91,7 +92,7 @@ record Pod(JsonNode object) {
     }
     if (reason.equals("DeadlineExceeded")) {
       return new KubeException(
-          "run-timeout",
+          FindingKind.RUN_TIMEOUT,
           "The pod passed its deadline.",
           KubeJson.said(status),
           "Raise --timeout, or the Job's own deadline.");
@@ -99,14 +100,14 @@ record Pod(JsonNode object) {
     if (reason.matches("Evicted|Preempting|Terminated|Shutdown|NodeLost")
         || KubeJson.isTrue(disruption)) {
       return new KubeException(
-          "pod-evicted",
+          FindingKind.POD_EVICTED,
           "The pod was evicted.",
           KubeJson.said(reason.isEmpty() ? disruption : status),
           "Try again; if the node is short of memory or disk, free some.");
     }
     if (phase().equals("Failed") && !reason.isEmpty() && !hasStarted()) {
       return new KubeException(
-          "pod-rejected",
+          FindingKind.POD_REJECTED,
           "The node's kubelet turned the pod away.",
           KubeJson.said(status),
           "Look at the node and its device plugin, then try again.");
@@ -117,7 +118,8 @@ record Pod(JsonNode object) {
       }
     }
     return isRemoved()
-        ? new KubeException("pod-deleted", "Something else deleted the pod.", null, "Try again.")
+        ? new KubeException(
+            FindingKind.POD_DELETED, "Something else deleted the pod.", null, "Try again.")
         : null;
   }
 
@@ -140,14 +142,14 @@ record Pod(JsonNode object) {
       String name = "The container " + container.path("name").asText();
       if (ending.path("reason").asText().equals("OOMKilled")) {
         return new KubeException(
-            "oom-killed",
+            FindingKind.OOM_KILLED,
             name + " was killed for want of memory.",
             KubeJson.said(ending),
             "Raise the memory limit, which may be the namespace's default, or free the node's memory.");
       }
       if (ending.path("exitCode").asInt() != 0) {
         return new KubeException(
-            "job-failed",
+            FindingKind.JOB_FAILED,
             name + " exited with " + ending.path("exitCode").asInt() + ".",
             KubeJson.said(ending),
             "Check that the image works on this node.");
@@ -159,9 +161,12 @@ record Pod(JsonNode object) {
   static KubeException notStarted(@Nullable String said) {
     return said != null && NO_BASH.matcher(said).find()
         ? new KubeException(
-            "no-bash", "The image has no bash.", said, "Use an image that has bash 3.2 or later.")
+            FindingKind.NO_BASH,
+            "The image has no bash.",
+            said,
+            "Use an image that has bash 3.2 or later.")
         : new KubeException(
-            "container-not-started",
+            FindingKind.CONTAINER_NOT_STARTED,
             "The node could not start the container.",
             said,
             "Mend what its message names: the image, or the node's driver or container runtime.");

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
 import java.util.ArrayList;
@@ -144,7 +146,7 @@ final class ScriptTask implements NodeTask {
     }
     if (log.isBlank()) {
       throw new KubeException(
-          "job-failed",
+          FindingKind.JOB_FAILED,
           "The pod printed nothing.",
           null,
           "Check that the image's bash works, and what BASH_ENV runs.");
@@ -164,9 +166,9 @@ final class ScriptTask implements NodeTask {
 
   /** A runtime can put its own complaint in the log, such as "exec format error". */
   private static KubeException withLog(KubeException failure, String log) {
-    Capture.Remark remark = failure.remark();
-    return log.isBlank() || !remark.id().equals("job-failed")
+    Finding remark = failure.remark();
+    return log.isBlank() || remark.kind() != FindingKind.JOB_FAILED
         ? failure
-        : new KubeException(remark.id(), remark.message(), KubeJson.brief(log), remark.fix());
+        : new KubeException(remark.kind(), remark.message(), KubeJson.brief(log), remark.fix());
   }
 }

@@ -3,6 +3,7 @@ package dev.runnerprobe.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.transport.Capture;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -56,13 +57,14 @@ record UserJobTask(ObjectNode template) implements NodeTask {
       Pod pod = pods.get(i);
       KubeException failure = pod.failure();
       KubeException own = pod.mishap();
-      boolean removedForFailing = own != null && inPlace && own.remark().id().equals("pod-deleted");
+      boolean removedForFailing =
+          own != null && inPlace && own.remark().kind() == FindingKind.POD_DELETED;
       if (failure != null && (own == null || removedForFailing)) {
         return logs.capture(failure.getMessage() + " " + why);
       }
       mishap = mishap == null ? own : mishap;
     }
-    if (mishap != null && !mishap.remark().id().equals("run-timeout")) {
+    if (mishap != null && mishap.remark().kind() != FindingKind.RUN_TIMEOUT) {
       throw mishap;
     }
     return logs.capture(why);
@@ -76,7 +78,8 @@ record UserJobTask(ObjectNode template) implements NodeTask {
             .filter(KubeJson::isTrue)
             .findFirst();
     if (verdict.isEmpty() && job.path("gone").asBoolean()) {
-      throw new KubeException("pod-deleted", "Something else deleted the Job.", null, "Try again.");
+      throw new KubeException(
+          FindingKind.POD_DELETED, "Something else deleted the Job.", null, "Try again.");
     }
     // The two watches race: a verdict waits for the pods' ends that it counts.
     long counted = job.at("/status/succeeded").asLong() + job.at("/status/failed").asLong();

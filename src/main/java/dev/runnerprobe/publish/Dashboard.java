@@ -2,6 +2,7 @@ package dev.runnerprobe.publish;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Issues;
@@ -61,7 +62,7 @@ public final class Dashboard {
   public static Dashboard open(Client client, Timing timing) throws InterruptedException {
     if (client.lacksUserScope()) {
       throw new ForgeException(
-          "permission-denied",
+          FindingKind.PERMISSION_DENIED,
           "The token may not ask whose it is, so it cannot find its own dashboard.",
           null,
           "Give it the scope read:user.");
@@ -109,7 +110,7 @@ public final class Dashboard {
         throw outage != null
             ? outage
             : new ForgeException(
-                "dashboard-contended",
+                FindingKind.DASHBOARD_CONTENDED,
                 "The dashboard did not keep this run's update, which was sent "
                     + writes
                     + " times.",

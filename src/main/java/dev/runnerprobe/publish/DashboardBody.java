@@ -1,5 +1,6 @@
 package dev.runnerprobe.publish;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.render.DashboardTable;
 import dev.runnerprobe.report.FleetState;
@@ -68,7 +69,7 @@ record DashboardBody(String text) {
     }
     if (Integer.parseInt(state.group(1)) > StateCodec.VERSION) {
       throw new ForgeException(
-          "dashboard-newer",
+          FindingKind.DASHBOARD_NEWER,
           "A later release of runnerprobe wrote the dashboard's state, so it was left alone.",
           "state version " + state.group(1),
           "Upgrade runnerprobe.");
@@ -85,7 +86,7 @@ record DashboardBody(String text) {
     int room = CommentBody.LIMIT - BEGIN.length() - end.length() - "\n\n\n\n".length();
     if (room < 0) {
       throw new ForgeException(
-          "dashboard-full",
+          FindingKind.DASHBOARD_FULL,
           "The state of " + state.targets().size() + " labels does not fit in an issue.",
           null,
           "Use --baseline with a saved report.");

@@ -7,7 +7,7 @@ import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.advice.Health;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.finding.Finding;
-import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.profile.FitResult;
 import java.util.Comparator;
 import java.util.List;
@@ -217,7 +217,7 @@ public record MachineEntry(
 
   /** Whether the transcript ended before the last of its checks. */
   public boolean hasUnfinishedChecks() {
-    return has(FindingIds.CHECKS_UNFINISHED);
+    return has(FindingKind.CHECKS_UNFINISHED);
   }
 
   /** Whether every candidate is ruled out. */
@@ -225,13 +225,13 @@ public record MachineEntry(
     List<ProfileFit> real =
         profiles.stream().filter(profile -> !"cpu".equals(profile.vendor())).toList();
     // The settings can switch the finding off, but not the fact.
-    return has(FindingIds.NO_PROFILE_FITS)
+    return has(FindingKind.NO_PROFILE_FITS)
         || (recommended == null
             && !real.isEmpty()
             && real.stream().allMatch(profile -> "incompatible".equals(profile.fit())));
   }
 
-  boolean has(String finding) {
-    return findings.stream().anyMatch(note -> note.id().equals(finding));
+  boolean has(FindingKind kind) {
+    return findings.stream().anyMatch(note -> note.id().equals(kind.id()));
   }
 }

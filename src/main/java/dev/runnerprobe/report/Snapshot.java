@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.runnerprobe.facts.PodShare;
-import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.finding.FindingKind;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -66,7 +66,7 @@ public record Snapshot(
             answered.get(0).probedAt(),
             old.listed != null ? old.listed : answered.get(0).listed());
     // With a sample missing, a machine that was not seen has not gone.
-    boolean partial = answered.stream().anyMatch(node -> node.has(FindingIds.SAMPLES_MISSING));
+    boolean partial = answered.stream().anyMatch(node -> node.has(FindingKind.SAMPLES_MISSING));
     return partial && next.isPartOf(old)
         ? new Snapshot(
             old.driver,
@@ -109,14 +109,14 @@ public record Snapshot(
 
   /** Whether an error could still be there, though this probe did not find it. */
   private static boolean couldHide(MachineEntry node, String error) {
-    if (node.has(FindingIds.SAMPLES_MISSING)) {
+    if (node.has(FindingKind.SAMPLES_MISSING)) {
       return true;
     }
     Facts.Canary canary = node.facts().canary();
-    if (error.equals(FindingIds.CANARY_FAILED)) {
+    if (error.equals(FindingKind.CANARY_FAILED.id())) {
       return canary == null || !canary.status().equals("passed");
     }
-    return node.facts().gpus() == null || node.has(FindingIds.TRANSCRIPT_CUT);
+    return node.facts().gpus() == null || node.has(FindingKind.TRANSCRIPT_CUT);
   }
 
   private static @Nullable String value(

@@ -10,6 +10,7 @@ import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.hardware.GpuModels;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
@@ -144,7 +145,11 @@ public final class StoredMachine {
   private static List<Symptom> symptoms(MachineEntry node) {
     List<String> stored = node.facts().symptoms();
     return Stream.of(Symptom.Kind.values())
-        .filter(kind -> stored == null ? node.has(Facts.id(kind)) : stored.contains(Facts.id(kind)))
+        .filter(
+            kind ->
+                stored == null
+                    ? node.has(FindingKind.valueOf(kind.name()))
+                    : stored.contains(Facts.id(kind)))
         .map(kind -> new Symptom(kind, ""))
         .toList();
   }

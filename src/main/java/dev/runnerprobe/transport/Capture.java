@@ -1,6 +1,7 @@
 package dev.runnerprobe.transport;
 
 import dev.runnerprobe.facts.PodShare;
+import dev.runnerprobe.finding.Finding;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ public record Capture(
     String text,
     @Nullable String runnerName,
     @Nullable String runUrl,
-    List<Remark> remarks,
+    List<Finding> remarks,
     @Nullable PodShare pod,
     @Nullable JobVerdict job,
     @Nullable Instant receivedAt) {
@@ -34,7 +35,7 @@ public record Capture(
       String text,
       @Nullable String runnerName,
       @Nullable String runUrl,
-      List<Remark> remarks) {
+      List<Finding> remarks) {
     this(target, transport, outcome, text, runnerName, runUrl, remarks, null, null, null);
   }
 
@@ -49,9 +50,6 @@ public record Capture(
     UNREACHABLE
   }
 
-  /** Something that the transport learned. It becomes a finding with this id. */
-  public record Remark(String id, String message, @Nullable String evidence, String fix) {}
-
   public Capture withText(String other) {
     return new Capture(
         target, transport, outcome, other, runnerName, runUrl, remarks, pod, job, receivedAt);
@@ -62,7 +60,7 @@ public record Capture(
         target, transport, outcome, text, runnerName, runUrl, remarks, pod, job, time);
   }
 
-  public Capture with(Remark remark) {
+  public Capture with(Finding remark) {
     return new Capture(
         target,
         transport,

@@ -1,8 +1,9 @@
 package dev.runnerprobe.transport;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.text.Durations;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.io.OutputStream;
 import java.util.List;
 import org.apache.commons.io.output.TeeOutputStream;
@@ -14,8 +15,7 @@ record ShellCapture(String target, String transport) {
     if (result.timedOut()) {
       return capture(
           result.out(),
-          new Remark(
-              "run-timeout",
+          FindingKind.RUN_TIMEOUT.found(
               "The script did not end within " + Durations.format(script.timeout()) + ".",
               null,
               "Raise --timeout."));
@@ -23,8 +23,7 @@ record ShellCapture(String target, String transport) {
     if (result.out().isBlank()) {
       return capture(
           "",
-          new Remark(
-              "job-failed",
+          FindingKind.JOB_FAILED.found(
               "The probe printed nothing.",
               result.err().lines().findFirst().orElse("exit code " + result.exitCode()),
               "Check that bash works, and what BASH_ENV runs."));
@@ -41,25 +40,21 @@ record ShellCapture(String target, String transport) {
   Capture tooLate() {
     return capture(
         "",
-        new Remark(
-            "run-timeout",
-            "The time of --timeout was over before this target's turn.",
-            null,
-            "Raise --timeout."));
+        FindingKind.RUN_TIMEOUT.found(
+            "The time of --timeout was over before this target's turn.", null, "Raise --timeout."));
   }
 
   Capture noBash(@Nullable String evidence) {
     return capture(
         "",
-        new Remark(
-            "no-bash",
+        FindingKind.NO_BASH.found(
             "The probe could not start bash.",
             evidence,
             "Install bash 3.2 or later, and put it on the PATH."));
   }
 
   /** With no text, the target counts as not reached. */
-  Capture capture(String text, Remark... remarks) {
+  Capture capture(String text, Finding... remarks) {
     Capture.Outcome outcome =
         text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
     return new Capture(target, transport, outcome, text, null, null, List.of(remarks));

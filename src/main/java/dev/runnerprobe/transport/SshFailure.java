@@ -1,6 +1,7 @@
 package dev.runnerprobe.transport;
 
-import dev.runnerprobe.transport.Capture.Remark;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -19,15 +20,15 @@ final class SshFailure {
   private SshFailure() {}
 
   /** For ssh's own exit code, 255. */
-  static Remark of(String host, String errors, boolean started) {
+  static Finding of(String host, String errors, boolean started) {
     String tryIt = "Run ssh " + host + " yourself";
     if (started) {
-      return new Remark("ssh-lost", "The connection ended early.", lastWords(errors), "Try again.");
+      return FindingKind.SSH_LOST.found(
+          "The connection ended early.", lastWords(errors), "Try again.");
     }
     if (HOST_KEY.matcher(errors).find()) {
       boolean changed = errors.contains("HAS CHANGED");
-      return new Remark(
-          "ssh-host-key",
+      return FindingKind.SSH_HOST_KEY.found(
           changed
               ? "The host's key differs from the one in known_hosts."
               : "The key of the host, or of its jump host, is not in known_hosts.",
@@ -37,19 +38,17 @@ final class SshFailure {
               : tryIt + " once, and check the key's fingerprint.");
     }
     if (LOGIN.matcher(errors).find()) {
-      return new Remark(
-          "ssh-login",
+      return FindingKind.SSH_LOGIN.found(
           "The login was refused. No password or passphrase is asked for here.",
           errors.lines().filter(LOGIN.asPredicate()).findFirst().orElseThrow(),
           "Load a key with ssh-add, or set User and IdentityFile in ~/.ssh/config.");
     }
-    return new Remark(
-        "ssh-failed", "ssh could not connect.", lastWords(errors), tryIt + ", with -v.");
+    return FindingKind.SSH_FAILED.found(
+        "ssh could not connect.", lastWords(errors), tryIt + ", with -v.");
   }
 
-  static Remark noClient(IOException cause, boolean inAction) {
-    return new Remark(
-        "ssh-failed",
+  static Finding noClient(IOException cause, boolean inAction) {
+    return FindingKind.SSH_FAILED.found(
         "ssh could not be started.",
         cause.getMessage(),
         inAction
@@ -58,9 +57,8 @@ final class SshFailure {
             : "Install the OpenSSH client, and put it on the PATH.");
   }
 
-  static Remark noShell(String host, String said) {
-    return new Remark(
-        "ssh-failed",
+  static Finding noShell(String host, String said) {
+    return FindingKind.SSH_FAILED.found(
         "The login worked, but the script did not start.",
         said,
         "Check that this prints a version: ssh " + host + " bash --version");

@@ -1,5 +1,6 @@
 package dev.runnerprobe.workflow;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.expression.Template;
 import dev.runnerprobe.yaml.YamlNode;
@@ -36,7 +37,7 @@ final class JobReader {
     if (!ID.matcher(entry.key()).matches()) {
       reading.error(
           entry.position(),
-          "syntax",
+          FindingKind.SYNTAX,
           what
               + " needs another id: letters, digits, - and _, starting with a letter or _"
               + Spelling.invisible(entry.key()));
@@ -51,12 +52,12 @@ final class JobReader {
       if (uses != null && value != null) {
         reading.error(
             value.position(),
-            "syntax",
+            FindingKind.SYNTAX,
             what + " calls a workflow, so it cannot have \"" + key + "\"; remove one of the two");
       } else if (uses == null && (value == null || value instanceof YamlNode.Null)) {
         reading.error(
             entry.position(),
-            "syntax",
+            FindingKind.SYNTAX,
             what + " has no \"" + key + "\"; add it, or call a workflow with \"uses\"");
       }
     }
@@ -122,7 +123,9 @@ final class JobReader {
     if (!(node instanceof YamlNode.Sequence list)) {
       if (node != null && !(node instanceof YamlNode.Null)) {
         reading.error(
-            node.position(), "syntax", "steps must be a list; start each step with \"- \"");
+            node.position(),
+            FindingKind.SYNTAX,
+            "steps must be a list; start each step with \"- \"");
       }
       return List.of();
     }
@@ -134,7 +137,7 @@ final class JobReader {
           && !ids.add(id.value())) {
         reading.error(
             id.position(),
-            "syntax",
+            FindingKind.SYNTAX,
             "the step id \"" + id.value() + "\" is repeated in this job; rename one");
       }
       steps.add(step(reading, item, place));
@@ -156,14 +159,16 @@ final class JobReader {
         node instanceof YamlNode.Mapping mapping && mapping.entries().size() > fields.size();
     if (fields.containsKey("run") && fields.containsKey("uses")) {
       reading.error(
-          node.position(), "syntax", "the step has both \"run\" and \"uses\"; make them two steps");
+          node.position(),
+          FindingKind.SYNTAX,
+          "the step has both \"run\" and \"uses\"; make them two steps");
     } else if (!fields.containsKey("run")
         && !fields.containsKey("uses")
         && !novel
         && concurrent == null) {
       reading.error(
           node.position(),
-          "syntax",
+          FindingKind.SYNTAX,
           "the step has neither \"run\" nor \"uses\"; add one, or remove a stray \"-\"");
     }
     return new Workflow.Step(

@@ -1,5 +1,6 @@
 package dev.runnerprobe.workflow;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.expression.Template;
@@ -58,7 +59,7 @@ public record LocalAction(
       if (step.run() != null && step.settings().shell() == null) {
         reading.error(
             step.position(),
-            "syntax",
+            FindingKind.SYNTAX,
             "a composite action's step must name its shell; add \"shell: bash\"");
       }
     }

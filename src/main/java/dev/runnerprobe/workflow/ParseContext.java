@@ -3,6 +3,7 @@ package dev.runnerprobe.workflow;
 import static dev.runnerprobe.workflow.expression.Value.Null.NULL;
 import static dev.runnerprobe.workflow.expression.Value.Unknown.UNKNOWN;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.expression.Coercion;
@@ -38,12 +39,12 @@ final class ParseContext {
     return problems;
   }
 
-  void error(Position position, String id, String message) {
-    problems.add(new Problem(position, true, id, message));
+  void error(Position position, FindingKind kind, String message) {
+    problems.add(new Problem(position, true, kind, message));
   }
 
-  void warn(Position position, String id, String message) {
-    problems.add(new Problem(position, false, id, message));
+  void warn(Position position, FindingKind kind, String message) {
+    problems.add(new Problem(position, false, kind, message));
   }
 
   /** A mapping's entries. A key that is not known may be newer than we are, so it only warns. */
@@ -55,7 +56,7 @@ final class ParseContext {
       } else if (!entry.key().contains(OPEN)) {
         warn(
             entry.position(),
-            "unknown-key",
+            FindingKind.UNKNOWN_KEY,
             "\""
                 + entry.key()
                 + "\" is not a known key of "
@@ -71,7 +72,7 @@ final class ParseContext {
       return mapping.entries();
     }
     if (node != null && !(node instanceof YamlNode.Null)) {
-      error(node.position(), "syntax", what + " must be a mapping of keys to values");
+      error(node.position(), FindingKind.SYNTAX, what + " must be a mapping of keys to values");
     }
     return List.of();
   }
@@ -84,7 +85,7 @@ final class ParseContext {
       if (item instanceof YamlNode.Scalar scalar) {
         scalars.add(scalar);
       } else if (!(item instanceof YamlNode.Null)) {
-        error(item.position(), "syntax", what + " must be a name or a list of names");
+        error(item.position(), FindingKind.SYNTAX, what + " must be a name or a list of names");
       }
     }
     return scalars;
@@ -133,7 +134,7 @@ final class ParseContext {
     if (template instanceof Template.Text text && text.parts().size() > 1) {
       warn(
           text.position(),
-          "always-true",
+          FindingKind.ALWAYS_TRUE,
           "this condition has text outside ${{ }}, a final line break included, so it is always true; remove the marks");
     }
     return template;
@@ -183,7 +184,7 @@ final class ParseContext {
       if (close < 0) {
         error(
             source.locate(scalar.position(), text, open, OPEN),
-            "expression",
+            FindingKind.EXPRESSION,
             "the expression is not closed; end it, and any string in it, before }}");
         break;
       }
@@ -194,7 +195,7 @@ final class ParseContext {
       if (ExpressionToken.trim(text.substring(open + OPEN.length(), close)).isEmpty()) {
         error(
             source.locate(scalar.position(), text, open, OPEN),
-            "expression",
+            FindingKind.EXPRESSION,
             "the expression is empty; remove it");
       }
       parts.add(
@@ -234,7 +235,7 @@ final class ParseContext {
               piece.isEmpty() && offset < text.length()
                   ? text.substring(offset, offset + 1)
                   : piece),
-          "expression",
+          FindingKind.EXPRESSION,
           e.reason());
       return new Expression.Literal(UNKNOWN);
     }

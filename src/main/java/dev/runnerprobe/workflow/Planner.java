@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.Workflow.Job;
@@ -215,7 +216,7 @@ final class Planner {
   }
 
   private void problem(Workflow.Named uses, boolean error, String message) {
-    problems.add(new Problem(uses.position(), error, "workflow-call", message));
+    problems.add(new Problem(uses.position(), error, FindingKind.WORKFLOW_CALL, message));
   }
 
   /**
@@ -268,7 +269,10 @@ final class Planner {
       if (always || !Boolean.FALSE.equals(runs)) {
         problems.add(
             new Problem(
-                matrix.position(), always || e.reason().contains("limit"), "matrix", e.reason()));
+                matrix.position(),
+                always || e.reason().contains("limit"),
+                FindingKind.MATRIX,
+                e.reason()));
       }
       return Matrix.OPEN;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.Workflow.Job;
 import dev.runnerprobe.workflow.Workflow.Named;
@@ -58,14 +59,14 @@ final class Stages {
       if (!job.id().equals(requireNonNull(byId.get(job.id().name())).id())) {
         reading.error(
             job.id().position(),
-            "syntax",
+            FindingKind.SYNTAX,
             "the job id \"" + job.id().name() + "\" is repeated; case does not count");
       }
       for (Named need : job.needs()) {
         if (!byId.containsKey(need.name())) {
           reading.error(
               need.position(),
-              "needs",
+              FindingKind.NEEDS,
               "the job \"%s\" needs \"%s\", which is no job here%s"
                   .formatted(
                       job.id().name(), need.name(), Spelling.choices(need.name(), byId.keySet())));
@@ -98,7 +99,7 @@ final class Stages {
             .collect(joining(" -> "));
     reading.error(
         job.id().position(),
-        "needs",
+        FindingKind.NEEDS,
         "these jobs need each other in a cycle: " + round + "; remove one of the needs");
   }
 

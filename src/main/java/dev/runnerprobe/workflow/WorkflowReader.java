@@ -1,5 +1,6 @@
 package dev.runnerprobe.workflow;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.expression.Template;
@@ -45,14 +46,17 @@ final class WorkflowReader {
     Map<String, List<Workflow.Input>> triggers = triggers(reading, fields.get("on"));
     if (triggers.isEmpty()) {
       reading.error(
-          root.position(), "syntax", "the workflow has no trigger; add one, such as \"on: push\"");
+          root.position(),
+          FindingKind.SYNTAX,
+          "the workflow has no trigger; add one, such as \"on: push\"");
     }
     List<Workflow.Job> jobs =
         reading.entries(fields.get("jobs"), "jobs").stream()
             .map(entry -> JobReader.read(reading, entry))
             .toList();
     if (jobs.isEmpty()) {
-      reading.error(root.position(), "syntax", "the workflow has no jobs; add one under \"jobs:\"");
+      reading.error(
+          root.position(), FindingKind.SYNTAX, "the workflow has no jobs; add one under \"jobs:\"");
     }
     Stages.check(jobs, reading);
     reading.optional(fields.get("run-name"), ExpressionSite.ANY);
@@ -84,7 +88,7 @@ final class WorkflowReader {
       if (!EVENTS.contains(event.key())) {
         reading.warn(
             event.position(),
-            "unknown-key",
+            FindingKind.UNKNOWN_KEY,
             "\"" + event.key() + "\" is not a known event" + Spelling.hint(event.key(), EVENTS));
       }
       YamlNode inputs =

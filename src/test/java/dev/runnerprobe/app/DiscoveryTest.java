@@ -167,7 +167,8 @@ class DiscoveryTest {
   })
   void anotherServersTokenIsNotLent(String api, String variables, String fix) {
     assertThatThrownBy(() -> TokenFinder.find(Server.at(api), false, context(variables)))
-        .isInstanceOfSatisfying(ForgeException.class, e -> assertThat(e.fix()).contains(fix));
+        .isInstanceOfSatisfying(
+            ForgeException.class, e -> assertThat(e.finding().fix()).contains(fix));
   }
 
   @Test

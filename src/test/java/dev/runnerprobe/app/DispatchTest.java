@@ -2,12 +2,12 @@ package dev.runnerprobe.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.testing.Shared;
 import dev.runnerprobe.testing.forge.Exchange;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -178,7 +178,7 @@ class DispatchTest extends ForgeFixture {
     actions.jobsAskFor(sent -> List.of("ci-h100-pcie", "ci-h100-sxm"));
     Capture capture = probe("h100");
     assertThat(capture.text()).contains("gpu-03").doesNotContain("gpu-04");
-    assertThat(capture.remarks()).extracting(Remark::id).containsExactly("several-runners");
+    assertThat(capture.remarks()).extracting(Finding::id).containsExactly("several-runners");
   }
 
   @Test
@@ -187,7 +187,7 @@ class DispatchTest extends ForgeFixture {
     h100.concludes("failure").prints("runnerprobe-transcript 1\nhalf");
     Capture capture = probe("h100");
     assertThat(capture.text()).endsWith("half");
-    assertThat(capture.remarks()).extracting(Remark::id).containsExactly("job-failed");
+    assertThat(capture.remarks()).extracting(Finding::id).containsExactly("job-failed");
   }
 
   @ParameterizedTest
@@ -195,7 +195,7 @@ class DispatchTest extends ForgeFixture {
   void aRunThatEndsInTheQueueSaysHow(String conclusion, String fix) throws Exception {
     start(Kind.GITHUB);
     time.at(seconds(1), () -> onlyRun().stop(conclusion));
-    Remark why = assertUnreachable("job-not-run", probe("h100"));
+    Finding why = assertUnreachable("job-not-run", probe("h100"));
     assertThat(why.message()).contains(conclusion);
     assertThat(why.fix()).contains(fix);
   }

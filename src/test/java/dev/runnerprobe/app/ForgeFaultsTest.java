@@ -3,12 +3,12 @@ package dev.runnerprobe.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.testing.forge.Exchange;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
 import dev.runnerprobe.testing.forge.Replies;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -185,7 +185,7 @@ class ForgeFaultsTest extends ForgeFixture {
       String route, int status, String words, String id, String cause, String fix)
       throws Exception {
     server.answer(route, FakeForge.ALWAYS, Replies.error(status, words));
-    Remark why = assertUnreachable(id, probe("h100"));
+    Finding why = assertUnreachable(id, probe("h100"));
     assertThat(why.message()).contains(cause);
     assertThat(why.fix()).contains(fix);
     assertThat(why.evidence()).isEqualTo("HTTP " + status + ": " + words);

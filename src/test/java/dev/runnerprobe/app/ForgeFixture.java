@@ -3,6 +3,7 @@ package dev.runnerprobe.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.testing.FakeTime;
@@ -12,7 +13,6 @@ import dev.runnerprobe.testing.forge.FakeForge.Kind;
 import dev.runnerprobe.testing.forge.FakeRun;
 import dev.runnerprobe.testing.forge.FakeRunner;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -148,8 +148,8 @@ public abstract class ForgeFixture {
   }
 
   /** Returns the remark that says why. */
-  static Remark assertUnreachable(String id, Capture capture) {
-    assertThat(capture.remarks()).extracting(Remark::id).startsWith(id);
+  static Finding assertUnreachable(String id, Capture capture) {
+    assertThat(capture.remarks()).extracting(Finding::id).startsWith(id);
     assertThat(capture.outcome()).isEqualTo(Capture.Outcome.UNREACHABLE);
     assertThat(capture.text()).isEmpty();
     return capture.remarks().get(0);

@@ -3,11 +3,11 @@ package dev.runnerprobe.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
 import dev.runnerprobe.testing.forge.FakeRun;
 import dev.runnerprobe.testing.forge.Replies;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ class GivingUpTest extends ForgeFixture {
   @Test
   void aLabelThatNobodyHasEndsAtTheQueueTimeoutAndIsCancelled() throws Exception {
     start(Kind.GITHUB);
-    Remark why = assertUnreachable("queue-timeout", probe("h10"));
+    Finding why = assertUnreachable("queue-timeout", probe("h10"));
     assertThat(why.message()).contains("h10 in 20s", "mistyped");
     assertThat(why.evidence()).isEqualTo("listed labels: a100, h100");
     assertThat(time.elapsed()).isBetween(queueTimeout, queueTimeout.plusSeconds(1));
@@ -35,7 +35,7 @@ class GivingUpTest extends ForgeFixture {
     start(Kind.GITHUB);
     h100.busy();
     server.answer(RUNNERS, 1, Replies.error(403, "Resource not accessible by integration"));
-    Remark why = assertUnreachable("queue-timeout", probe("h100"));
+    Finding why = assertUnreachable("queue-timeout", probe("h100"));
     assertThat(why.message()).contains("mistyped", "offline", "busy", "look the same");
     assertThat(why.fix()).contains("administration: read");
   }
@@ -108,7 +108,7 @@ class GivingUpTest extends ForgeFixture {
   void aCancelThatIsRefusedIsForced() throws Exception {
     start(Kind.GITHUB);
     server.answer(CANCEL, 1, Replies.error(409, "Cannot cancel"));
-    assertThat(probe("typo").remarks()).extracting(Remark::id).containsExactly("queue-timeout");
+    assertThat(probe("typo").remarks()).extracting(Finding::id).containsExactly("queue-timeout");
     assertThat(onlyRun().conclusion()).isEqualTo("cancelled");
   }
 
@@ -116,7 +116,7 @@ class GivingUpTest extends ForgeFixture {
   void aRunThatEndedMeanwhileNeedsNoCancelling() throws Exception {
     start(Kind.GITHUB);
     server.before(CANCEL, () -> onlyRun().stop("failure"));
-    assertThat(probe("typo").remarks()).extracting(Remark::id).containsExactly("queue-timeout");
+    assertThat(probe("typo").remarks()).extracting(Finding::id).containsExactly("queue-timeout");
     assertThat(progress()).contains("already ended");
   }
 
@@ -125,8 +125,8 @@ class GivingUpTest extends ForgeFixture {
   void aRunThatCannotBeCancelledIsNamed(Kind kind, int status, String why) throws Exception {
     start(kind);
     server.answer(CANCEL, 1, Replies.error(status, "No"));
-    List<Remark> remarks = probe("typo").remarks();
-    assertThat(remarks).extracting(Remark::id).containsExactly("queue-timeout", "run-left");
+    List<Finding> remarks = probe("typo").remarks();
+    assertThat(remarks).extracting(Finding::id).containsExactly("queue-timeout", "run-left");
     assertThat(remarks.get(1).evidence()).contains(why);
     assertThat(remarks.get(1).fix()).contains(onlyRun().url());
   }

@@ -3,6 +3,7 @@ package dev.runnerprobe.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.testing.StoredZip;
 import dev.runnerprobe.testing.forge.FakeActions;
@@ -10,7 +11,6 @@ import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
 import dev.runnerprobe.testing.forge.Replies;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,7 +89,7 @@ class JobOutputTest extends ForgeFixture {
     }
     server.answer(
         LOG, FakeForge.ALWAYS, Replies.redirect(302, closed + "/log?sig=" + FakeActions.SIGNATURE));
-    Remark why = assertUnreachable("forge-unreachable", probe("h100"));
+    Finding why = assertUnreachable("forge-unreachable", probe("h100"));
     assertThat(why.message()).contains("storage host");
   }
 
@@ -129,14 +129,14 @@ class JobOutputTest extends ForgeFixture {
     artifact = name;
     Capture capture = probe("h100");
     assertThat(capture.text().contains("I am gpu-01")).isTrue();
-    assertThat(capture.remarks()).extracting(Remark::id).containsExactly(id);
+    assertThat(capture.remarks()).extracting(Finding::id).containsExactly(id);
   }
 
   @Test
   void aWorkflowThatWritesOnlyToTheSummaryGetsAWarning() throws Exception {
     actions.workflow(PLAIN, SUMMARY_ONLY);
     workflow = PLAIN;
-    assertThat(probe("h100").remarks()).extracting(Remark::id).containsExactly("summary-only");
+    assertThat(probe("h100").remarks()).extracting(Finding::id).containsExactly("summary-only");
     assertThat(progress()).startsWith("Warning: The workflow writes to the step summary");
   }
 

@@ -2,6 +2,7 @@ package dev.runnerprobe.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeRun;
 import dev.runnerprobe.testing.forge.Replies;
@@ -43,7 +44,7 @@ class LostRunsTest extends ForgeFixture {
   void aRunWithNoJobsIsSaidToBeSo(String labels) throws Exception {
     start(FakeForge.Kind.GITHUB);
     actions.jobsAskFor(inputs -> List.of());
-    Capture.Remark why = assertUnreachable("job-not-run", probeAll(labels.split(" ")).get(0));
+    Finding why = assertUnreachable("job-not-run", probeAll(labels.split(" ")).get(0));
     assertThat(why.message() + why.fix()).contains("no jobs", "500 KB").doesNotContain("mistyped");
   }
 
@@ -90,6 +91,6 @@ class LostRunsTest extends ForgeFixture {
     server.actButAnswer(DISPATCH, Replies.error(502, "Bad Gateway"));
     server.actButAnswer(DISPATCH, Replies.error(502, "Bad Gateway"));
 
-    assertThat(probe("h100").remarks()).extracting(Capture.Remark::id).contains("run-left");
+    assertThat(probe("h100").remarks()).extracting(Finding::id).contains("run-left");
   }
 }

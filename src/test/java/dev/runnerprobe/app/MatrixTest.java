@@ -3,6 +3,7 @@ package dev.runnerprobe.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.testing.forge.Exchange;
 import dev.runnerprobe.testing.forge.FakeForge;
@@ -159,7 +160,7 @@ class MatrixTest extends ForgeFixture {
         () -> server.answer(".* ~.*", FakeForge.ALWAYS, Replies.error(401, "Bad credentials")));
     List<Capture> captures = probeAll("h100", "a100");
     assertThat(captures.get(0).remarks())
-        .extracting(Capture.Remark::id)
+        .extracting(Finding::id)
         .containsExactly("bad-token", "run-left");
     assertAnsweredBy("gpu-02", captures.get(1));
   }

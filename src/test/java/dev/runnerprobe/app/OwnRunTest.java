@@ -2,6 +2,7 @@ package dev.runnerprobe.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.testing.forge.Exchange;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
@@ -175,7 +176,7 @@ class OwnRunTest extends ForgeFixture {
     server.actButAnswer(DISPATCH, Replies.dropped());
     server.answer(LIST, FakeForge.ALWAYS, Replies.error(502, "Bad Gateway"));
     assertThat(probe("h100").remarks())
-        .extracting(Capture.Remark::id)
+        .extracting(Finding::id)
         .containsExactly("forge-unavailable", "run-left");
     assertThat(actions.runs()).hasSize(1);
   }

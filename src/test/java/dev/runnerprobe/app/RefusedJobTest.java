@@ -3,12 +3,12 @@ package dev.runnerprobe.app;
 import static dev.runnerprobe.testing.RunnerLog.EXIT_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.testing.RunnerLog;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
 import dev.runnerprobe.testing.forge.Replies;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,7 +24,7 @@ class RefusedJobTest extends ForgeFixture {
     h100.concludes("failure");
   }
 
-  private Remark refusal(RunnerLog log) throws InterruptedException {
+  private Finding refusal(RunnerLog log) throws InterruptedException {
     h100.logs(log.toString());
     Capture capture = probe("h100");
     assertThat(capture.remarks()).hasSize(1);
@@ -79,7 +79,7 @@ class RefusedJobTest extends ForgeFixture {
     h100.logs(log.then("runnerprobe-transcript 1", "half", EXIT_1).toString());
     Capture capture = probe("h100");
     assertThat(capture.text()).contains("half");
-    assertThat(capture.remarks()).extracting(Remark::id).containsExactly("job-failed");
+    assertThat(capture.remarks()).extracting(Finding::id).containsExactly("job-failed");
   }
 
   @Test

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.testing.Golden;
 import dev.runnerprobe.text.InputException;
 import java.io.IOException;
@@ -90,14 +90,16 @@ class SettingsSchemaTest {
   @Test
   void rulesTakesTheIdOfEveryFinding() throws IOException {
     String ids =
-        FindingIds.all().stream()
+        FindingKind.configurableIds().stream()
             .sorted()
             .map(id -> "        \"" + id + "\"")
             .collect(joining(",\n"));
     Golden.check(
         FILE, Files.readString(FILE).replaceFirst("(?<=\"enum\": \\[\n)[^]]*", ids + "\n      "));
     bothAccept(
-        FindingIds.all().stream().map(id -> id + ": info").collect(joining(", ", "rules: {", "}")));
+        FindingKind.configurableIds().stream()
+            .map(id -> id + ": info")
+            .collect(joining(", ", "rules: {", "}")));
   }
 
   @Test

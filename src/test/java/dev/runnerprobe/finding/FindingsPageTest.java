@@ -10,33 +10,45 @@ import dev.runnerprobe.testing.Golden;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class FindingsPageTest {
-  private static final String HEADING = "| Id | Severity | Meaning |\n|---|---|---|\n";
+  private static final Pattern TABLE =
+      Pattern.compile("(\\| Id \\| Severity \\| Meaning \\|\n\\|[-|]+\n)(?:\\|.*\n)*");
 
   @Test
   void thePageListsEveryFinding() throws IOException {
     Path page = Path.of("docs/findings.md");
-    String text = Files.readString(page);
-    String rows =
-        Stream.of(FindingKind.values())
-            .map(
-                kind ->
-                    "| `%s` | %s | %s |\n"
-                        .formatted(kind.id(), kind.severity().id(), kind.meaning()))
-            .collect(joining());
-    Golden.check(page, text.substring(0, text.indexOf(HEADING)) + HEADING + rows);
+    Iterator<FindingKind.Subject> subjects = List.of(FindingKind.Subject.values()).iterator();
+    String text =
+        TABLE
+            .matcher(Files.readString(page))
+            .replaceAll(table -> Matcher.quoteReplacement(table.group(1) + rows(subjects.next())));
+    assertThat(subjects).as("subjects with no table").isExhausted();
+    Golden.check(page, text);
+  }
+
+  private static String rows(FindingKind.Subject subject) {
+    return Stream.of(FindingKind.values())
+        .filter(kind -> kind.subject() == subject)
+        .map(
+            kind ->
+                "| `%s` | %s | %s |\n".formatted(kind.id(), kind.severity().id(), kind.meaning()))
+        .collect(joining());
   }
 
   @ParameterizedTest
   @EnumSource(Symptom.Kind.class)
   void everySymptomIsExplained(Symptom.Kind kind) {
     Finding finding = SymptomRules.finding(Machine.UNKNOWN, new Symptom(kind, "a line"));
-    assertThat(FindingIds.all()).contains(finding.id());
+    assertThat(FindingKind.configurableIds()).contains(finding.id());
     assertThat(finding.message().equals("nvidia-smi failed."))
         .isEqualTo(kind == Symptom.Kind.SMI_FAILED);
   }

@@ -7,7 +7,7 @@ import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.facts.Host;
-import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.profile.Candidates;
 import dev.runnerprobe.profile.FitResult;
 import dev.runnerprobe.profile.Profiles;
@@ -121,7 +121,7 @@ class StoredMachineTest {
 
   private static void assertSameFits(String log, Random random, Path folder) throws IOException {
     String rules =
-        FindingIds.all().stream()
+        FindingKind.configurableIds().stream()
             .sorted()
             .map(id -> id + ": " + List.of("off", "off", "info", "error").get(random.nextInt(4)))
             .collect(joining(", "));

@@ -13,6 +13,7 @@ import dev.runnerprobe.app.NoAnswerException;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.file.WorkspaceOwner;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.RunHistory;
 import dev.runnerprobe.github.Server;
@@ -145,7 +146,7 @@ public final class ActionStep implements CommandListener {
     denied |=
         found.nodes().stream()
             .flatMap(node -> node.findings().stream())
-            .anyMatch(note -> note.id().equals("permission-denied"));
+            .anyMatch(note -> note.id().equals(FindingKind.PERMISSION_DENIED.id()));
   }
 
   @Override

@@ -11,12 +11,10 @@ import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.finding.Finding;
-import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.parse.MachineReader;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
-import dev.runnerprobe.transport.Capture.Remark;
 import dev.runnerprobe.transport.actions.RefusalReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -81,14 +79,13 @@ public final class Analyze {
             ? MachineReader.read(name, context.in(), jobs)
             : read(file, jobs);
     // Where another job's script ran, the machine may be that job's.
-    Remark refusal = machine != null && jobs.anyScriptRan() ? null : jobs.refusal();
+    Finding refusal = machine != null && jobs.anyScriptRan() ? null : jobs.refusal();
     if (machine == null && refusal == null) {
       throw new InputException(name + " shows no machine. " + MachineReader.READABLE);
     }
     String label = givenLabel != null || machine == null ? givenLabel : machine.label();
     Origin origin = new Origin(requireNonNullElse(label, name), "file", null, null, name, null);
-    List<Finding> remarks =
-        refusal == null ? List.of() : List.of(Sample.finding(refusal, Severity.ERROR));
+    List<Finding> remarks = refusal == null ? List.of() : List.of(refusal);
     return machine == null
         ? MachineEntry.unjudged(origin, MachineEntry.UNREACHABLE, remarks)
         : judge.node(origin, machine, label, remarks);

@@ -3,9 +3,9 @@ package dev.runnerprobe.app.probe;
 import dev.runnerprobe.checks.CaseVerdict;
 import dev.runnerprobe.checks.CaseVerdict.StepVerdict;
 import dev.runnerprobe.checks.TestCase;
-import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.report.CheckResult;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +46,10 @@ final class CheckResults {
   }
 
   /** Says why a machine that answered has no result for some case. */
-  static Optional<Remark> unfinished(List<CaseVerdict> verdicts, @Nullable String lacking) {
+  static Optional<Finding> unfinished(List<CaseVerdict> verdicts, @Nullable String lacking) {
     if (lacking != null) {
       return Optional.of(
-          new Remark(
-              FindingIds.CHECKS_UNFINISHED,
+          FindingKind.CHECKS_UNFINISHED.found(
               "No test case could be run.",
               "missing: " + lacking,
               "The target needs cat, mkdir, rm, sed, sleep, tail, tr and a writable /tmp."));
@@ -60,8 +59,7 @@ final class CheckResults {
         .findFirst()
         .map(
             first ->
-                new Remark(
-                    FindingIds.CHECKS_UNFINISHED,
+                FindingKind.CHECKS_UNFINISHED.found(
                     "The output has no end for " + first.testCase().id() + ".",
                     null,
                     "See whether a step ends its shell or the machine, or prints a great deal."

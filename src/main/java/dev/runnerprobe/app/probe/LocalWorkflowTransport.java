@@ -8,12 +8,13 @@ import dev.runnerprobe.engine.Engine;
 import dev.runnerprobe.engine.LiveLog;
 import dev.runnerprobe.engine.RunRequest;
 import dev.runnerprobe.engine.RunResult;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Durations;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Remark;
 import dev.runnerprobe.transport.LocalTransport;
 import dev.runnerprobe.transport.RemoteScript;
 import dev.runnerprobe.transport.Transport;
@@ -80,7 +81,7 @@ final class LocalWorkflowTransport implements Transport {
     // One job at a time, or they would take one another for work on the GPU.
     RunRequest request = new RunRequest(List.of(), List.of(), Map.of(), Map.of(), null, 1);
     Output output = new Output();
-    List<Remark> remarks = new ArrayList<>();
+    List<Finding> remarks = new ArrayList<>();
     try (Engine engine =
         new Engine(
             program,
@@ -105,19 +106,15 @@ final class LocalWorkflowTransport implements Transport {
     String text = output.text();
     if (text.length() >= LIMIT_MIB << 20) {
       remarks.add(
-          new Remark(
-              "output-cut",
+          FindingKind.OUTPUT_CUT.found(
               "The probe's output is too large, so only its start was read.",
               null,
               "Make the probe print less."));
     }
     if (text.isBlank() && remarks.isEmpty()) {
       remarks.add(
-          new Remark(
-              "job-failed",
-              "The probe printed nothing.",
-              null,
-              "Have it write to its log or its step summary."));
+          FindingKind.JOB_FAILED.found(
+              "The probe printed nothing.", null, "Have it write to its log or its step summary."));
     }
     Capture.Outcome outcome =
         text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
@@ -125,11 +122,10 @@ final class LocalWorkflowTransport implements Transport {
         new Capture(LocalTransport.NAME, LocalTransport.NAME, outcome, text, null, null, remarks));
   }
 
-  private List<Remark> trouble(RunResult result, RemoteScript script) {
+  private List<Finding> trouble(RunResult result, RemoteScript script) {
     if (result.stopped()) {
       return List.of(
-          new Remark(
-              "run-timeout",
+          FindingKind.RUN_TIMEOUT.found(
               "The workflow did not end within " + Durations.format(script.timeout()) + ".",
               null,
               "Raise --timeout."));
@@ -139,15 +135,14 @@ final class LocalWorkflowTransport implements Transport {
         .limit(1)
         .map(
             job ->
-                new Remark(
-                    "job-failed",
+                FindingKind.JOB_FAILED.found(
                     "The probe job did not succeed, so its log may be cut short.",
                     job.heading().name() + ": " + job.conclusion().id(),
                     "See why with: runnerprobe workflow run " + program.plan().file()))
         .toList();
   }
 
-  private void read(Path folder, Output output, List<Remark> remarks) {
+  private void read(Path folder, Output output, List<Finding> remarks) {
     try (Stream<Path> files = Files.walk(folder)) {
       files
           .filter(Files::isRegularFile)
@@ -159,8 +154,7 @@ final class LocalWorkflowTransport implements Transport {
     } catch (IOException | InputException e) {
       String evidence = e instanceof InputException ? e.getMessage() : null;
       remarks.add(
-          new Remark(
-              "artifact-missing",
+          FindingKind.ARTIFACT_MISSING.found(
               "The run left no artifact " + artifact + " that can be read.",
               evidence,
               "Check the name that the workflow uploads."));

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.finding.Finding;
-import dev.runnerprobe.finding.FindingIds;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.parse.MachineReader;
 import dev.runnerprobe.report.CheckResult;
@@ -14,7 +14,6 @@ import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.actions.JobRefusal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +41,7 @@ record Sample(
     if (machine != null && capture.pod() != null) {
       machine = capture.pod().view(machine);
     }
-    boolean refused = machine == null && has(capture, JobRefusal.ID);
+    boolean refused = machine == null && has(capture, FindingKind.JOB_REFUSED);
     Capture.Outcome outcome = refused ? Capture.Outcome.UNREACHABLE : capture.outcome();
     Severity severity =
         switch (outcome) {
@@ -51,11 +50,11 @@ record Sample(
           case UNREACHABLE -> Severity.ERROR;
         };
     List<Finding> remarks = new ArrayList<>();
-    for (Capture.Remark remark : capture.remarks()) {
-      remarks.add(finding(remark, remark.id().equals(JobRefusal.ID) ? Severity.ERROR : severity));
+    for (Finding remark : capture.remarks()) {
+      remarks.add(remark.kind() == FindingKind.JOB_REFUSED ? remark : remark.at(severity));
     }
     if (hasOutput && machine == null && !refused) {
-      remarks.add(new Finding("no-machine-output", severity, why, null, noMachineFix(capture)));
+      remarks.add(FindingKind.NO_MACHINE_OUTPUT.found(why, null, noMachineFix(capture)));
     }
     Origin origin =
         new Origin(
@@ -70,21 +69,17 @@ record Sample(
     return new Sample(origin, outcome, machine, remarks);
   }
 
-  static Finding finding(Capture.Remark remark, Severity severity) {
-    return new Finding(remark.id(), severity, remark.message(), remark.evidence(), remark.fix());
-  }
-
   private static String noMachineFix(Capture capture) {
     if (capture.pod() != null) {
       return "Check that the image's bash works, and that nothing else writes to the pod's log.";
     }
-    return has(capture, "job-failed")
+    return has(capture, FindingKind.JOB_FAILED)
         ? "Fix what made the job fail, and probe again."
         : "Use our probe (runnerprobe init), or have the workflow print nvidia-smi to its log.";
   }
 
-  private static boolean has(Capture capture, String remark) {
-    return capture.remarks().stream().anyMatch(each -> each.id().equals(remark));
+  private static boolean has(Capture capture, FindingKind kind) {
+    return capture.remarks().stream().anyMatch(each -> each.kind() == kind);
   }
 
   MachineEntry unjudged() {
@@ -126,7 +121,7 @@ record Sample(
     if (!missing.isEmpty()) {
       notes.add(
           new Finding(
-              FindingIds.SAMPLES_MISSING,
+              FindingKind.SAMPLES_MISSING,
               missing.stream().allMatch(sample -> sample.outcome == Capture.Outcome.BUSY)
                   ? Severity.INFO
                   : Severity.WARNING,

@@ -56,7 +56,13 @@ final class RemoteJobEntries {
       trouble = e;
       why =
           hasFailed(job)
-              ? new Diagnosis(Cause.UNKNOWN, e.id(), e.cause(), e.fix(), null, List.of())
+              ? new Diagnosis(
+                  Cause.UNKNOWN,
+                  e.finding().id(),
+                  e.finding().message(),
+                  e.finding().fix(),
+                  null,
+                  List.of())
               : null;
     }
     Job state = job.job();

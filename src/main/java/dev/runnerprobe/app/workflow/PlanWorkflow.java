@@ -81,7 +81,7 @@ public final class PlanWorkflow {
   private static FileNote note(Problem problem) {
     Position at = problem.position();
     return new FileNote(
-        problem.id(),
+        problem.kind().id(),
         MachineEntry.WARNING,
         problem.message(),
         null,

@@ -1,5 +1,6 @@
 package dev.runnerprobe.transport.actions;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Quota;
@@ -91,7 +92,7 @@ public final class DispatchLoop {
               unreachable(
                   waiting,
                   new ForgeException(
-                      "run-timeout",
+                      FindingKind.RUN_TIMEOUT,
                       "The time of --timeout was over before this label's turn, so nothing was dispatched.",
                       null,
                       "Raise --timeout, or lower --queue-timeout.")));
@@ -162,7 +163,7 @@ public final class DispatchLoop {
             .formatted(quota.remaining(), cost);
     if (wait.compareTo(parts.timing().limit().cap(parts.timeouts().total())) > 0) {
       return new ForgeException(
-          "rate-limited",
+          FindingKind.RATE_LIMITED,
           shortage + ", so nothing was dispatched.",
           "the quota is renewed in " + Durations.format(wait),
           "Try again then, raise --timeout to wait for it, or probe fewer labels.");
@@ -199,6 +200,6 @@ public final class DispatchLoop {
   /** The capture of a label that could not even be dispatched. */
   public static Capture unreachable(String label, ForgeException cause) {
     return new Capture(
-        label, NAME, Capture.Outcome.UNREACHABLE, "", null, null, List.of(RunFindings.of(cause)));
+        label, NAME, Capture.Outcome.UNREACHABLE, "", null, null, List.of(cause.finding()));
   }
 }

@@ -1,10 +1,11 @@
 package dev.runnerprobe.transport.actions;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.github.Runs;
 import dev.runnerprobe.github.Timing;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ final class ExtraRuns {
   }
 
   /** Looks until the list has caught up, and returns a remark where a run goes on. */
-  @Nullable Remark cancelAll(Run ours) throws InterruptedException {
+  @Nullable Finding cancelAll(Run ours) throws InterruptedException {
     while (isOpen() && !timing.reached(timing.limit().cap(end()))) {
       timing.sleepUntil(timing.limit().cap(nextLook));
       cancelListed(ours);
@@ -78,8 +79,7 @@ final class ExtraRuns {
     }
     return left.isEmpty()
         ? null
-        : new Remark(
-            "run-left",
+        : FindingKind.RUN_LEFT.found(
             "A repeated dispatch made a second run, which could not be cancelled.",
             null,
             "Cancel it on its page: " + String.join(", ", left));

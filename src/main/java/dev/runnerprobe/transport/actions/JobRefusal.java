@@ -2,7 +2,8 @@ package dev.runnerprobe.transport.actions;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.runnerprobe.transport.Capture.Remark;
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -12,7 +13,6 @@ import java.util.regex.Pattern;
  * actions/runner 2.336 (src/Runner.Worker), of Docker and of .NET. An unknown one is quoted too.
  */
 public final class JobRefusal {
-  public static final String ID = "job-refused";
 
   private static final int LONGEST_LINE = 400;
 
@@ -185,7 +185,7 @@ public final class JobRefusal {
   private JobRefusal() {}
 
   /** The last line is the runner's error, and those before it are the output that led to it. */
-  static Remark explain(Stage stage, List<String> lines) {
+  static Finding explain(Stage stage, List<String> lines) {
     String text = String.join("\n", lines);
     Reason reason =
         REASONS.stream()
@@ -193,7 +193,7 @@ public final class JobRefusal {
             .findFirst()
             .orElseThrow();
     String evidence = lines.stream().map(JobRefusal::quote).collect(joining(" | "));
-    return new Remark(ID, reason.message, evidence, reason.fix);
+    return FindingKind.JOB_REFUSED.found(reason.message, evidence, reason.fix);
   }
 
   /** Cuts between words, since half of a secret could no longer be masked. */

@@ -2,11 +2,11 @@ package dev.runnerprobe.transport.actions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Capture.Outcome;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -109,7 +109,7 @@ final class MatrixRunWatcher extends RunWatcher {
 
   private List<Capture> land(Run run) throws InterruptedException {
     // First, since a runner could take a job while we look for reasons.
-    Remark left = leave();
+    Finding left = leave();
     List<Capture> captures = new ArrayList<>();
     for (ProbeJob leg : wanted.keySet()) {
       for (Job job : jobsOf(leg)) {
@@ -120,7 +120,7 @@ final class MatrixRunWatcher extends RunWatcher {
     return unansweredWith(left, captures);
   }
 
-  private Remark why(Run run, ProbeJob leg, @Nullable Job job) throws InterruptedException {
+  private Finding why(Run run, ProbeJob leg, @Nullable Job job) throws InterruptedException {
     if (job == null
         && !jobs.isEmpty()
         && (run.isCompleted() || jobs.size() >= request.legs().size())) {
@@ -138,7 +138,7 @@ final class MatrixRunWatcher extends RunWatcher {
   }
 
   @Override
-  List<Capture> rest(Remark why) {
+  List<Capture> rest(Finding why) {
     List<Capture> captures = new ArrayList<>();
     for (ProbeJob leg : wanted.keySet()) {
       for (Job job : jobsOf(leg)) {

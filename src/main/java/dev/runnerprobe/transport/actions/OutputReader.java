@@ -1,5 +1,7 @@
 package dev.runnerprobe.transport.actions;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.Downloads;
 import dev.runnerprobe.github.ForgeException;
@@ -7,7 +9,6 @@ import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.probe.ProbeWorkflow;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,11 +43,11 @@ final class OutputReader {
    * The jobs' logs, then the artifact. Doubts are added to {@code remarks}. Throws {@link
    * ForgeException} only where nothing could be read, or the runner refused a job of our workflow.
    */
-  String read(DispatchRequest request, Run run, List<Job> jobs, List<Remark> remarks)
+  String read(DispatchRequest request, Run run, List<Job> jobs, List<Finding> remarks)
       throws InterruptedException {
     List<String> parts = new ArrayList<>();
     List<ForgeException> failures = new ArrayList<>();
-    Remark refusal = null;
+    Finding refusal = null;
     for (Job job : jobs) {
       try {
         String log = whole(log(request, job), "log", remarks);
@@ -62,7 +63,7 @@ final class OutputReader {
           .findFirst()
           .ifPresent(job -> remarks.add(RunFindings.brokeOff(job.conclusion())));
     } else if (isOurs(request)) {
-      throw new ForgeException(refusal.id(), refusal.message(), refusal.evidence(), refusal.fix());
+      throw new ForgeException(refusal, 0);
     } else {
       // A step of another workflow may run even so, and show the machine.
       remarks.add(refusal);
@@ -77,11 +78,11 @@ final class OutputReader {
     if (parts.isEmpty()) {
       throw failures.get(0);
     }
-    failures.forEach(failure -> remarks.add(RunFindings.of(failure)));
+    failures.forEach(failure -> remarks.add(failure.finding()));
     return String.join("\n", parts);
   }
 
-  private static String whole(Downloads.Text text, String what, List<Remark> remarks) {
+  private static String whole(Downloads.Text text, String what, List<Finding> remarks) {
     if (text.cut()) {
       remarks.add(RunFindings.cut(what));
     }
@@ -104,7 +105,7 @@ final class OutputReader {
         if (e.status() != 404 && !e.isTransient() && partial == null) {
           throw e;
         }
-        evidence = e.evidence();
+        evidence = e.finding().evidence();
       }
       if (partial != null && timing.reached(timing.limit().cap(start.plus(partialWait)))) {
         return partial;
@@ -126,7 +127,7 @@ final class OutputReader {
   }
 
   /** Null unless the runner failed the job before its script started. */
-  static @Nullable Remark refusal(Job job, String log, boolean ourWorkflow) {
+  static @Nullable Finding refusal(Job job, String log, boolean ourWorkflow) {
     return job.conclusion().equals("success") ? null : RefusalReader.read(log, ourWorkflow);
   }
 
@@ -136,7 +137,7 @@ final class OutputReader {
 
   static ForgeException missing(Job job, @Nullable String evidence) {
     return new ForgeException(
-        "log-missing",
+        FindingKind.LOG_MISSING,
         "The job ended (" + job.conclusion() + "), but its log did not arrive.",
         evidence,
         "Open the run's page: if the log is there, save it and use \"runnerprobe analyze\".");

@@ -1,12 +1,13 @@
 package dev.runnerprobe.transport.actions;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.Downloads;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.github.Timing;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ final class ProbeJobLogs {
    *
    * @param text empty where there is none to report
    */
-  record Result(String text, List<Remark> remarks, Instant readAt) {}
+  record Result(String text, List<Finding> remarks, Instant readAt) {}
 
   /** A log that is still wanted. */
   private static final class Wanted {
@@ -123,7 +124,7 @@ final class ProbeJobLogs {
     String evidence = "the log is empty";
     try {
       Downloads.Text log = fetched != null ? fetched : downloads.log(wanted.job.id());
-      Remark refusal = OutputReader.refusal(wanted.job, log.content(), true);
+      Finding refusal = OutputReader.refusal(wanted.job, log.content(), true);
       if (refusal != null) {
         refuse(wanted, refusal);
         return;
@@ -135,17 +136,17 @@ final class ProbeJobLogs {
       wanted.partial = log.content().isBlank() ? wanted.partial : log.content();
     } catch (ForgeException e) {
       if (e.status() != 404 && !e.isOutage() && wanted.partial.isEmpty()) {
-        refuse(wanted, RunFindings.of(e));
+        refuse(wanted, e.finding());
         return;
       }
-      evidence = e.evidence();
+      evidence = e.finding().evidence();
     }
     wanted.next = timing.after(Duration.ofMillis(Math.min(500L << wanted.tries++, 8000)));
     int enough = wanted.job.conclusion().equals("success") ? PARTIAL_TRIES : BROKEN_TRIES;
     if (!wanted.partial.isEmpty() && wanted.tries >= enough) {
       accept(wanted, new Downloads.Text(wanted.partial, false));
     } else if (wanted.tries == MISSING_TRIES) {
-      refuse(wanted, RunFindings.of(OutputReader.missing(wanted.job, evidence)));
+      refuse(wanted, OutputReader.missing(wanted.job, evidence).finding());
     }
   }
 
@@ -155,14 +156,13 @@ final class ProbeJobLogs {
     if (label != null && !label.contains("***") && !label.equalsIgnoreCase(wanted.leg.echo())) {
       refuse(
           wanted,
-          new Remark(
-              "wrong-label",
+          FindingKind.WRONG_LABEL.found(
               "The job's log is that of another target, so it was not used.",
               "it names " + label,
               "Run \"runnerprobe init\" and push, to restore the workflow."));
       return;
     }
-    List<Remark> remarks = new ArrayList<>();
+    List<Finding> remarks = new ArrayList<>();
     if (!wanted.job.conclusion().equals("success")) {
       remarks.add(RunFindings.brokeOff(wanted.job.conclusion()));
     }
@@ -172,7 +172,7 @@ final class ProbeJobLogs {
     settle(wanted, new Result(log.content(), remarks, timing.now()));
   }
 
-  private void refuse(Wanted wanted, Remark why) {
+  private void refuse(Wanted wanted, Finding why) {
     settle(wanted, new Result("", List.of(why), timing.now()));
   }
 

@@ -2,9 +2,10 @@ package dev.runnerprobe.transport.actions;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Runner;
 import dev.runnerprobe.text.Durations;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says why no runner took a job, as far as the runner list or other jobs show. */
 final class QueueDiagnosis {
-  static final String BUSY = "runner-busy";
 
   private static final int NAMES_SHOWN = 20;
 
@@ -23,14 +23,13 @@ final class QueueDiagnosis {
   }
 
   /** Explains a wait that ended with the job still queued. */
-  Remark of(String status, List<String> labels, @Nullable String group, Duration waited)
+  Finding of(String status, List<String> labels, @Nullable String group, Duration waited)
       throws InterruptedException {
     String where =
         (String.join(", ", labels) + (group == null ? "" : " (group " + group + ")")).strip();
     String lead = "No runner took the job for %s in %s".formatted(where, Durations.format(waited));
     if (status.matches("waiting|pending|action_required")) {
-      return new Remark(
-          "run-held",
+      return FindingKind.RUN_HELD.found(
           lead + ": the run is held for an approval, or behind its concurrency group.",
           "status " + status,
           "Approve it, or take the environment or concurrency key out of the probe workflow.");
@@ -49,16 +48,14 @@ final class QueueDiagnosis {
       return busy(lead + ": other jobs show that its runners are at work.", some(atWork.stream()));
     }
     if (group != null) {
-      return new Remark(
-          "queue-timeout",
+      return FindingKind.QUEUE_TIMEOUT.found(
           lead
               + ". The group may be mistyped or closed to this repository, or its runners offline, busy or without the labels.",
           null,
           "Check the group, or raise --queue-timeout. To ask for the group alone, write labels: [] in the settings.");
     }
     if (runners == null) {
-      return new Remark(
-          "queue-timeout",
+      return FindingKind.QUEUE_TIMEOUT.found(
           lead
               + ". The label may be mistyped, or its runners offline, busy or closed to this"
               + " repository; without the runner list these look the same.",
@@ -69,10 +66,9 @@ final class QueueDiagnosis {
     return unlisted(lead, runners);
   }
 
-  private static Remark unlisted(String lead, List<Runner> runners) {
+  private static Finding unlisted(String lead, List<Runner> runners) {
     String known = some(runners.stream().flatMap(runner -> runner.labels().stream()));
-    return new Remark(
-        "queue-timeout",
+    return FindingKind.QUEUE_TIMEOUT.found(
         lead
             + ", and no listed runner has that label. It may be mistyped, or belong to runners that"
             + " the list omits (an organization's, or a scale set) and that are offline or busy.",
@@ -80,11 +76,10 @@ final class QueueDiagnosis {
         "Check the label's spelling, or raise --queue-timeout.");
   }
 
-  private static Remark listed(String lead, List<Runner> matching) {
+  private static Finding listed(String lead, List<Runner> matching) {
     List<Runner> online = matching.stream().filter(Runner::online).toList();
     if (online.isEmpty()) {
-      return new Remark(
-          "runner-offline",
+      return FindingKind.RUNNER_OFFLINE.found(
           lead + ": every listed runner with that label is offline.",
           names(matching),
           "Start the runner's service on the machine.");
@@ -92,16 +87,14 @@ final class QueueDiagnosis {
     if (online.stream().allMatch(Runner::busy)) {
       return busy(lead + ": every online runner with that label is busy.", names(online));
     }
-    return new Remark(
-        "queue-timeout",
+    return FindingKind.QUEUE_TIMEOUT.found(
         lead + ", though a runner with that label is idle.",
         names(online),
         "Check that its runner group admits this repository and workflow.");
   }
 
-  private static Remark busy(String message, String runners) {
-    return new Remark(
-        BUSY,
+  private static Finding busy(String message, String runners) {
+    return FindingKind.RUNNER_BUSY.found(
         message,
         runners,
         "Try later, or raise --queue-timeout. A job that waits on the label's only runner blocks its own probe.");

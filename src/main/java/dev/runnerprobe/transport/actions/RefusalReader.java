@@ -1,9 +1,9 @@
 package dev.runnerprobe.transport.actions;
 
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.log.Logs;
 import dev.runnerprobe.text.InputException;
-import dev.runnerprobe.transport.Capture.Remark;
 import dev.runnerprobe.transport.actions.JobRefusal.Stage;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -69,9 +69,9 @@ public final class RefusalReader implements Logs.Sink {
   private boolean inHeading;
 
   /** Of this job. While {@link #stage} is set, a later step can still show that the job went on. */
-  private @Nullable Remark refusal;
+  private @Nullable Finding refusal;
 
-  private @Nullable Remark earlierRefusal;
+  private @Nullable Finding earlierRefusal;
 
   /** For any log. */
   public RefusalReader() {
@@ -84,7 +84,7 @@ public final class RefusalReader implements Logs.Sink {
   }
 
   /** Reads one job's log. Null unless it shows that the job failed before its script. */
-  static @Nullable Remark read(String log, boolean ourWorkflow) {
+  static @Nullable Finding read(String log, boolean ourWorkflow) {
     RefusalReader reader = new RefusalReader(ourWorkflow);
     try {
       Logs.read("the log", log, reader);
@@ -96,7 +96,7 @@ public final class RefusalReader implements Logs.Sink {
   }
 
   /** Of the first job that failed before its script; null if there was none. */
-  public @Nullable Remark refusal() {
+  public @Nullable Finding refusal() {
     return earlierRefusal != null ? earlierRefusal : refusal;
   }
 

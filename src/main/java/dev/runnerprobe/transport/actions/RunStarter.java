@@ -3,6 +3,7 @@ package dev.runnerprobe.transport.actions;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Job;
@@ -234,7 +235,7 @@ final class RunStarter {
 
   private ForgeException ambiguous() {
     return new ForgeException(
-        "run-ambiguous",
+        FindingKind.RUN_AMBIGUOUS,
         "Our run cannot be told from others dispatched at the same time, so none was read or"
             + " cancelled.",
         candidates.stream().map(Run::link).collect(joining(", ")),
@@ -244,7 +245,7 @@ final class RunStarter {
 
   private ForgeException notFound() {
     return new ForgeException(
-        "run-not-found",
+        FindingKind.RUN_NOT_FOUND,
         "The dispatch was accepted, but no run of ours appeared. It was not sent again.",
         request.id() == null ? null : "looked for a run named with " + request.id(),
         "See the repository's Actions page: the run may be late, or Actions may be disabled.");

@@ -1,5 +1,7 @@
 package dev.runnerprobe.transport.actions;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Job;
@@ -10,7 +12,6 @@ import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.text.Durations;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Capture.Outcome;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -60,7 +61,7 @@ abstract class RunWatcher {
   abstract @Nullable List<Capture> poll(Run known) throws InterruptedException;
 
   /** The captures of all legs, where those with no answer yet have none for this reason. */
-  abstract List<Capture> rest(Remark why);
+  abstract List<Capture> rest(Finding why);
 
   String label() {
     return request.title();
@@ -87,7 +88,7 @@ abstract class RunWatcher {
         return null;
       }
       refusal = run == null ? e : null;
-      List<Capture> captures = rest(RunFindings.of(e));
+      List<Capture> captures = rest(e.finding());
       return run == null && starter.mayHaveLeftRun()
           ? unansweredWith(RunFindings.MAY_BE_LEFT, captures)
           : leave(captures);
@@ -143,15 +144,14 @@ abstract class RunWatcher {
   }
 
   /** Says why no runner took the target's job. */
-  Remark diagnose(Run queued, List<Job> jobs, Target target, List<String> labels)
+  Finding diagnose(Run queued, List<Job> jobs, Target target, List<String> labels)
       throws InterruptedException {
     Duration waited = Duration.between(queuedAt, timing.now());
     client.waitNoLongerThan(timing.after(WIND_UP));
     // Gitea calls a queued run "waiting" in places; it holds none for approval here.
     String status = client.repository().server().isGitea() ? "queued" : queued.status();
     if (jobs.isEmpty() && status.equals("queued")) {
-      return new Remark(
-          "job-not-run",
+      return FindingKind.JOB_NOT_RUN.found(
           "The run has no jobs after " + Durations.format(waited) + ", so no runner was asked.",
           null,
           "Open the run's page. GitHub starts no workflow that is invalid or over 500 KB, and none during an outage.");
@@ -165,16 +165,16 @@ abstract class RunWatcher {
   }
 
   /** Cancels the run if it is still open, and returns a remark where that fails. */
-  @Nullable Remark leave() throws InterruptedException {
+  @Nullable Finding leave() throws InterruptedException {
     client.waitNoLongerThan(timing.after(WIND_UP));
     return cancel();
   }
 
-  private static List<Capture> with(@Nullable Remark remark, List<Capture> captures) {
+  private static List<Capture> with(@Nullable Finding remark, List<Capture> captures) {
     return captures.stream().map(each -> remark == null ? each : each.with(remark)).toList();
   }
 
-  static List<Capture> unansweredWith(@Nullable Remark remark, List<Capture> captures) {
+  static List<Capture> unansweredWith(@Nullable Finding remark, List<Capture> captures) {
     return captures.stream()
         .map(
             each -> remark == null || each.outcome() == Outcome.ANSWERED ? each : each.with(remark))
@@ -188,7 +188,7 @@ abstract class RunWatcher {
       try {
         run = starter.search(end);
       } catch (ForgeException e) {
-        why = e.cause();
+        why = e.finding().message();
       }
       if (run == null) {
         parts.progress().note(label() + ": a run may be left; see the Actions page. " + why);
@@ -205,7 +205,7 @@ abstract class RunWatcher {
   }
 
   /** Says what it did, and returns a remark where the run goes on. */
-  private @Nullable Remark cancel() throws InterruptedException {
+  private @Nullable Finding cancel() throws InterruptedException {
     Run open = run;
     if (open == null || open.isCompleted()) {
       return null;
@@ -223,20 +223,17 @@ abstract class RunWatcher {
       why = e.explanation();
     }
     parts.progress().note(label() + ": could not cancel " + open.link() + ". " + why);
-    return new Remark(
-        "run-left",
-        "Our run could not be cancelled.",
-        why,
-        "Cancel it on its page: " + open.link());
+    return FindingKind.RUN_LEFT.found(
+        "Our run could not be cancelled.", why, "Cancel it on its page: " + open.link());
   }
 
-  Capture unanswered(Target target, Remark why) {
-    Outcome outcome = why.id().equals(QueueDiagnosis.BUSY) ? Outcome.BUSY : Outcome.UNREACHABLE;
+  Capture unanswered(Target target, Finding why) {
+    Outcome outcome = why.kind() == FindingKind.RUNNER_BUSY ? Outcome.BUSY : Outcome.UNREACHABLE;
     return capture(target, outcome, "", null, List.of(why));
   }
 
   Capture capture(
-      Target target, Outcome outcome, String text, @Nullable String runner, List<Remark> remarks) {
+      Target target, Outcome outcome, String text, @Nullable String runner, List<Finding> remarks) {
     String url = run == null ? null : run.url();
     return new Capture(
         target.name(), DispatchLoop.NAME, outcome, text, runner, url, List.copyOf(remarks));

@@ -2,12 +2,13 @@ package dev.runnerprobe.transport.actions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.finding.Finding;
+import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Capture.Outcome;
-import dev.runnerprobe.transport.Capture.Remark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -95,11 +96,10 @@ final class SingleRunWatcher extends RunWatcher {
     // Logs of several machines must not be read as one machine's.
     String runner = started.get(0).runnerName();
     List<Job> jobs = started.stream().filter(j -> Objects.equals(j.runnerName(), runner)).toList();
-    List<Remark> remarks = new ArrayList<>();
+    List<Finding> remarks = new ArrayList<>();
     if (jobs.size() < started.size()) {
       remarks.add(
-          new Remark(
-              "several-runners",
+          FindingKind.SEVERAL_RUNNERS.found(
               "The run's jobs went to several runners; only the first one's log was read.",
               runner,
               "Give each machine a label of its own."));
@@ -109,7 +109,7 @@ final class SingleRunWatcher extends RunWatcher {
       return capture(request.target(), Outcome.ANSWERED, text, runner, remarks)
           .receivedAt(timing.now());
     } catch (ForgeException e) {
-      remarks.add(0, RunFindings.of(e));
+      remarks.add(0, e.finding());
       return capture(request.target(), Outcome.UNREACHABLE, "", runner, remarks);
     }
   }
@@ -121,8 +121,7 @@ final class SingleRunWatcher extends RunWatcher {
     }
     if (dispatches == DISPATCHES || timing.reached(deadline)) {
       return giveUp(
-          new Remark(
-              "run-superseded",
+          FindingKind.RUN_SUPERSEDED.found(
               "Newer dispatches of the workflow cancelled our run, as Gitea does on one ref.",
               "dispatches: " + dispatches,
               "Try when nobody else is probing, or use a branch of your own with --ref."));
@@ -149,12 +148,12 @@ final class SingleRunWatcher extends RunWatcher {
     }
   }
 
-  private List<Capture> giveUp(Remark why) throws InterruptedException {
+  private List<Capture> giveUp(Finding why) throws InterruptedException {
     return leave(rest(why));
   }
 
   @Override
-  List<Capture> rest(Remark why) {
+  List<Capture> rest(Finding why) {
     return List.of(unanswered(request.target(), why));
   }
 }
