@@ -82,6 +82,31 @@
       <artifactId>re2j</artifactId>
       <version>1.8</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.18.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.14.0</version>
+    </dependency>
+    <!-- Test cases hold JavaScript regular expressions. -->
+    <dependency>
+      <groupId>org.mozilla</groupId>
+      <artifactId>rhino</artifactId>
+      <version>1.9.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.kohsuke</groupId>
+      <artifactId>github-api</artifactId>
+      <version>2.0-rc.7</version>
+      <exclusions>
+        <!-- Needed only to compile that library, and not in Maven Central. -->
+        <exclusion><groupId>com.infradna.tool</groupId><artifactId>bridge-method-annotation</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <!-- Kubernetes: the kubeconfig and HTTP layers. Objects stay JSON trees, so one model is enough. -->
     <dependency>
       <groupId>io.fabric8</groupId>

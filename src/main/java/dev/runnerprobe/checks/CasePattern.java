@@ -1,6 +1,5 @@
 package dev.runnerprobe.checks;
 
-import dev.runnerprobe.text.Digest;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.yaml.YamlNode;
@@ -14,6 +13,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import okio.ByteString;
 
 /** A step's pattern: JavaScript's syntax, in any case, anywhere in the output. */
 public record CasePattern(String source, Pattern compiled) {
@@ -77,7 +77,7 @@ public record CasePattern(String source, Pattern compiled) {
 
   /** What a transcript calls it. */
   String id() {
-    return Digest.sha256(source).substring(0, ID_LENGTH);
+    return ByteString.encodeUtf8(source).sha256().hex().substring(0, ID_LENGTH);
   }
 
   /** On one line, for {@code grep -P} on a target. */

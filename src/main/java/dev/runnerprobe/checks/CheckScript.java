@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.runnerprobe.secret.SecretFormat;
 import dev.runnerprobe.secret.SecretNames;
 import dev.runnerprobe.text.Decoding;
-import dev.runnerprobe.text.Digest;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import okio.ByteString;
 
 /** Compiles test cases to bash. The script judges nothing: it prints what each step did. */
 public final class CheckScript {
@@ -101,7 +101,7 @@ public final class CheckScript {
 
   /** It changes with all that the target is told of the case, and with nothing else. */
   static String key(TestCase testCase) {
-    return Digest.sha256(body(testCase, false)).substring(0, KEY_LENGTH);
+    return ByteString.encodeUtf8(body(testCase, false)).sha256().hex().substring(0, KEY_LENGTH);
   }
 
   /** Users keep these functions in installed workflows, so only their notes may change. */

@@ -3,7 +3,7 @@ package dev.runnerprobe.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.Rehearsal;
+import dev.runnerprobe.text.Decoding;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +56,9 @@ final class Training {
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
     List<Integer> exitCodes = new ArrayList<>();
     for (String command : COMMANDS) {
-      InputStream log = new ByteArrayInputStream(Rehearsal.log().getBytes(UTF_8));
+      InputStream log =
+          new ByteArrayInputStream(
+              Decoding.resource(Training.class, "sample-log.txt").getBytes(UTF_8));
       exitCodes.add(
           Cli.run(
               new CommandContext(

@@ -2,7 +2,6 @@ package dev.runnerprobe.engine;
 
 import dev.runnerprobe.engine.actions.BuiltInActions;
 import dev.runnerprobe.engine.actions.GitVariables;
-import dev.runnerprobe.process.Daemons;
 import dev.runnerprobe.process.Pipes;
 import dev.runnerprobe.process.ProcessFamily;
 import dev.runnerprobe.process.ProcessTable;
@@ -20,6 +19,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 
 /** What the jobs of one run share. */
 final class RunState {
@@ -43,7 +43,8 @@ final class RunState {
   private final ProcessTable processes = new ProcessTable();
   private final AtomicInteger jobs = new AtomicInteger();
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("timer"));
+      new ScheduledThreadPoolExecutor(
+          1, BasicThreadFactory.builder().namingPattern("timer").daemon(true).build());
   private final ExecutorService workers;
   private final Cancellation cancellation = new Cancellation();
 
@@ -69,7 +70,10 @@ final class RunState {
     inherited.put("GITHUB_ACTIONS", "true");
     builtIns = new BuiltInActions(tree, artifacts(), BuiltInActions.cacheHome(environment));
     pipes = new Pipes(runFolder.root());
-    workers = Executors.newFixedThreadPool(request.parallel(), Daemons.named("job"));
+    workers =
+        Executors.newFixedThreadPool(
+            request.parallel(),
+            BasicThreadFactory.builder().namingPattern("job").daemon(true).build());
     timer.setRemoveOnCancelPolicy(true);
     request.secrets().entrySet().stream()
         .filter(secret -> !secret.getKey().equalsIgnoreCase(DEBUG))

@@ -28,13 +28,16 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSink;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP exchange that an interrupt can end. It follows no redirect and resends no write. */
 public final class HttpExchange {
   static final int BODY_LIMIT = 32 << 20;
 
-  private final ExecutorService threads = Executors.newCachedThreadPool(HttpExchange::daemon);
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(
+          BasicThreadFactory.builder().namingPattern("forge-http").daemon(true).build());
   private final Proxies proxies;
   private final OkHttpClient http;
 
@@ -120,12 +123,6 @@ public final class HttpExchange {
         sink.write(bytes);
       }
     };
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "forge-http");
-    thread.setDaemon(true);
-    return thread;
   }
 
   private record Receiver(CompletableFuture<Reply> reply) implements Callback {

@@ -3,9 +3,9 @@ package dev.runnerprobe.github;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An HTTP reply, read to its end or to the size limit. */
 final class Reply {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final int status;
   private final Headers headers;
@@ -45,7 +44,7 @@ final class Reply {
   /** A missing node where the body is not JSON. */
   JsonNode json() {
     try {
-      return JSON.readTree(body);
+      return Json.MAPPER.readTree(body);
     } catch (IOException notJson) {
       return MissingNode.getInstance();
     }

@@ -3,7 +3,6 @@ package dev.runnerprobe.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.runnerprobe.finding.FindingKind;
-import dev.runnerprobe.process.Daemons;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Progress;
 import dev.runnerprobe.transport.RemoteScript;
@@ -18,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /** One run over many nodes. However it ends, each Job is deleted, or named as left behind. */
@@ -72,7 +72,10 @@ final class JobBatch {
   /** One capture for each node, in their order. */
   List<Capture> run(List<ClusterNode> nodes) throws InterruptedException {
     total = nodes.size();
-    ExecutorService pool = Executors.newFixedThreadPool(JOBS_AT_ONCE, Daemons.named("kube-job"));
+    ExecutorService pool =
+        Executors.newFixedThreadPool(
+            JOBS_AT_ONCE,
+            BasicThreadFactory.builder().namingPattern("kube-job").daemon(true).build());
     try {
       watch("pods", NodeJob::sawPod);
       if (work.needsJobStatus()) {

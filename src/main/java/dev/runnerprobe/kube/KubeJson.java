@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.text.Json;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
@@ -14,23 +14,23 @@ import org.yaml.snakeyaml.Yaml;
 
 /** The cluster's objects stay trees, so that a field which no model knows is kept. */
 final class KubeJson {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
+
   private static final int BRIEF = 500;
 
   private KubeJson() {}
 
   static ObjectNode object() {
-    return MAPPER.createObjectNode();
+    return Json.MAPPER.createObjectNode();
   }
 
   static JsonNode of(Object mapsAndLists) {
-    return MAPPER.valueToTree(mapsAndLists);
+    return Json.MAPPER.valueToTree(mapsAndLists);
   }
 
   /** The missing node for text that is no JSON. */
   static JsonNode parse(String text) {
     try {
-      return MAPPER.readTree(text);
+      return Json.MAPPER.readTree(text);
     } catch (JsonProcessingException e) {
       return MissingNode.getInstance();
     }
@@ -41,7 +41,7 @@ final class KubeJson {
     style.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     style.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
     style.setSplitLines(false);
-    return new Yaml(style).dump(MAPPER.convertValue(tree, Object.class));
+    return new Yaml(style).dump(Json.MAPPER.convertValue(tree, Object.class));
   }
 
   static String name(JsonNode object) {

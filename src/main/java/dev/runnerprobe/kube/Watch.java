@@ -2,7 +2,6 @@ package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.runnerprobe.process.Daemons;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -11,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,12 @@ final class Watch implements AutoCloseable {
     // The labels are new, so any version will do. Asked for the newest, a server on an older etcd
     // waits three seconds and ends the watch.
     BufferedReader first = api.watch(resource, labels, "0");
-    thread = Daemons.named("kube-watch").newThread(() -> follow(first));
+    thread =
+        BasicThreadFactory.builder()
+            .namingPattern("kube-watch")
+            .daemon(true)
+            .build()
+            .newThread(() -> follow(first));
     thread.start();
   }
 

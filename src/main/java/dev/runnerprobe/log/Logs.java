@@ -9,11 +9,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
 
@@ -62,11 +62,11 @@ public final class Logs {
     try {
       InputStream in = new BufferedInputStream(CloseShieldInputStream.wrap(bytes), 1 << 16);
       in.mark(4);
-      String magic = HexFormat.of().formatHex(in.readNBytes(4));
+      byte[] start = in.readNBytes(4);
       in.reset();
-      if (magic.equals("504b0304")) {
+      if (ZipStreams.isZip(start)) {
         unzip(name, in, sink, limitMib);
-      } else if (magic.startsWith("1f8b08")) {
+      } else if (GzipCompressorInputStream.matches(start, start.length)) {
         try (InputStream gzip = new GZIPInputStream(in, 1 << 16)) {
           new LineSplitter(name, sink).read(Decoding.reader(limited(name, gzip, limitMib)));
         }

@@ -3,12 +3,12 @@ package dev.runnerprobe.probe;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.text.Decoding;
-import dev.runnerprobe.text.Digest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import okio.ByteString;
 
 /** The workflows that {@code init} installs. A checksum in each tells whether it was edited. */
 public final class ProbeWorkflow {
@@ -77,7 +77,9 @@ public final class ProbeWorkflow {
   public static boolean isUnedited(String installed) {
     Matcher checksum = CHECKSUM.matcher(installed.replace("\r\n", "\n"));
     return checksum.find()
-        && checksum.group().equals(Digest.sha256(checksum.replaceFirst(BLANK_CHECKSUM)));
+        && checksum
+            .group()
+            .equals(ByteString.encodeUtf8(checksum.replaceFirst(BLANK_CHECKSUM)).sha256().hex());
   }
 
   /** Fills the slots in one pass, so that no value is searched for slots. */
@@ -86,7 +88,7 @@ public final class ProbeWorkflow {
         SLOT.matcher(Decoding.resource(ProbeWorkflow.class, template))
             .replaceAll(
                 slot -> Matcher.quoteReplacement(values.getOrDefault(slot.group(1), slot.group())));
-    return unsealed.replaceFirst(BLANK_CHECKSUM, Digest.sha256(unsealed));
+    return unsealed.replaceFirst(BLANK_CHECKSUM, ByteString.encodeUtf8(unsealed).sha256().hex());
   }
 
   private static String indented(String script) {

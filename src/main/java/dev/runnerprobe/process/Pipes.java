@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,8 @@ public final class Pipes {
   private final Path folder;
   private final Deque<File> free = new ConcurrentLinkedDeque<>();
   private final ExecutorService readers =
-      Executors.newCachedThreadPool(Daemons.named("pipe-reader"));
+      Executors.newCachedThreadPool(
+          BasicThreadFactory.builder().namingPattern("pipe-reader").daemon(true).build());
   private int made;
 
   /** Takes a program's output, on a thread that is not the caller's. */

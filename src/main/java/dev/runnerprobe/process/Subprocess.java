@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,7 +125,12 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
   }
 
   private static Thread background(Runnable work) {
-    Thread thread = Daemons.named("subprocess-pipe").newThread(work);
+    Thread thread =
+        BasicThreadFactory.builder()
+            .namingPattern("subprocess-pipe")
+            .daemon(true)
+            .build()
+            .newThread(work);
     thread.start();
     return thread;
   }

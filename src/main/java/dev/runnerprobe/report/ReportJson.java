@@ -2,9 +2,14 @@ package dev.runnerprobe.report;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Json;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,17 +25,28 @@ public final class ReportJson {
   private ReportJson() {}
 
   public static String write(Report report) {
-    return ACTIVE
-            .matcher(RecordWriter.text(report))
-            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)))
-        + "\n";
+    DefaultIndenter indent = new DefaultIndenter("  ", "\n");
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("");
+    DefaultPrettyPrinter printer =
+        new DefaultPrettyPrinter(separators).withObjectIndenter(indent).withArrayIndenter(indent);
+    try {
+      return ACTIVE
+              .matcher(Json.MAPPER.writer(printer).writeValueAsString(report))
+              .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)))
+          + "\n";
+    } catch (JsonProcessingException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
   }
 
   /** Reads a saved report of any release, or throws {@link InputException}. */
   public static Report read(Path file, String name) {
     String lead = name + " is not a report, as --save writes one: ";
     try {
-      JsonNode tree = Json.JSON.readTree(Decoding.read(file, name, LIMIT_MIB));
+      JsonNode tree = Json.MAPPER.readTree(Decoding.read(file, name, LIMIT_MIB));
       if (!tree.path("nodes").isArray()) {
         throw new InputException(lead + "it has no list of nodes");
       }
@@ -42,7 +58,7 @@ public final class ReportJson {
         node.path("findings").forEach(finding -> require(lead, finding, "id", "severity"));
         node.at("/facts/gpus").forEach(gpu -> require(lead, gpu));
       }
-      return Json.JSON.treeToValue(tree, Report.class);
+      return Json.MAPPER.treeToValue(tree, Report.class);
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
       String line = at == null || at.getLineNr() < 1 ? "" : "line " + at.getLineNr() + ": ";

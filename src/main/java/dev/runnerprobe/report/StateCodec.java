@@ -1,6 +1,7 @@
 package dev.runnerprobe.report;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.runnerprobe.text.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,7 +26,7 @@ public final class StateCodec {
   public static String encode(FleetState state) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream zipped = new GZIPOutputStream(bytes)) {
-      zipped.write(Json.JSON.writeValueAsBytes(state.targets()));
+      zipped.write(Json.MAPPER.writeValueAsBytes(state.targets()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -37,7 +38,7 @@ public final class StateCodec {
     try (InputStream json =
         new GZIPInputStream(new ByteArrayInputStream(Base64.getMimeDecoder().decode(text)))) {
       Map<String, Snapshot> targets =
-          Json.JSON.readValue(json.readNBytes(MOST_BYTES), new TypeReference<>() {});
+          Json.MAPPER.readValue(json.readNBytes(MOST_BYTES), new TypeReference<>() {});
       return targets == null || targets.containsValue(null) ? null : new FleetState(targets);
     } catch (IOException | IllegalArgumentException damaged) {
       return null;

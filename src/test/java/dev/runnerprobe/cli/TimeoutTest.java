@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.process.Daemons;
 import dev.runnerprobe.testing.FakeMachine;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,13 +28,21 @@ class TimeoutTest {
 
   private static ServerSocket serve(boolean drips) throws IOException {
     ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    Daemons.named("drip")
+    BasicThreadFactory.builder()
+        .namingPattern("drip")
+        .daemon(true)
+        .build()
         .newThread(
             () -> {
               try {
                 while (drips) {
                   Socket client = server.accept();
-                  Daemons.named("drip").newThread(() -> drip(client)).start();
+                  BasicThreadFactory.builder()
+                      .namingPattern("drip")
+                      .daemon(true)
+                      .build()
+                      .newThread(() -> drip(client))
+                      .start();
                 }
               } catch (IOException closed) {
                 // The test is over.

@@ -1,9 +1,9 @@
 package dev.runnerprobe.app.action;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -30,7 +30,7 @@ record Trigger(@Nullable Integer number, boolean fork, @Nullable Head head) {
     }
     JsonNode event;
     try (InputStream in = Files.newInputStream(context.workingFolder().resolve(file))) {
-      event = new ObjectMapper().readTree(in);
+      event = Json.MAPPER.readTree(in);
     } catch (IOException e) {
       throw InputException.cannot("read the event in", file, e);
     }

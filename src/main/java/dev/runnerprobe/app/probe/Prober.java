@@ -7,10 +7,8 @@ import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.Forge;
 import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.app.ProfileOptions;
-import dev.runnerprobe.app.Rehearsal;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.github.Sleeper;
-import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.report.Report;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.LocalTransport;
@@ -29,7 +27,7 @@ final class Prober {
   private @Nullable Forge connected;
 
   Prober(ProfileOptions profiles, ForgeOptions forge, CommandContext context) {
-    this(profiles, forge, context, new Rehearsal(new Timing(context.clock(), Sleeper.REAL)));
+    this(profiles, forge, context, Sleeper.REAL);
   }
 
   Prober(ProfileOptions profiles, ForgeOptions forge, CommandContext context, Sleeper sleeper) {

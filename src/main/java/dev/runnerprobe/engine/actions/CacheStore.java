@@ -1,6 +1,5 @@
 package dev.runnerprobe.engine.actions;
 
-import dev.runnerprobe.text.Digest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import okio.ByteString;
 
 /**
  * Caches that last between runs. An entry is a folder that appears and goes by one rename, so jobs
@@ -75,7 +75,7 @@ record CacheStore(Path folder, String repository, long limit) {
    * @return false where the key is taken: an entry never changes
    */
   boolean save(String version, String key, Map<Path, Path> paths) throws IOException {
-    Path place = folder.resolve(prefix(version) + Digest.sha256(key));
+    Path place = folder.resolve(prefix(version) + ByteString.encodeUtf8(key).sha256().hex());
     if (read(place).isPresent()) {
       return false;
     }
@@ -172,7 +172,7 @@ record CacheStore(Path folder, String repository, long limit) {
   }
 
   private String prefix(String version) {
-    return Digest.sha256(repository + "\n" + version).substring(0, 32) + "-";
+    return ByteString.encodeUtf8(repository + "\n" + version).sha256().hex().substring(0, 32) + "-";
   }
 
   private List<Path> named(String prefix) throws IOException {

@@ -1,15 +1,11 @@
 package dev.runnerprobe.engine.actions;
 
-import dev.runnerprobe.text.Digest;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.List;
+import okio.Buffer;
+import okio.HashingSource;
+import okio.Okio;
 
 /** SHA-256 digests of files. */
 final class Sha256 {
@@ -17,15 +13,14 @@ final class Sha256 {
 
   /** The digest of the files' digests, each as its 32 bytes. */
   static String ofFiles(List<Path> files) throws IOException {
-    MessageDigest all = Digest.start();
+    Buffer digests = new Buffer();
     for (Path file : files) {
       Trees.stopIfInterrupted();
-      MessageDigest one = Digest.start();
-      try (InputStream bytes = new DigestInputStream(Files.newInputStream(file), one)) {
-        bytes.transferTo(OutputStream.nullOutputStream());
+      try (HashingSource source = HashingSource.sha256(Okio.source(file))) {
+        Okio.buffer(source).readAll(Okio.blackhole());
+        digests.write(source.hash());
       }
-      all.update(one.digest());
     }
-    return HexFormat.of().formatHex(all.digest());
+    return digests.sha256().hex();
   }
 }

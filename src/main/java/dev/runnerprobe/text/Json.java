@@ -1,4 +1,4 @@
-package dev.runnerprobe.report;
+package dev.runnerprobe.text;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 
-/** Holds Jackson's mapper, so that only a command that reads stored JSON pays for its start. */
-final class Json {
-  static final ObjectMapper JSON =
+/** The one Jackson mapper. It is made when a command first reads or writes JSON. */
+public final class Json {
+  public static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
