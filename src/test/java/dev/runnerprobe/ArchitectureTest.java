@@ -16,56 +16,105 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Which package may use which. */
+/** Which package may use which, how large a package may be, and that class names are unique. */
 class ArchitectureTest {
   private static final String ROOT = "dev.runnerprobe";
   private static final String TABLE =
       """
-      text:
+      finding:
       process:
-      secret: text
-      yaml: text
-      probe: text
+      text:
+      engine.actions: process
       facts: text
-      advice: facts text
-      config: advice yaml text
-      checks: yaml secret text
-      workflow: yaml text
-      engine: workflow process secret text
-      audit: workflow advice facts text
-      github: text
-      transport: github process probe facts text
-      kube: transport github process facts text
-      report: advice facts secret text
-      render: report advice facts text
-      publish: github render report text
-      app: text secret process yaml probe facts advice config checks workflow engine audit github transport kube report render publish
-      cli: app secret kube render report text
+      file: text
+      http: text
+      log: text
+      probe: text
+      secret: text
+      workflow.expression: text
+      yaml: text
+      checks: secret text yaml
+      github: finding http text
+      hardware: facts text
+      parse.draft: facts log text
+      transport: facts finding probe process text
+      workflow: finding text workflow.expression yaml
+      engine: engine.actions process secret text workflow workflow.expression
+      kube: facts finding http process text transport
+      parse.tools: facts log parse.draft text
+      profile: facts hardware text
+      transport.actions: finding github log probe text transport
+      advice: facts finding hardware profile text
+      audit: facts finding profile text workflow
+      parse: facts log parse.draft parse.tools text
+      diagnosis: advice facts finding hardware log parse text
+      report: advice facts finding hardware profile secret text
+      config: advice diagnosis finding hardware profile text yaml
+      render: facts report text
+      publish: finding github render report text
+      app: audit checks config facts file finding github http probe process profile publish render report secret text transport transport.actions workflow
+      app.action: app config file finding github probe publish report secret text transport
+      app.init: app checks config file github probe secret text yaml
+      app.probe: advice app checks config engine facts file finding github kube log parse probe profile publish report secret text transport transport.actions workflow
+      app.report: app audit config diagnosis finding github render report secret
+      app.workflow: app audit config diagnosis engine file finding profile report secret text workflow
+      cli: app app.action app.init app.probe app.report app.workflow kube render report secret text
       """;
   private static final Map<String, List<String>> MAY_USE =
       TABLE
           .lines()
           .map(row -> List.of(row.split("[: ]+")))
           .collect(Collectors.toMap(row -> row.get(0), row -> row));
+  private static final String PURE =
+      """
+      text log secret yaml finding facts parse hardware profile advice diagnosis workflow audit
+      report render
+      """;
+
+  /** OkHttp's ResponseBody is left out: it decodes bytes that are in memory. */
   private static final Pattern OUTSIDE =
       Pattern.compile(
           "java\\.lang\\.(?:Process.*|Runtime)|java\\.net\\.(?!URI|URLEncoder|URLDecoder).*"
-              + "|java\\.nio\\.channels\\..*(?:Socket|Datagram).*|(?:javax\\.net|okhttp3|org\\.kohsuke|io\\.fabric8)\\..*");
+              + "|java\\.nio\\.channels\\..*(?:Socket|Datagram).*|(?:javax\\.net|okhttp3(?!\\.ResponseBody)|org\\.kohsuke|io\\.fabric8)\\..*");
+
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages(ROOT);
 
-  /** The package under the root that holds a class, or that holds its package. */
-  private static String part(JavaClass type) {
-    return type.getBaseComponentType().getName().substring(ROOT.length() + 1).split("\\.")[0];
+  private static String packageOf(JavaClass type) {
+    return type.getBaseComponentType().getPackageName().substring(ROOT.length() + 1);
+  }
+
+  /** The classes that have a source file of their own. */
+  private static Stream<JavaClass> files() {
+    return CLASSES.stream()
+        .filter(JavaClass::isTopLevelClass)
+        .filter(type -> !type.getSimpleName().equals("package-info"));
   }
 
   @Test
-  void everyPackageIsInTheTable() {
-    assertThat(CLASSES.stream().map(ArchitectureTest::part).distinct())
+  void theTableListsExactlyThePackages() {
+    assertThat(files().map(ArchitectureTest::packageOf).distinct())
+        .hasSameElementsAs(MAY_USE.keySet());
+  }
+
+  @Test
+  void noPackageHasOverFortyFiles() {
+    assertThat(
+            files()
+                .collect(Collectors.groupingBy(ArchitectureTest::packageOf, Collectors.counting())))
         .isNotEmpty()
-        .isSubsetOf(MAY_USE.keySet());
+        .allSatisfy(
+            (name, classes) ->
+                assertThat(classes + 1)
+                    .as("%s, with its package-info", name)
+                    .isLessThanOrEqualTo(40));
+  }
+
+  @Test
+  void noClassNameIsUsedTwice() {
+    assertThat(files().map(JavaClass::getSimpleName)).isNotEmpty().doesNotHaveDuplicates();
   }
 
   @Test
@@ -77,8 +126,8 @@ class ArchitectureTest {
                 .filter(
                     use ->
                         !MAY_USE
-                            .getOrDefault(part(use.getOriginClass()), List.of())
-                            .contains(part(use.getTargetClass())))
+                            .getOrDefault(packageOf(use.getOriginClass()), List.of())
+                            .contains(packageOf(use.getTargetClass())))
                 .map(use -> use.getDescription()))
         .isEmpty();
   }
@@ -89,11 +138,9 @@ class ArchitectureTest {
   }
 
   @Test
-  void whatJudgesTouchesNoNetworkOrProcess() {
+  void parsingJudgingAndRenderingTouchNoNetworkOrProcess() {
     String[] pure =
-        Stream.of("text secret yaml facts advice workflow audit report render".split(" "))
-            .map(name -> ROOT + "." + name + "..")
-            .toArray(String[]::new);
+        Stream.of(PURE.split("\\s+")).map(name -> ROOT + "." + name + "..").toArray(String[]::new);
     noClasses()
         .that()
         .resideInAnyPackage(pure)

@@ -1,6 +1,5 @@
 package dev.runnerprobe.engine;
 
-
 import org.jspecify.annotations.Nullable;
 
 /** How a step ended, before {@code continue-on-error}. Only a failed one has a failure. */

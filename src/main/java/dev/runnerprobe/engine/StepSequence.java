@@ -1,6 +1,5 @@
 package dev.runnerprobe.engine;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.engine.actions.ActionFailure;
