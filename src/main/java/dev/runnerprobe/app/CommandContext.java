@@ -33,7 +33,7 @@ public record CommandContext(
     MaskedStream err,
     boolean outIsTerminal,
     boolean errIsTerminal,
-    CommandListener caller,
+    CommandListener listener,
     Masks masks,
     FileGuard files,
     TimeLimit timeLimit) {
@@ -79,7 +79,7 @@ public record CommandContext(
   }
 
   /** For the command of an action's step, which has no input and no terminal. */
-  public CommandContext forCaller(CommandListener step, Map<String, String> variables) {
+  public CommandContext forStep(CommandListener step, Map<String, String> variables) {
     return new CommandContext(
         variables,
         workingFolder,
@@ -106,7 +106,7 @@ public record CommandContext(
         err,
         outIsTerminal,
         errIsTerminal,
-        caller,
+        listener,
         masks,
         files,
         timeout == null ? timeLimit : TimeLimit.of(timeout, clock));
@@ -124,7 +124,7 @@ public record CommandContext(
 
   /** A file to write, by its path from the working folder. */
   public OutputFile outputFile(Path file) {
-    return new OutputFile(workingFolder.resolve(file), caller::created);
+    return new OutputFile(workingFolder.resolve(file), listener::created);
   }
 
   /** Whether standard output may have colour. */
@@ -133,12 +133,12 @@ public record CommandContext(
   }
 
   /** Prints one line for each of a failure's faults. */
-  public void complain(Exception failure) {
+  public void printError(Exception failure) {
     List<String> lines =
         failure instanceof InputException faults
             ? faults.lines()
             : List.of(String.valueOf(failure.getMessage()));
     lines.forEach(line -> err.println("runnerprobe: " + Escape.terminal(line)));
-    caller.failed(failure);
+    listener.failed(failure);
   }
 }

@@ -126,7 +126,9 @@ record DispatchPlan(
         together ? Routing.matrices(legs) : legs.stream().map(List::of).toList();
     boolean verbatim = workflow.labelVerbatim() || routing.hasTable();
     List<DispatchRequest> requests =
-        dispatches.stream().map(each -> order(request, workflow, ref, each, verbatim)).toList();
+        dispatches.stream()
+            .map(each -> dispatchRequest(request, workflow, ref, each, verbatim))
+            .toList();
     return new DispatchPlan(requests, refused, workflow, source != null);
   }
 
@@ -159,7 +161,7 @@ record DispatchPlan(
     }
   }
 
-  private static DispatchRequest order(
+  private static DispatchRequest dispatchRequest(
       RunnerRequest request,
       DispatchInputs workflow,
       String ref,

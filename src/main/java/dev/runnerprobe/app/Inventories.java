@@ -36,11 +36,11 @@ public final class Inventories {
     List<Inventory.Entry> entries = new ArrayList<>();
     FleetState.lastAnswers(report)
         .forEach(
-            (place, nodes) -> {
+            (name, nodes) -> {
               LabelSet labels =
                   LabelSet.ofTarget(
                       ConfiguredTargets.named(nodes.get(0).target(), settings).joinedLabels());
-              Snapshot last = known.targets().get(place);
+              Snapshot last = known.targets().get(name);
               // A busy night's report may know only what counts for drift.
               if (last != null && last.gpuModel() != null && !nodes.get(0).showsMachine()) {
                 StoredMachine.of(last)

@@ -89,7 +89,7 @@ public final class ReportSender {
   /** The second part: to standard output and to files. */
   public void write(Report masked) {
     context.files().verify();
-    context.caller().reported(masked);
+    context.listener().reported(masked);
     exitCode = options.failOn().exitCode(masked);
     boolean written =
         options.output() != null && write(options.output(), options.format().render(masked));
@@ -112,7 +112,7 @@ public final class ReportSender {
   public String commentKey(Report report, String command) {
     String targets =
         report.nodes().stream()
-            .map(node -> node.place().toLowerCase(Locale.ROOT))
+            .map(node -> node.qualifiedName().toLowerCase(Locale.ROOT))
             .distinct()
             .sorted()
             .collect(joining(" "));
@@ -142,7 +142,7 @@ public final class ReportSender {
   }
 
   private void fail(RuntimeException cause, int code) {
-    context.complain(cause);
+    context.printError(cause);
     exitCode = Math.max(exitCode, code);
   }
 

@@ -24,7 +24,7 @@ final class TokenFinder {
    */
   static Token find(Server server, boolean given, CommandContext context)
       throws InterruptedException {
-    String handed = context.caller().token();
+    String handed = context.listener().token();
     if (handed != null && given) {
       return new Token(handed, "the action's token input");
     }

@@ -76,12 +76,12 @@ public final class WorkflowFiles {
   }
 
   /** Throws {@link InputException} where the file cannot be read or is no YAML. */
-  public Plan plan(Path file, TriggerInputs start) {
-    return Plan.of(full(file), rootOf(file), this::nameOfInput, start);
+  public Plan plan(Path file, TriggerInputs trigger) {
+    return Plan.of(full(file), rootOf(file), this::nameOfInput, trigger);
   }
 
   /** As {@link #plan}, for a run. */
-  public LoadedWorkflow program(
+  public LoadedWorkflow load(
       Path file, @Nullable String event, Map<String, String> inputs, @Nullable Payload payload) {
     return new LoadedWorkflow(full(file), rootOf(file), this::nameOfInput, event, inputs, payload);
   }

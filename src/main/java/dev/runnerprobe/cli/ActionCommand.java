@@ -35,7 +35,7 @@ final class ActionCommand implements Callable<Integer> {
       inputs.resolveComment(() -> Optional.ofNullable(step.triggeringIssue(inputs.get("repo"))));
       exitCode = Cli.execute(commands, inside, inputs.arguments(commands).toArray(String[]::new));
     } catch (InputException e) {
-      inside.complain(e);
+      inside.printError(e);
       exitCode = ExitCode.BAD_INPUT;
     }
     return exitCode == ExitCode.INTERRUPTED

@@ -57,7 +57,7 @@ final class Cli {
     }
     int exitCode = execute(line(commands, context), context, arguments);
     if (context.out().checkError()) {
-      context.complain(new InputException("cannot write to standard output; is the disk full?"));
+      context.printError(new InputException("cannot write to standard output; is the disk full?"));
       return Math.max(exitCode, ExitCode.BAD_INPUT);
     }
     return exitCode;

@@ -25,7 +25,7 @@ final class Failures {
       command.usage(command.getErr(), Ansi.OFF);
       return ExitCode.BAD_INPUT;
     }
-    context.complain(e instanceof UnmatchedArgumentException unmatched ? unknown(unmatched) : e);
+    context.printError(e instanceof UnmatchedArgumentException unmatched ? unknown(unmatched) : e);
     command.getErr().println("See " + command.getCommandSpec().qualifiedName() + " --help.");
     return ExitCode.BAD_INPUT;
   }
@@ -53,11 +53,11 @@ final class Failures {
       return ExitCode.INTERRUPTED;
     }
     if (e instanceof InputException || e instanceof InvalidPathException) {
-      context.complain((Exception) e);
+      context.printError((Exception) e);
       return ExitCode.BAD_INPUT;
     }
     // Not exit code 1, which would blame the machine.
-    context.complain(
+    context.printError(
         e instanceof NoAnswerException known ? known : new NoAnswerException(unexpected(e), e));
     return ExitCode.NO_ANSWER;
   }

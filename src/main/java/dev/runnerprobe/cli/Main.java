@@ -35,7 +35,7 @@ public final class Main {
     CommandContext context = context();
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) ->
-            context.complain(new NoAnswerException(Failures.unexpected(failure), failure)));
+            context.printError(new NoAnswerException(Failures.unexpected(failure), failure)));
     int exitCode = ExitCode.NO_ANSWER;
     try {
       exitCode = Cli.run(context, arguments);

@@ -56,19 +56,19 @@ public final class Client {
   private final Token token;
   private final Timing timing;
   private final Consumer<String> notes;
-  private final ErrorExplainer refusals;
+  private final ErrorExplainer explainer;
   private Instant deadline;
   private Instant nextWrite = Instant.EPOCH;
   private Instant limitedUntil = Instant.EPOCH;
   private Duration skew = Duration.ZERO;
   private boolean contacted;
-  private boolean hurried;
+  private boolean hardDeadline;
 
   /**
    * Whether the API gave no answer when the command's time was over, so that asking again would
    * only wait.
    */
-  private boolean silent;
+  private boolean unresponsive;
 
   private @Nullable String login;
   private boolean loginAsked;
@@ -82,7 +82,7 @@ public final class Client {
     this.exchange = new HttpExchange(proxies);
     this.timing = timing;
     this.notes = notes;
-    this.refusals = new ErrorExplainer(repository, token);
+    this.explainer = new ErrorExplainer(repository, token);
     this.deadline = timing.deadline(CALL_LIMIT);
   }
 
@@ -97,13 +97,13 @@ public final class Client {
   /** From now on, a retry or rate limit that would last past this moment is a failure. */
   public void waitNoLongerThan(Instant moment) {
     deadline = timing.limit().cap(moment);
-    hurried = false;
+    hardDeadline = false;
   }
 
   /** As {@link #waitNoLongerThan}, but calls are cut off then too, and writes are not spaced. */
-  public void hurry(Instant moment) {
+  public void cutOffAt(Instant moment) {
     deadline = moment;
-    hurried = true;
+    hardDeadline = true;
   }
 
   /** The time by the server's clock, which ours may be far from. */
@@ -245,7 +245,7 @@ public final class Client {
 
   /** GitHub asks for a second between writes. */
   public void awaitWriteTurn() throws InterruptedException {
-    timing.sleepUntil(hurried ? Instant.EPOCH : timing.limit().cap(nextWrite));
+    timing.sleepUntil(hardDeadline ? Instant.EPOCH : timing.limit().cap(nextWrite));
   }
 
   /**
@@ -281,7 +281,7 @@ public final class Client {
   private Reply send(Purpose purpose, Request request, boolean repeatable)
       throws InterruptedException {
     for (int tries = 1; ; tries++) {
-      if (timing.limit().isOver() && (silent || callLimit().isZero())) {
+      if (timing.limit().isOver() && (unresponsive || callLimit().isZero())) {
         throw new ForgeException(
             FindingKind.RUN_TIMEOUT,
             "The time of --timeout was over before "
@@ -301,12 +301,12 @@ public final class Client {
         if (reply.status() < 300 || reply.status() == 304) {
           return reply;
         }
-        failure = refusals.explain(purpose, reply);
+        failure = explainer.explain(purpose, reply);
         again = repeatable && failure.isTransient();
         pause = requireNonNullElse(RateLimits.retryAfter(reply, serverNow()), pause);
       } catch (IOException e) {
         failure = lost(purpose, e);
-        silent = timing.limit().isOver() && !purpose.isDownload() && (overdue || !contacted);
+        unresponsive = timing.limit().isOver() && !purpose.isDownload() && (overdue || !contacted);
         again = (repeatable || neverSent(e)) && (contacted || tries < FIRST_CONTACT_TRIES);
       }
       if (!again || tries == TRIES || timing.after(pause).isAfter(deadline)) {
@@ -326,7 +326,7 @@ public final class Client {
         return reply;
       }
       limitedUntil = timing.after(wait);
-      evidence = refusals.evidence(reply);
+      evidence = explainer.evidence(reply);
     }
     throw new ForgeException(
         FindingKind.RATE_LIMITED,
@@ -398,7 +398,7 @@ public final class Client {
 
   private Duration callLimit() {
     Duration left = Duration.between(timing.now(), deadline);
-    return hurried
+    return hardDeadline
         ? left
         : timing
             .limit()

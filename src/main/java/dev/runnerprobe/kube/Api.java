@@ -33,7 +33,7 @@ import okhttp3.HttpUrl;
  */
 final class Api implements AutoCloseable {
   private static final int AT_ONCE = 16;
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(30);
 
   /** How long an interrupt waits for a create's reply, so that the delete cannot overtake it. */
   private static final Duration LAST_REPLY = Duration.ofSeconds(3);
@@ -175,7 +175,7 @@ final class Api implements AutoCloseable {
   private HttpRequest.Builder request(HttpUrl url) {
     return http.newHttpRequestBuilder()
         .uri(url.uri())
-        .timeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        .timeout(REQUEST_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
   }
 
   private String text(String verb, String resource, HttpRequest.Builder request)
@@ -198,7 +198,7 @@ final class Api implements AutoCloseable {
   }
 
   private <T> T await(CompletableFuture<T> reply) throws KubeException, InterruptedException {
-    Duration wait = limit.capWithGrace(PATIENCE.multipliedBy(2));
+    Duration wait = limit.capWithGrace(REQUEST_TIMEOUT.multipliedBy(2));
     try {
       return reply.get(wait.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
@@ -227,27 +227,27 @@ final class Api implements AutoCloseable {
             + " "
             + resource
             + (CLUSTER_WIDE.contains(resource) ? "" : " in the namespace " + namespace);
-    Finding remark;
+    Finding finding;
     if (code == 401) {
-      remark =
+      finding =
           FindingKind.KUBE_UNAUTHORIZED.found(
               "The cluster did not accept the credentials to " + act + ".",
               said,
               "Sign in again, or renew the kubeconfig's token.");
     } else if (code == 403 && String.valueOf(said).contains(" cannot ")) {
-      remark =
+      finding =
           FindingKind.KUBE_FORBIDDEN.found(
               "The account may not " + act + ".",
               said,
               "Grant it the rules of kubernetes/rbac.yaml, or choose another --namespace.");
     } else {
-      remark =
+      finding =
           FindingKind.KUBE_REFUSED.found(
               "The cluster answered " + code + " to the request to " + act + ".",
               said,
               code >= 500 || code == 429 ? "Try again later." : "Fix what its message names.");
     }
-    return new KubeException(remark, code);
+    return new KubeException(finding, code);
   }
 
   static String rootCause(Throwable failure) {

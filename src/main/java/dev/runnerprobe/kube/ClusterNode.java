@@ -76,7 +76,7 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
   }
 
   /** Throws what would leave the Job's pod waiting in vain, or looking as if the node were busy. */
-  void admit(JsonNode job) throws KubeException {
+  void requireSchedulable(JsonNode job) throws KubeException {
     JsonNode ready = KubeJson.condition(object, "Ready");
     if (!ready.isMissingNode() && !KubeJson.isTrue(ready)) {
       throw new KubeException(
@@ -93,11 +93,11 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
           "Uncordon it, or pass --kube-tolerate " + CORDON + ".");
     }
     for (Map.Entry<String, Long> wanted : Manifests.devices(job).entrySet()) {
-      admit(wanted.getKey(), wanted.getValue());
+      requireSchedulable(wanted.getKey(), wanted.getValue());
     }
   }
 
-  private void admit(String resource, long wanted) throws KubeException {
+  private void requireSchedulable(String resource, long wanted) throws KubeException {
     if (amount("allocatable", resource) < wanted && !isUncounted(resource)) {
       throw shortage(resource, wanted);
     }

@@ -33,23 +33,23 @@ final class JobBatch {
 
   private final Api api;
   private final RemoteScript script;
-  private final NodeTask work;
+  private final NodeTask task;
   private final Manifests manifests;
   private final Progress progress;
-  private final JobCreationFailures refusals;
+  private final JobCreationFailures creationFailures;
   private final DynamicResources dynamic;
   private final Map<String, NodeJob> nodeJobs = new ConcurrentHashMap<>();
   private final List<Watch> watches = new ArrayList<>();
   private int total;
   private int done;
 
-  JobBatch(Api api, RemoteScript script, NodeTask work, Manifests manifests, Progress progress) {
+  JobBatch(Api api, RemoteScript script, NodeTask task, Manifests manifests, Progress progress) {
     this.api = api;
     this.script = script;
-    this.work = work;
+    this.task = task;
     this.manifests = manifests;
     this.progress = progress;
-    this.refusals = new JobCreationFailures(api);
+    this.creationFailures = new JobCreationFailures(api);
     this.dynamic = new DynamicResources(api);
   }
 
@@ -61,8 +61,8 @@ final class JobBatch {
     return script;
   }
 
-  JobCreationFailures refusals() {
-    return refusals;
+  JobCreationFailures creationFailures() {
+    return creationFailures;
   }
 
   DynamicResources dynamic() {
@@ -77,16 +77,16 @@ final class JobBatch {
             JOBS_AT_ONCE,
             BasicThreadFactory.builder().namingPattern("kube-job").daemon(true).build());
     try {
-      watch("pods", NodeJob::sawPod);
-      if (work.needsJobStatus()) {
-        watch("jobs", NodeJob::sawJob);
+      watch("pods", NodeJob::podChanged);
+      if (task.needsJobStatus()) {
+        watch("jobs", NodeJob::jobChanged);
       }
-      ObjectNode template = work.template();
+      ObjectNode template = task.template();
       List<Future<Capture>> futures = new ArrayList<>();
       for (ClusterNode node : nodes) {
         int number = futures.size() + 1;
         futures.add(
-            pool.submit(() -> visit(node, manifests.forNode(template, node.name(), number))));
+            pool.submit(() -> runOn(node, manifests.forNode(template, node.name(), number))));
       }
       List<Capture> captures = new ArrayList<>();
       for (Future<Capture> future : futures) {
@@ -110,45 +110,45 @@ final class JobBatch {
             resource,
             manifests.selector(),
             object -> {
-              NodeJob visit =
+              NodeJob nodeJob =
                   nodeJobs.get(object.at("/metadata/labels").path(Manifests.JOB_LABEL).asText());
-              if (visit != null) {
-                listener.accept(visit, object);
+              if (nodeJob != null) {
+                listener.accept(nodeJob, object);
               }
             }));
   }
 
-  private Capture visit(ClusterNode node, JsonNode manifest) throws InterruptedException {
-    NodeJob visit = new NodeJob(this, node, KubeJson.name(manifest));
-    nodeJobs.put(visit.name(), visit);
+  private Capture runOn(ClusterNode node, JsonNode manifest) throws InterruptedException {
+    NodeJob nodeJob = new NodeJob(this, node, KubeJson.name(manifest));
+    nodeJobs.put(nodeJob.name(), nodeJob);
     Capture capture;
     KubeException undeleted;
     try {
-      visit.create(manifest);
-      capture = work.follow(visit).receivedAt(script.clock().instant());
+      nodeJob.create(manifest);
+      capture = task.follow(nodeJob).receivedAt(script.clock().instant());
     } catch (KubeException e) {
       capture = e.capture(node.name());
     } finally {
-      undeleted = delete(visit);
+      undeleted = delete(nodeJob);
     }
-    finished(visit);
+    finished(nodeJob);
     return undeleted == null
         ? capture
         : capture.with(
             FindingKind.JOB_LEFT.found(
                 "The Job "
-                    + visit.name()
+                    + nodeJob.name()
                     + " may be left in the cluster. "
                     + undeleted.getMessage(),
-                undeleted.remark().evidence(),
+                undeleted.finding().evidence(),
                 "Its deadline and TTL will remove it; or run " + removal() + "."));
   }
 
   /** An interrupt does not stop it. */
-  private static @Nullable KubeException delete(NodeJob visit) {
+  private static @Nullable KubeException delete(NodeJob nodeJob) {
     while (true) {
       try {
-        visit.delete();
+        nodeJob.delete();
         return null;
       } catch (KubeException e) {
         return e;
@@ -167,7 +167,7 @@ final class JobBatch {
     }
     watches.forEach(Watch::close);
     synchronized (this) {
-      nodeJobs.values().forEach(visit -> progress.done(visit.node().name()));
+      nodeJobs.values().forEach(nodeJob -> progress.done(nodeJob.node().name()));
       progress.done(KubeTransport.NAME);
       if (nodeJobs.values().stream().anyMatch(NodeJob::mayExist)) {
         progress.note("Some Jobs may be left in the cluster. To remove them: " + removal());
@@ -189,16 +189,16 @@ final class JobBatch {
     }
   }
 
-  synchronized void show(NodeJob visit, String state) {
+  synchronized void show(NodeJob nodeJob, String state) {
     if (total <= FEW) {
-      progress.state(visit.node().name(), state);
+      progress.state(nodeJob.node().name(), state);
     } else {
       progress.state(KubeTransport.NAME, done * 10 / total * 10 + "% of " + total + " nodes done");
     }
   }
 
-  private synchronized void finished(NodeJob visit) {
+  private synchronized void finished(NodeJob nodeJob) {
     done++;
-    progress.done(visit.node().name());
+    progress.done(nodeJob.node().name());
   }
 }

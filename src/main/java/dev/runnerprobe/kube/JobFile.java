@@ -39,7 +39,7 @@ record JobFile(
       throw new InputException(name + ": the Job has no list at spec.template.spec.containers");
     }
     try {
-      JobFile read = freed(job);
+      JobFile read = withoutNode(job);
       // A field of the wrong type shows here, and not in the midst of a run.
       new Manifests("run", "default", List.of("key"), Duration.ZERO).forNode(job, "node", 1);
       return read;
@@ -49,7 +49,7 @@ record JobFile(
     }
   }
 
-  private static JobFile freed(ObjectNode job) {
+  private static JobFile withoutNode(ObjectNode job) {
     ObjectNode metadata = job.withObject("/metadata");
     String namespace = metadata.path("namespace").textValue();
     String stem = metadata.path("name").asText(metadata.path("generateName").asText("job"));

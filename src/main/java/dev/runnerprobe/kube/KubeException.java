@@ -9,21 +9,21 @@ import org.jspecify.annotations.Nullable;
 /** Why a node gave no answer, or only part of one. */
 final class KubeException extends Exception {
 
-  private final Finding remark;
+  private final Finding finding;
   private final int httpStatus;
 
   KubeException(FindingKind kind, String message, @Nullable String evidence, String fix) {
     this(kind.found(message, evidence, fix), 0);
   }
 
-  KubeException(Finding remark, int httpStatus) {
-    super(remark.message(), null, false, false);
-    this.remark = remark;
+  KubeException(Finding finding, int httpStatus) {
+    super(finding.message(), null, false, false);
+    this.finding = finding;
     this.httpStatus = httpStatus;
   }
 
-  Finding remark() {
-    return remark;
+  Finding finding() {
+    return finding;
   }
 
   /** That of the API's refusal, else 0. */
@@ -33,7 +33,9 @@ final class KubeException extends Exception {
 
   Capture capture(String target) {
     Capture.Outcome outcome =
-        remark.kind() == FindingKind.GPUS_BUSY ? Capture.Outcome.BUSY : Capture.Outcome.UNREACHABLE;
-    return new Capture(target, KubeTransport.NAME, outcome, "", null, null, List.of(remark));
+        finding.kind() == FindingKind.GPUS_BUSY
+            ? Capture.Outcome.BUSY
+            : Capture.Outcome.UNREACHABLE;
+    return new Capture(target, KubeTransport.NAME, outcome, "", null, null, List.of(finding));
   }
 }

@@ -75,19 +75,19 @@ public final class KubeTransport implements Transport {
 
   @Override
   public void verify(RemoteScript script) {
-    work(script);
+    task(script);
     connection();
   }
 
   @Override
   public List<Capture> run(RemoteScript script) throws InterruptedException {
-    NodeTask work = work(script);
+    NodeTask task = task(script);
     try (Api api = connect(script)) {
       NodeChoice.Found found = choice.find(api);
       List<Capture> captures = new ArrayList<>();
       if (!found.nodes().isEmpty()) {
         captures.addAll(
-            new JobBatch(api, script, work, manifests(script), progress).run(found.nodes()));
+            new JobBatch(api, script, task, manifests(script), progress).run(found.nodes()));
       }
       captures.addAll(found.misses());
       return captures;
@@ -107,7 +107,7 @@ public final class KubeTransport implements Transport {
       nodes = matches(script, text);
     }
     Manifests manifests = manifests(script);
-    var template = work(script).template();
+    var template = task(script).template();
     for (int i = 0; i < nodes.size(); i++) {
       text.append("---\n").append(KubeJson.yaml(manifests.forNode(template, nodes.get(i), i + 1)));
     }
@@ -124,11 +124,11 @@ public final class KubeTransport implements Transport {
         try (Api api = connect(script)) {
           NodeChoice.Found found = choice.find(api);
           nodes = found.nodes().stream().map(ClusterNode::name).toList();
-          found.misses().forEach(miss -> reasons.add(miss.remarks().get(0).message()));
+          found.misses().forEach(miss -> reasons.add(miss.findings().get(0).message()));
         }
       }
     } catch (KubeException e) {
-      reasons.add(e.remark().message());
+      reasons.add(e.finding().message());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException(e);
@@ -143,7 +143,7 @@ public final class KubeTransport implements Transport {
     return nodes;
   }
 
-  private NodeTask work(RemoteScript script) {
+  private NodeTask task(RemoteScript script) {
     return job == null ? new ScriptTask(options, script.text()) : new UserJobTask(job.template());
   }
 

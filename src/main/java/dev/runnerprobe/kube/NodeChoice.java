@@ -42,7 +42,7 @@ record NodeChoice(List<String> names, List<String> hosts, List<String> selectors
         misses.add(e.capture(target));
         // Asking again for each name would only take time.
         lasting =
-            switch (e.remark().kind()) {
+            switch (e.finding().kind()) {
               case KUBE_UNREACHABLE, KUBE_UNAUTHORIZED, KUBE_FORBIDDEN -> e;
               default -> null;
             };

@@ -22,14 +22,14 @@ final class NodeJob {
   private volatile ClusterNode node;
   private final String name;
   private final Map<String, Pod> pods = new LinkedHashMap<>();
-  private final Semaphore news = new Semaphore(0);
+  private final Semaphore changes = new Semaphore(0);
   private volatile JsonNode job = KubeJson.object();
   private volatile boolean mayExist;
   private Set<String> gpuResources = Set.of();
   private long created;
   private boolean started;
   private PendingReason pendingReason = PendingReason.noPod(null);
-  private long obstacleSince;
+  private long pendingSince;
 
   /** What a visit waits for. */
   interface Goal {
@@ -55,14 +55,14 @@ final class NodeJob {
     return mayExist;
   }
 
-  synchronized void sawPod(JsonNode pod) {
+  synchronized void podChanged(JsonNode pod) {
     pods.put(KubeJson.name(pod), new Pod(pod));
-    news.release();
+    changes.release();
   }
 
-  void sawJob(JsonNode seen) {
+  void jobChanged(JsonNode seen) {
     job = seen;
-    news.release();
+    changes.release();
   }
 
   /** In the order that they came. */
@@ -93,7 +93,7 @@ final class NodeJob {
           null,
           "Raise --timeout.");
     }
-    node.admit(manifest);
+    node.requireSchedulable(manifest);
     try {
       batch.api().createJob(manifest, () -> mayExist = true);
     } catch (KubeException e) {
@@ -118,7 +118,7 @@ final class NodeJob {
   /** Returns false if a pod started but time ran out, and throws why none started. */
   boolean await(Goal goal) throws KubeException, InterruptedException {
     while (true) {
-      news.drainPermits();
+      changes.drainPermits();
       if (goal.isReached()) {
         return true;
       }
@@ -131,7 +131,7 @@ final class NodeJob {
         batch.show(this, "running");
       } else {
         late |= spent.compareTo(batch.script().queueTimeout()) >= 0;
-        look(spent.compareTo(POD_IS_DUE) >= 0 || late);
+        updatePendingReason(spent.compareTo(POD_IS_DUE) >= 0 || late);
       }
       if (late) {
         batch.requireWatches();
@@ -140,30 +140,30 @@ final class NodeJob {
         }
         throw pendingReason.failure();
       }
-      news.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
+      changes.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
   }
 
-  private void look(boolean podIsDue) throws KubeException, InterruptedException {
+  private void updatePendingReason(boolean podIsDue) throws KubeException, InterruptedException {
     List<Pod> all = pods();
     PendingReason now = pendingReason;
     if (!all.isEmpty()) {
       Pod pod = all.get(all.size() - 1);
-      KubeException mishap = pod.mishap();
-      if (mishap == null) {
+      KubeException disruption = pod.disruption();
+      if (disruption == null) {
         now = PendingReason.of(pod, gpuResources, node);
-      } else if (mishap.remark().kind() != FindingKind.POD_DELETED) {
-        now = new PendingReason("cannot start", mishap, null);
+      } else if (disruption.finding().kind() != FindingKind.POD_DELETED) {
+        now = new PendingReason("cannot start", disruption, null);
       }
     } else if (podIsDue) {
-      now = batch.refusals().of(name);
+      now = batch.creationFailures().of(name);
     }
     if (!now.state().equals(pendingReason.state())) {
-      obstacleSince = System.nanoTime();
+      pendingSince = System.nanoTime();
     }
     pendingReason = now;
     batch.show(this, now.state());
-    if (now.timeouts() != null && System.nanoTime() - obstacleSince >= now.timeouts().toNanos()) {
+    if (now.timeout() != null && System.nanoTime() - pendingSince >= now.timeout().toNanos()) {
       throw now.failure();
     }
   }

@@ -12,5 +12,5 @@ interface NodeTask {
   boolean needsJobStatus();
 
   /** Waits for the Job, which has been created, and reads what came of it. */
-  Capture follow(NodeJob visit) throws KubeException, InterruptedException;
+  Capture follow(NodeJob nodeJob) throws KubeException, InterruptedException;
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param state a few words for the progress line
  * @param timeouts how long it may last; null for as long as the queue time-out allows
  */
-record PendingReason(String state, KubeException failure, @Nullable Duration timeouts) {
+record PendingReason(String state, KubeException failure, @Nullable Duration timeout) {
   private static final String WAIT = "Try again later, or raise --queue-timeout.";
 
   /** The scheduler may not yet know of a change to the node. */

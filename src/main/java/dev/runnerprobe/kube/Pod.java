@@ -33,17 +33,17 @@ record Pod(JsonNode object) {
   }
 
   /** How the container last ended, or the missing node. */
-  static JsonNode ending(JsonNode container) {
+  static JsonNode termination(JsonNode container) {
     JsonNode now = container.at("/state/terminated");
     return now.isObject() ? now : container.at("/lastState/terminated");
   }
 
   /** Whether the container's own command ran, or runs. */
   static boolean ran(JsonNode container) {
-    JsonNode ending = ending(container);
-    String reason = ending.path("reason").asText();
+    JsonNode termination = termination(container);
+    String reason = termination.path("reason").asText();
     return container.at("/state/running").isObject()
-        || (ending.isObject()
+        || (termination.isObject()
             && !START_FAILURE.matcher(reason).matches()
             && !reason.equals("ContainerStatusUnknown"));
   }
@@ -67,7 +67,8 @@ record Pod(JsonNode object) {
     return isOver()
         || containers().stream()
             .anyMatch(
-                each -> each.path("name").asText().equals(container) && ending(each).isObject());
+                each ->
+                    each.path("name").asText().equals(container) && termination(each).isObject());
   }
 
   /** The most telling reason that a container waits for, or the missing node. */
@@ -83,9 +84,9 @@ record Pod(JsonNode object) {
   }
 
   /** What the cluster, and not the command, did to end the pod. */
-  @Nullable KubeException mishap() {
+  @Nullable KubeException disruption() {
     JsonNode status = object.path("status");
-    JsonNode disruption = KubeJson.condition(object, "DisruptionTarget");
+    JsonNode condition = KubeJson.condition(object, "DisruptionTarget");
     String reason = status.path("reason").asText();
     if (phase().equals("Succeeded")) {
       return null;
@@ -98,11 +99,11 @@ record Pod(JsonNode object) {
           "Raise --timeout, or the Job's own deadline.");
     }
     if (reason.matches("Evicted|Preempting|Terminated|Shutdown|NodeLost")
-        || KubeJson.isTrue(disruption)) {
+        || KubeJson.isTrue(condition)) {
       return new KubeException(
           FindingKind.POD_EVICTED,
           "The pod was evicted.",
-          KubeJson.said(reason.isEmpty() ? disruption : status),
+          KubeJson.said(reason.isEmpty() ? condition : status),
           "Try again; if the node is short of memory or disk, free some.");
     }
     if (phase().equals("Failed") && !reason.isEmpty() && !hasStarted()) {
@@ -113,8 +114,8 @@ record Pod(JsonNode object) {
           "Look at the node and its device plugin, then try again.");
     }
     for (JsonNode container : containers()) {
-      if (START_FAILURE.matcher(ending(container).path("reason").asText()).matches()) {
-        return notStarted(KubeJson.said(ending(container)));
+      if (START_FAILURE.matcher(termination(container).path("reason").asText()).matches()) {
+        return notStarted(KubeJson.said(termination(container)));
       }
     }
     return isRemoved()
@@ -137,21 +138,21 @@ record Pod(JsonNode object) {
   /** How a container failed. Init containers come last: a sidecar is killed when the rest end. */
   @Nullable KubeException failure() {
     for (JsonNode container : statuses("containerStatuses", "initContainerStatuses")) {
-      JsonNode ending =
-          isRetrying(container) ? container.at("/lastState/terminated") : ending(container);
+      JsonNode termination =
+          isRetrying(container) ? container.at("/lastState/terminated") : termination(container);
       String name = "The container " + container.path("name").asText();
-      if (ending.path("reason").asText().equals("OOMKilled")) {
+      if (termination.path("reason").asText().equals("OOMKilled")) {
         return new KubeException(
             FindingKind.OOM_KILLED,
             name + " was killed for want of memory.",
-            KubeJson.said(ending),
+            KubeJson.said(termination),
             "Raise the memory limit, which may be the namespace's default, or free the node's memory.");
       }
-      if (ending.path("exitCode").asInt() != 0) {
+      if (termination.path("exitCode").asInt() != 0) {
         return new KubeException(
             FindingKind.JOB_FAILED,
-            name + " exited with " + ending.path("exitCode").asInt() + ".",
-            KubeJson.said(ending),
+            name + " exited with " + termination.path("exitCode").asInt() + ".",
+            KubeJson.said(termination),
             "Check that the image works on this node.");
       }
     }

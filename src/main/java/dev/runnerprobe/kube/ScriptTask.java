@@ -123,11 +123,11 @@ final class ScriptTask implements NodeTask {
   }
 
   @Override
-  public Capture follow(NodeJob visit) throws KubeException, InterruptedException {
+  public Capture follow(NodeJob nodeJob) throws KubeException, InterruptedException {
     boolean ended =
-        visit.await(() -> visit.pods().stream().anyMatch(pod -> pod.hasEnded(CONTAINER)));
-    Pod pod = visit.pods().get(0);
-    KubeException failure = ended ? pod.mishap() : visit.timedOut();
+        nodeJob.await(() -> nodeJob.pods().stream().anyMatch(pod -> pod.hasEnded(CONTAINER)));
+    Pod pod = nodeJob.pods().get(0);
+    KubeException failure = ended ? pod.disruption() : nodeJob.timedOut();
     if (failure == null) {
       failure = pod.failure();
     }
@@ -137,7 +137,8 @@ final class ScriptTask implements NodeTask {
     String log;
     try {
       log =
-          visit.log(pod, Map.of("container", CONTAINER, "limitBytes", String.valueOf(LARGEST_LOG)));
+          nodeJob.log(
+              pod, Map.of("container", CONTAINER, "limitBytes", String.valueOf(LARGEST_LOG)));
     } catch (KubeException unread) {
       throw requireNonNullElse(failure, unread);
     }
@@ -152,23 +153,23 @@ final class ScriptTask implements NodeTask {
           "Check that the image's bash works, and what BASH_ENV runs.");
     }
     return new Capture(
-        visit.node().name(),
+        nodeJob.node().name(),
         KubeTransport.NAME,
         Capture.Outcome.ANSWERED,
         log,
         null,
         null,
-        failure == null ? List.of() : List.of(failure.remark()),
-        visit.node().share(resource, options.image() != null),
+        failure == null ? List.of() : List.of(failure.finding()),
+        nodeJob.node().share(resource, options.image() != null),
         null,
         null);
   }
 
   /** A runtime can put its own complaint in the log, such as "exec format error". */
   private static KubeException withLog(KubeException failure, String log) {
-    Finding remark = failure.remark();
-    return log.isBlank() || remark.kind() != FindingKind.JOB_FAILED
+    Finding finding = failure.finding();
+    return log.isBlank() || finding.kind() != FindingKind.JOB_FAILED
         ? failure
-        : new KubeException(remark.kind(), remark.message(), KubeJson.brief(log), remark.fix());
+        : new KubeException(finding.kind(), finding.message(), KubeJson.brief(log), finding.fix());
   }
 }

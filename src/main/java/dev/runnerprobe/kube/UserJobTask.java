@@ -26,52 +26,53 @@ record UserJobTask(ObjectNode template) implements NodeTask {
   }
 
   @Override
-  public Capture follow(NodeJob visit) throws KubeException, InterruptedException {
+  public Capture follow(NodeJob nodeJob) throws KubeException, InterruptedException {
     // The controller deletes the pod of a Job that restarts in place and then fails, so each
     // failed try is read as it ends.
-    Logs logs = new Logs(visit);
+    Logs logs = new Logs(nodeJob);
     boolean inPlace =
         template.at(Manifests.POD_SPEC + "/restartPolicy").asText().equals("OnFailure");
     boolean inTime;
     do {
-      long seen = tries(visit);
+      long seen = tries(nodeJob);
       inTime =
-          visit.await(() -> !verdict(visit).isMissingNode() || (inPlace && tries(visit) > seen));
+          nodeJob.await(
+              () -> !verdict(nodeJob).isMissingNode() || (inPlace && tries(nodeJob) > seen));
       logs.read(inTime);
-    } while (inTime && verdict(visit).isMissingNode());
-    JsonNode verdict = verdict(visit);
+    } while (inTime && verdict(nodeJob).isMissingNode());
+    JsonNode verdict = verdict(nodeJob);
     if (isSuccess(verdict)) {
       return logs.capture(null);
     }
     if (!inTime) {
-      return logs.capture(visit.timedOut().getMessage());
+      return logs.capture(nodeJob.timedOut().getMessage());
     }
     String why = "The Job failed: " + KubeJson.said(verdict) + ".";
     boolean late = verdict.path("reason").asText().equals("DeadlineExceeded");
-    List<Pod> pods = visit.pods();
-    if (!visit.hasStarted() && (late || pods.isEmpty())) {
-      throw visit.pendingReason();
+    List<Pod> pods = nodeJob.pods();
+    if (!nodeJob.hasStarted() && (late || pods.isEmpty())) {
+      throw nodeJob.pendingReason();
     }
-    KubeException mishap = null;
+    KubeException disruption = null;
     for (int i = pods.size() - 1; i >= 0 && !late; i--) {
       Pod pod = pods.get(i);
       KubeException failure = pod.failure();
-      KubeException own = pod.mishap();
+      KubeException own = pod.disruption();
       boolean removedForFailing =
-          own != null && inPlace && own.remark().kind() == FindingKind.POD_DELETED;
+          own != null && inPlace && own.finding().kind() == FindingKind.POD_DELETED;
       if (failure != null && (own == null || removedForFailing)) {
         return logs.capture(failure.getMessage() + " " + why);
       }
-      mishap = mishap == null ? own : mishap;
+      disruption = disruption == null ? own : disruption;
     }
-    if (mishap != null && mishap.remark().kind() != FindingKind.RUN_TIMEOUT) {
-      throw mishap;
+    if (disruption != null && disruption.finding().kind() != FindingKind.RUN_TIMEOUT) {
+      throw disruption;
     }
     return logs.capture(why);
   }
 
-  private static JsonNode verdict(NodeJob visit) throws KubeException {
-    JsonNode job = visit.job();
+  private static JsonNode verdict(NodeJob nodeJob) throws KubeException {
+    JsonNode job = nodeJob.job();
     Optional<JsonNode> verdict =
         Stream.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget")
             .map(type -> KubeJson.condition(job, type))
@@ -84,13 +85,13 @@ record UserJobTask(ObjectNode template) implements NodeTask {
     // The two watches race: a verdict waits for the pods' ends that it counts.
     long counted = job.at("/status/succeeded").asLong() + job.at("/status/failed").asLong();
     boolean heard =
-        visit.pods().stream().filter(pod -> pod.isOver() || pod.mishap() != null).count()
-            >= Math.max(counted, visit.pods().isEmpty() ? 0 : 1);
+        nodeJob.pods().stream().filter(pod -> pod.isOver() || pod.disruption() != null).count()
+            >= Math.max(counted, nodeJob.pods().isEmpty() ? 0 : 1);
     return verdict.filter(any -> heard).orElse(MissingNode.getInstance());
   }
 
-  private static long tries(NodeJob visit) {
-    return visit.pods().stream()
+  private static long tries(NodeJob nodeJob) {
+    return nodeJob.pods().stream()
         .flatMap(pod -> pod.containers().stream())
         .mapToLong(
             container ->
@@ -111,22 +112,22 @@ record UserJobTask(ObjectNode template) implements NodeTask {
 
   /** The end of the log of the pod that decided. */
   private final class Logs {
-    private final NodeJob visit;
+    private final NodeJob nodeJob;
     private String text = "";
     private @Nullable KubeException unread;
 
-    Logs(NodeJob visit) {
-      this.visit = visit;
+    Logs(NodeJob nodeJob) {
+      this.nodeJob = nodeJob;
     }
 
     /** A try that is under way says less than the one that failed, unless time has run out. */
     void read(boolean inTime) throws InterruptedException {
-      List<Pod> started = visit.pods().stream().filter(Pod::hasStarted).toList();
+      List<Pod> started = nodeJob.pods().stream().filter(Pod::hasStarted).toList();
       if (started.isEmpty()) {
         return;
       }
       boolean passed =
-          visit.job().at("/status/conditions").valueStream().anyMatch(UserJobTask::isSuccess);
+          nodeJob.job().at("/status/conditions").valueStream().anyMatch(UserJobTask::isSuccess);
       Pod pod =
           started.stream()
               .filter(each -> (each.failure() == null) == passed)
@@ -142,7 +143,7 @@ record UserJobTask(ObjectNode template) implements NodeTask {
             query.put("previous", "true");
           }
           all.append(names.size() > 1 ? "[" + name + "]\n" : "")
-              .append(visit.log(pod, query).stripTrailing())
+              .append(nodeJob.log(pod, query).stripTrailing())
               .append('\n');
         }
         text = all.toString().isBlank() ? text : all.toString();
@@ -157,20 +158,21 @@ record UserJobTask(ObjectNode template) implements NodeTask {
           ? List.of(template.at(Manifests.POD_SPEC + "/containers/0/name").asText())
           : pod.containers().stream()
               .filter(Pod::ran)
-              .sorted(Comparator.comparing(each -> Pod.ending(each).path("exitCode").asInt() != 0))
+              .sorted(
+                  Comparator.comparing(each -> Pod.termination(each).path("exitCode").asInt() != 0))
               .map(each -> each.path("name").asText())
               .toList();
     }
 
     Capture capture(@Nullable String failure) {
       return new Capture(
-          visit.node().name(),
+          nodeJob.node().name(),
           KubeTransport.NAME,
           Capture.Outcome.ANSWERED,
           text,
           null,
           null,
-          unread != null && text.isEmpty() ? List.of(unread.remark()) : List.of(),
+          unread != null && text.isEmpty() ? List.of(unread.finding()) : List.of(),
           null,
           new Capture.JobVerdict(KubeJson.name(template), failure),
           null);

@@ -33,7 +33,7 @@ public record Annotation(Level level, String title, String message, @Nullable Po
   }
 
   /** One about the step itself. */
-  public static Annotation remark(Level level, String message) {
+  public static Annotation ofStep(Level level, String message) {
     return new Annotation(level, "runnerprobe", message, null);
   }
 
@@ -77,7 +77,7 @@ public record Annotation(Level level, String title, String message, @Nullable Po
     }
     for (Drift drift : requireNonNullElse(report.drift(), List.<Drift>of())) {
       String change = DriftText.change(drift, UnaryOperator.identity());
-      all.add(new Annotation(Level.NOTICE, "drift", drift.place() + ": " + change, null));
+      all.add(new Annotation(Level.NOTICE, "drift", drift.qualifiedName() + ": " + change, null));
     }
     return all;
   }
@@ -91,7 +91,7 @@ public record Annotation(Level level, String title, String message, @Nullable Po
       int kept = own.size() > MOST ? MOST - 1 : own.size();
       shown.addAll(own.subList(0, kept));
       if (kept < own.size()) {
-        shown.add(remark(level, (own.size() - kept) + " more are in the step's summary."));
+        shown.add(ofStep(level, (own.size() - kept) + " more are in the step's summary."));
       }
     }
     return shown.stream().map(Annotation::command).toList();

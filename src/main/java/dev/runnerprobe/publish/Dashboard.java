@@ -173,14 +173,15 @@ public final class Dashboard {
    * find the same drift from the same state, and so edit this comment. False where nothing is new.
    */
   private boolean announce(Report report, List<Drift> drift) throws InterruptedException {
-    List<Drift> news = drift.stream().filter(announced::add).toList();
-    if (news.isEmpty()) {
+    List<Drift> changes = drift.stream().filter(announced::add).toList();
+    if (changes.isEmpty()) {
       return false;
     }
     int number = found.get(0).number();
     try {
       new StickyComment(client, timing)
-          .post(number, "drift " + StateCodec.encode(state()) + news, DriftText.comment(news));
+          .post(
+              number, "drift " + StateCodec.encode(state()) + changes, DriftText.comment(changes));
       return true;
     } catch (ForgeException e) {
       // The table can still be true, as on a locked issue.

@@ -40,7 +40,7 @@ public final class StepOutputs {
   }
 
   /** {@code profile}, {@code profiles}, {@code status} and {@code matrix}. */
-  public static Map<String, String> of(Report report, Function<String, RunsOn> places) {
+  public static Map<String, String> of(Report report, Function<String, RunsOn> runsOn) {
     Map<String, List<MachineEntry>> byTarget = new LinkedHashMap<>();
     for (MachineEntry node : report.nodes()) {
       byTarget
@@ -56,7 +56,7 @@ public final class StepOutputs {
       profiles.put(target, profile);
       if (profile != null && nodes.stream().anyMatch(StepOutputs::isLabel)) {
         ObjectNode leg = legs.addObject();
-        leg.set("runner", places.apply(target).json());
+        leg.set("runner", runsOn.apply(target).json());
         leg.put("profile", profile);
       }
     }
@@ -95,7 +95,7 @@ public final class StepOutputs {
 
   private static String status(Report report) {
     List<String> seen = new ArrayList<>();
-    report.nodes().forEach(node -> seen.add(node.standing()));
+    report.nodes().forEach(node -> seen.add(node.overallStatus()));
     report.fileNotes().forEach(note -> seen.add(note.severity()));
     RunInfo run = report.run();
     if (run != null) {

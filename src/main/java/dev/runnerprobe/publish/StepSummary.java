@@ -21,10 +21,12 @@ public final class StepSummary {
   private StepSummary() {}
 
   /** The remarks about the step, then as much of the report as fits. */
-  public static String of(List<Annotation> remarks, @Nullable Report report) {
+  public static String of(List<Annotation> stepAnnotations, @Nullable Report report) {
     String lead =
-        remarks.stream()
-            .map(remark -> "> **runnerprobe:** " + Escape.markdown(remark.message()) + "\n\n")
+        stepAnnotations.stream()
+            .map(
+                annotation ->
+                    "> **runnerprobe:** " + Escape.markdown(annotation.message()) + "\n\n")
             .collect(joining());
     String text = lead + (report == null ? "" : Format.MARKDOWN.render(report));
     byte[] bytes = text.getBytes(UTF_8);

@@ -18,7 +18,7 @@ final class CheckList {
   private CheckList() {}
 
   /** Such as {@code 1 of 3 checks failed, 1 skipped}. */
-  static String tally(List<CheckResult> checks) {
+  static String summary(List<CheckResult> checks) {
     long passed = checks.stream().filter(CheckResult::passed).count();
     long failed = checks.stream().filter(CheckResult::failed).count();
     long skipped = checks.size() - passed - failed;
@@ -36,9 +36,9 @@ final class CheckList {
           check.passed() ? Style.GOOD : check.failed() ? Style.BAD : Style.DOUBTFUL,
           check.id() + name(check) + ": " + outcome(check),
           Style.PLAIN);
-      for (Passage passage : passages(check)) {
-        page.line("      ", Style.PLAIN, passage.sentence, Style.PLAIN);
-        passage.lines.forEach(line -> page.line("      │ ", Style.DIM, line, Style.DIM));
+      for (Detail detail : detailsOf(check)) {
+        page.line("      ", Style.PLAIN, detail.sentence, Style.PLAIN);
+        detail.lines.forEach(line -> page.line("      │ ", Style.DIM, line, Style.DIM));
       }
     }
   }
@@ -57,12 +57,12 @@ final class CheckList {
                                 + markdown(outcome(check))))
                 .collect(joining("\n")));
     for (CheckResult check : checks) {
-      for (Passage passage : passages(check)) {
-        String lead = code(check.id()) + ": " + markdown(passage.sentence);
-        String lines = passage.lines.isEmpty() ? "" : "\n\n" + Escape.block("text", passage.lines);
+      for (Detail detail : detailsOf(check)) {
+        String lead = code(check.id()) + ": " + markdown(detail.sentence);
+        String lines = detail.lines.isEmpty() ? "" : "\n\n" + Escape.block("text", detail.lines);
         // Within a summary, Markdown is not read, so the words there are our own.
         blocks.add(
-            passage.folded
+            detail.folded
                 ? "<details><summary>Criteria, not judged</summary>\n\n%s%s\n\n</details>"
                     .formatted(code(check.id()), lines)
                 : lead + lines);
@@ -73,11 +73,11 @@ final class CheckList {
 
   /** All that is said under a check, as plain lines. */
   static List<String> details(CheckResult check) {
-    return passages(check).stream()
+    return detailsOf(check).stream()
         .flatMap(
-            passage ->
+            detail ->
                 Stream.concat(
-                    Stream.of(passage.sentence), passage.lines.stream().map(line -> "| " + line)))
+                    Stream.of(detail.sentence), detail.lines.stream().map(line -> "| " + line)))
         .toList();
   }
 
@@ -86,15 +86,15 @@ final class CheckList {
   }
 
   /** A sentence, and the lines that it introduces. */
-  private record Passage(String sentence, List<String> lines, boolean folded) {}
+  private record Detail(String sentence, List<String> lines, boolean folded) {}
 
-  private static List<Passage> passages(CheckResult check) {
-    List<Passage> passages = new ArrayList<>();
+  private static List<Detail> detailsOf(CheckResult check) {
+    List<Detail> detailsOf = new ArrayList<>();
     check
         .warnings()
-        .forEach(warning -> passages.add(new Passage("Warning: " + warning, List.of(), false)));
+        .forEach(warning -> detailsOf.add(new Detail("Warning: " + warning, List.of(), false)));
     if (check.reason() != null && check.steps().stream().noneMatch(CheckResult.Step::failed)) {
-      passages.add(new Passage(check.reason(), List.of(), false));
+      detailsOf.add(new Detail(check.reason(), List.of(), false));
     }
     for (int index = 0; index < check.steps().size(); index++) {
       CheckResult.Step step = check.steps().get(index);
@@ -102,21 +102,21 @@ final class CheckList {
       step.warnings()
           .forEach(
               warning ->
-                  passages.add(new Passage("Warning in " + title + warning, List.of(), false)));
+                  detailsOf.add(new Detail("Warning in " + title + warning, List.of(), false)));
       if (step.failed()) {
-        passages.add(
-            new Passage(
+        detailsOf.add(
+            new Detail(
                 "Failed " + title + String.join("; ", step.problems()), step.lastLines(), false));
       }
     }
     if (!check.log().isEmpty()) {
-      passages.add(new Passage("The end of its log:", check.log(), false));
+      detailsOf.add(new Detail("The end of its log:", check.log(), false));
     }
     if (check.criteria() != null) {
-      passages.add(
-          new Passage("Criteria (not judged):", check.criteria().text().lines().toList(), true));
+      detailsOf.add(
+          new Detail("Criteria (not judged):", check.criteria().text().lines().toList(), true));
     }
-    return passages;
+    return detailsOf;
   }
 
   private static String outcome(CheckResult check) {

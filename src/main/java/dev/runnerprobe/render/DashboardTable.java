@@ -65,32 +65,35 @@ public final class DashboardTable {
     List<Row> rows = new ArrayList<>();
     Set<String> probed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (MachineEntry node :
-        report.nodes().stream().sorted(Comparator.comparing(MachineEntry::place)).toList()) {
-      probed.add(node.place());
+        report.nodes().stream()
+            .sorted(Comparator.comparing(MachineEntry::qualifiedName))
+            .toList()) {
+      probed.add(node.qualifiedName());
       String findings = findings(node);
       String status =
-          MarkdownReport.link(MarkdownReport.status(node.standing()), node.runUrl())
-              .orElse(MarkdownReport.status(node.standing()));
-      Snapshot known = state.targets().get(node.place());
-      if (known != null && FleetState.isOvertaken(node, known, report)) {
-        String standing = known.errors().isEmpty() ? MachineEntry.OK : MachineEntry.ERROR;
+          MarkdownReport.link(MarkdownReport.status(node.overallStatus()), node.runUrl())
+              .orElse(MarkdownReport.status(node.overallStatus()));
+      Snapshot known = state.targets().get(node.qualifiedName());
+      if (known != null && FleetState.isOutdated(node, known, report)) {
+        String overallStatus = known.errors().isEmpty() ? MachineEntry.OK : MachineEntry.ERROR;
         rows.add(
             new Row(
-                standing, remembered(node.place(), MarkdownReport.status(standing), known, "")));
+                overallStatus,
+                remembered(node.qualifiedName(), MarkdownReport.status(overallStatus), known, "")));
         continue;
       }
       rows.add(
           new Row(
-              node.standing(),
+              node.overallStatus(),
               node.reached() || known == null
                   ? MarkdownReport.row(
-                      code(node.place()),
+                      code(node.qualifiedName()),
                       status,
                       profile(node.recommended()),
                       markdown(String.join(" · ", Wording.machine(node)))
                           .replace(" · driver ", "<br>driver "),
                       findings)
-                  : remembered(node.place(), status, known, findings)));
+                  : remembered(node.qualifiedName(), status, known, findings)));
     }
     state
         .targets()

@@ -13,12 +13,17 @@ public final class DriftText {
 
   /** A comment that tells of the drift. */
   public static String comment(List<Drift> drift) {
-    long targets = drift.stream().map(Drift::place).distinct().count();
+    long targets = drift.stream().map(Drift::qualifiedName).distinct().count();
     return "### "
         + (targets == 1 ? "A machine has" : targets + " machines have")
         + " changed\n\n"
         + drift.stream()
-            .map(change -> "- " + Escape.code(change.place()) + ": " + change(change, Escape::code))
+            .map(
+                change ->
+                    "- "
+                        + Escape.code(change.qualifiedName())
+                        + ": "
+                        + change(change, Escape::code))
             .collect(joining("\n"));
   }
 

@@ -29,7 +29,7 @@ final class LocalRunReport implements View {
     Page page = new Page(screen);
     for (JobEntry job : jobs) {
       LocalWork work = requireNonNull(job.local());
-      if (hasNews(job)) {
+      if (hasDetails(job)) {
         page.gap();
         page.line(job.name(), Style.BOLD);
         steps(job)
@@ -38,7 +38,7 @@ final class LocalRunReport implements View {
                     page.line(
                         "  " + mark(step) + " ",
                         style(step),
-                        step.name() + remark(step),
+                        step.name() + suffix(step),
                         Style.PLAIN));
         work.skippedActions()
             .forEach(
@@ -69,9 +69,9 @@ final class LocalRunReport implements View {
     StringBuilder text = new StringBuilder(overview.markdownText());
     for (JobEntry job : jobs) {
       LocalWork work = requireNonNull(job.local());
-      if (hasNews(job)) {
+      if (hasDetails(job)) {
         List<String> items = new ArrayList<>();
-        steps(job).forEach(step -> items.add(mark(step) + " " + code(step.name()) + remark(step)));
+        steps(job).forEach(step -> items.add(mark(step) + " " + code(step.name()) + suffix(step)));
         work.skippedActions().forEach(action -> items.add("Skipped action: " + code(action)));
         work.annotations().forEach(note -> items.add(note.level() + ": " + markdown(words(note))));
         work.outputs().forEach((name, value) -> items.add("Output: " + code(name + " = " + value)));
@@ -105,7 +105,7 @@ final class LocalRunReport implements View {
             .collect(joining());
   }
 
-  private static boolean hasNews(JobEntry job) {
+  private static boolean hasDetails(JobEntry job) {
     LocalWork work = requireNonNull(job.local());
     return !steps(job).isEmpty()
         || !work.skippedActions().isEmpty()
@@ -138,7 +138,7 @@ final class LocalRunReport implements View {
     };
   }
 
-  private static String remark(LocalWork.Step step) {
+  private static String suffix(LocalWork.Step step) {
     if (!step.outcome().equals(step.conclusion())) {
       return " (continue-on-error)";
     }

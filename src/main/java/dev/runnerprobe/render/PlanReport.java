@@ -53,8 +53,8 @@ final class PlanReport implements View {
           runs == null ? Style.DOUBTFUL : runs ? Style.GOOD : Style.DIM,
           plan(job).runsOn(),
           Style.PLAIN);
-      remarks(job, value -> value)
-          .forEach(remark -> page.line("      ", Style.PLAIN, remark, Style.DIM));
+      conditions(job, value -> value)
+          .forEach(condition -> page.line("      ", Style.PLAIN, condition, Style.DIM));
     }
     FileNotes.write(notes, page);
     return page.toString();
@@ -70,7 +70,7 @@ final class PlanReport implements View {
                         String.valueOf(plan(job).stage()),
                         markdown(name(job)),
                         code(plan(job).runsOn()),
-                        String.join("; ", remarks(job, Escape::code))))
+                        String.join("; ", conditions(job, Escape::code))))
             .collect(joining("\n"));
     return Stream.of(
                 "### " + markdown(title()),
@@ -101,24 +101,24 @@ final class PlanReport implements View {
     return job.name().startsWith(job.id()) ? job.name() : job.id() + ": " + job.name();
   }
 
-  private static List<String> remarks(JobEntry job, UnaryOperator<String> style) {
+  private static List<String> conditions(JobEntry job, UnaryOperator<String> style) {
     JobEntry.Planned plan = plan(job);
-    List<String> remarks = new ArrayList<>();
+    List<String> conditions = new ArrayList<>();
     if (!needs(job).isEmpty()) {
-      remarks.add("needs " + needs(job).stream().map(style).collect(joining(", ")));
+      conditions.add("needs " + needs(job).stream().map(style).collect(joining(", ")));
     }
     String verdict = plan.runs() == null ? "unknown until run time" : plan.runs() ? "" : "skipped";
     if (plan.condition() != null) {
-      remarks.add(
+      conditions.add(
           "if " + style.apply(plan.condition()) + (verdict.isEmpty() ? "" : " (" + verdict + ")"));
     } else if (!verdict.isEmpty()) {
-      remarks.add(
+      conditions.add(
           plan.runs() == null ? "skipped if a job before it is" : "skipped with a job before it");
     }
     if (!plan.exact()) {
-      remarks.add("its matrix is unknown until run time");
+      conditions.add("its matrix is unknown until run time");
     }
-    return remarks;
+    return conditions;
   }
 
   /**

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** A run's jobs and why they failed, as text and as Markdown. */
 public final class RunReport implements View {
   private static final List<String> CAUSES = List.of("machine", "profile", "other", "unknown");
-  private static final List<String> BLAME =
+  private static final List<String> CAUSE_TEXTS =
       List.of("the machine", "the profile", "the project", "cause unknown");
   private final RunInfo run;
   private final List<JobEntry> jobs;
@@ -48,7 +48,7 @@ public final class RunReport implements View {
     return "%s: %s. %s %s%s"
         .formatted(
             job.name(),
-            blame(job),
+            causeText(job),
             failure.message(),
             failure.fix(),
             failure.inventory() == null ? "" : " " + failure.inventory());
@@ -62,7 +62,7 @@ public final class RunReport implements View {
     for (JobEntry job : failed) {
       Failure failure = requireNonNull(job.failure());
       page.gap();
-      page.line("  ✗ ", Style.BAD, job.name() + ": " + blame(job), Style.BOLD);
+      page.line("  ✗ ", Style.BAD, job.name() + ": " + causeText(job), Style.BOLD);
       page.line("    ", Style.PLAIN, failure.message(), Style.PLAIN);
       if (failure.step() != null) {
         page.line("    Step: ", Style.DIM, failure.step(), Style.PLAIN);
@@ -126,7 +126,7 @@ public final class RunReport implements View {
             + link(markdown(job.name()), ran(job).url())
             + (runner == null ? "" : " on " + code(runner))
             + ": "
-            + blame(job));
+            + causeText(job));
     lines.add("\n" + markdown(failure.message()) + "\n");
     if (failure.step() != null) {
       lines.add("- Step: " + code(failure.step()));
@@ -166,7 +166,7 @@ public final class RunReport implements View {
                       + requireNonNullElse(run.conclusion(), "unknown");
     }
     Map<String, Long> counts =
-        failed.stream().collect(groupingBy(RunReport::blame, LinkedHashMap::new, counting()));
+        failed.stream().collect(groupingBy(RunReport::causeText, LinkedHashMap::new, counting()));
     return "%d of %s failed%s: %s"
         .formatted(
             failed.size(),
@@ -207,8 +207,8 @@ public final class RunReport implements View {
     return parts;
   }
 
-  private static String blame(JobEntry job) {
-    return BLAME.get(CAUSES.indexOf(job.cause()));
+  private static String causeText(JobEntry job) {
+    return CAUSE_TEXTS.get(CAUSES.indexOf(job.cause()));
   }
 
   private static String result(JobEntry job) {

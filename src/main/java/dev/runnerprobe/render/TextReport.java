@@ -41,7 +41,7 @@ final class TextReport {
   private void overview(Report report) {
     List<MachineEntry> nodes = report.nodes();
     Function<MachineEntry, String> target = Page.column(nodes, report::nameOf);
-    Function<MachineEntry, String> status = Page.column(nodes, MachineEntry::standing);
+    Function<MachineEntry, String> status = Page.column(nodes, MachineEntry::overallStatus);
     for (MachineEntry node : nodes) {
       page.line(
           target.apply(node) + status.apply(node),
@@ -60,7 +60,7 @@ final class TextReport {
               page.line(
                   "  ! ",
                   Style.DOUBTFUL,
-                  change.place() + ": " + DriftText.change(change, value -> value),
+                  change.qualifiedName() + ": " + DriftText.change(change, value -> value),
                   Style.PLAIN));
     }
   }

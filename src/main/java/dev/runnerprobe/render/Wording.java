@@ -87,7 +87,7 @@ final class Wording {
     if (node.checks() == null || !node.reached()) {
       return advice(node, style);
     }
-    return CheckList.tally(node.checks())
+    return CheckList.summary(node.checks())
         + (node.status().equals(MachineEntry.ERROR) ? "; the machine has errors" : "");
   }
 

@@ -22,9 +22,9 @@ public record Drift(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String transport) {
   public static final String ERROR = "error";
 
-  /** As {@link MachineEntry#place}. */
-  public String place() {
-    return MachineEntry.place(target, transport);
+  /** As {@link MachineEntry#qualifiedName}. */
+  public String qualifiedName() {
+    return MachineEntry.qualifiedName(target, transport);
   }
 
   static List<Drift> between(MachineEntry node, Snapshot before, Snapshot after) {
@@ -52,7 +52,7 @@ public record Drift(
 
   private static Drift of(
       MachineEntry node, String what, @Nullable String before, @Nullable String after) {
-    return new Drift(node.target(), what, before, after, node.ownWay());
+    return new Drift(node.target(), what, before, after, node.transportUnlessLabel());
   }
 
   private static @Nullable String unlessNone(String value) {

@@ -29,7 +29,7 @@ public final class FleetState {
 
   private static final Duration CLOCK_MARGIN = Duration.ofMinutes(10);
 
-  /** By {@link MachineEntry#place}. As on GitHub, the case of a label does not count. */
+  /** By {@link MachineEntry#qualifiedName}. As on GitHub, the case of a label does not count. */
   private final Map<String, Snapshot> targets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   public FleetState(Map<String, Snapshot> targets) {
@@ -43,7 +43,7 @@ public final class FleetState {
         Stream.concat(Lists.clean(report.lastKnownNodes()).stream(), report.nodes().stream())
             .toList()) {
       if (node.lastKnown() != null) {
-        carried.put(node.place(), node.lastKnown());
+        carried.put(node.qualifiedName(), node.lastKnown());
       }
     }
     return new FleetState(carried).with(report);
@@ -68,7 +68,7 @@ public final class FleetState {
   public FleetState after(Report report) {
     FleetState next = with(report);
     String oldest = Report.timeStamp(Instant.parse(report.generatedAt()).minus(MEMORY));
-    Map<String, List<MachineEntry>> probed = byPlace(report);
+    Map<String, List<MachineEntry>> probed = byName(report);
     next.targets
         .entrySet()
         .removeIf(
@@ -81,18 +81,21 @@ public final class FleetState {
     FleetState next = with(report);
     FleetState alone = EMPTY.with(report);
     List<Drift> drift = new ArrayList<>();
-    for (List<MachineEntry> nodes : byPlace(report).values()) {
+    for (List<MachineEntry> nodes : byName(report).values()) {
       MachineEntry first = nodes.get(0);
-      Snapshot before = targets.get(first.place());
+      Snapshot before = targets.get(first.qualifiedName());
       if (before != null) {
-        drift.addAll(Drift.between(first, before, requireNonNull(next.targets.get(first.place()))));
+        drift.addAll(
+            Drift.between(first, before, requireNonNull(next.targets.get(first.qualifiedName()))));
       }
     }
     List<MachineEntry> nodes = new ArrayList<>();
     for (MachineEntry node : report.nodes()) {
-      Snapshot known = next.targets.get(node.place());
+      Snapshot known = next.targets.get(node.qualifiedName());
       nodes.add(
-          Objects.equals(known, alone.targets.get(node.place())) ? node : node.knowing(known));
+          Objects.equals(known, alone.targets.get(node.qualifiedName()))
+              ? node
+              : node.withLastKnown(known));
     }
     return report.with(nodes, drift, List.of());
   }
@@ -101,9 +104,9 @@ public final class FleetState {
   public FleetState merged(FleetState other) {
     FleetState both = new FleetState(targets);
     other.targets.forEach(
-        (place, known) ->
+        (name, known) ->
             both.targets.merge(
-                place, known, (own, its) -> own.isOlderThan(its.seenAt()) ? its : own));
+                name, known, (own, its) -> own.isOlderThan(its.seenAt()) ? its : own));
     return both;
   }
 
@@ -122,17 +125,17 @@ public final class FleetState {
   public static Report carryOver(Report earlier, Report report) {
     FleetState known = of(earlier).after(report);
     Map<String, List<MachineEntry>> shown = currentAnswers(report);
-    Map<String, List<MachineEntry>> unseen = byPlace(Lists.clean(report.lastKnownNodes()));
+    Map<String, List<MachineEntry>> unseen = byName(Lists.clean(report.lastKnownNodes()));
     lastAnswers(earlier)
         .forEach(
-            (place, nodes) -> {
-              Snapshot last = known.targets.get(place);
-              List<MachineEntry> carried = unseen.get(place);
+            (name, nodes) -> {
+              Snapshot last = known.targets.get(name);
+              List<MachineEntry> carried = unseen.get(name);
               if (last != null
-                  && !shown.containsKey(place)
+                  && !shown.containsKey(name)
                   && (carried == null
                       || requireNonNull(carried.get(0).lastKnown()).isOlderThan(last.seenAt()))) {
-                unseen.put(place, nodes.stream().map(node -> node.knowing(last)).toList());
+                unseen.put(name, nodes.stream().map(node -> node.withLastKnown(last)).toList());
               }
             });
     return report.with(
@@ -141,8 +144,8 @@ public final class FleetState {
 
   /** By place: the latest nodes that show a machine, else the latest nodes. */
   public static Map<String, List<MachineEntry>> lastAnswers(Report report) {
-    Map<String, List<MachineEntry>> last = byPlace(report);
-    last.putAll(byPlace(Lists.clean(report.lastKnownNodes())));
+    Map<String, List<MachineEntry>> last = byName(report);
+    last.putAll(byName(Lists.clean(report.lastKnownNodes())));
     last.putAll(currentAnswers(report));
     return last;
   }
@@ -151,7 +154,7 @@ public final class FleetState {
    * Whether another run saw the node's target later than this report did. A time well past the
    * report's own comes from a wrong clock, and must not stop the state from moving.
    */
-  public static boolean isOvertaken(MachineEntry node, @Nullable Snapshot known, Report report) {
+  public static boolean isOutdated(MachineEntry node, @Nullable Snapshot known, Report report) {
 
     return known != null
         && node.probedAt() != null
@@ -162,35 +165,35 @@ public final class FleetState {
   }
 
   private static Map<String, List<MachineEntry>> currentAnswers(Report report) {
-    return byPlace(
+    return byName(
         report.nodes().stream()
-            .filter(node -> node.showsMachine() && !isOvertaken(node, node.lastKnown(), report))
+            .filter(node -> node.showsMachine() && !isOutdated(node, node.lastKnown(), report))
             .toList());
   }
 
   private FleetState with(Report report) {
     FleetState next = new FleetState(targets);
-    byPlace(report)
+    byName(report)
         .forEach(
             (target, nodes) ->
                 next.targets.compute(
                     target,
                     (any, before) ->
-                        isOvertaken(nodes.get(0), before, report)
+                        isOutdated(nodes.get(0), before, report)
                             ? before
                             : Snapshot.after(before, nodes)));
     return next;
   }
 
-  private static Map<String, List<MachineEntry>> byPlace(Report report) {
-    return byPlace(report.nodes());
+  private static Map<String, List<MachineEntry>> byName(Report report) {
+    return byName(report.nodes());
   }
 
-  private static Map<String, List<MachineEntry>> byPlace(List<MachineEntry> nodes) {
+  private static Map<String, List<MachineEntry>> byName(List<MachineEntry> nodes) {
     return nodes.stream()
         .collect(
             groupingBy(
-                MachineEntry::place,
+                MachineEntry::qualifiedName,
                 () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER),
                 Collectors.toList()));
   }

@@ -93,9 +93,9 @@ public record MachineEntry(
 
   /** A machine that was judged. The remarks are what its transport had to say. */
   public static MachineEntry judged(
-      Origin origin, Machine machine, Assessment assessment, List<Finding> remarks) {
+      Origin origin, Machine machine, Assessment assessment, List<Finding> transportFindings) {
     List<Note> notes =
-        Stream.concat(remarks.stream(), assessment.findings().stream())
+        Stream.concat(transportFindings.stream(), assessment.findings().stream())
             .sorted(Comparator.comparing(Finding::severity).reversed())
             .map(Note::of)
             .toList();
@@ -135,7 +135,7 @@ public record MachineEntry(
         null);
   }
 
-  MachineEntry knowing(@Nullable Snapshot known) {
+  MachineEntry withLastKnown(@Nullable Snapshot known) {
     return with(known, listed, checks);
   }
 
@@ -168,24 +168,24 @@ public record MachineEntry(
   }
 
   /** Its target, told apart from a label, a host or a node of the same name. */
-  public String place() {
-    return place(target, ownWay());
+  public String qualifiedName() {
+    return qualifiedName(target, transportUnlessLabel());
   }
 
-  static String place(String target, @Nullable String transport) {
+  static String qualifiedName(String target, @Nullable String transport) {
     if (transport == null) {
       return target;
     }
     return target + " (" + (transport.equals("local") ? "this machine" : transport) + ")";
   }
 
-  /** Whether a {@link #place} is a runner label. */
-  static boolean isLabel(String place) {
-    return !place.matches("(?s).* \\((this machine|ssh|kubernetes)\\)");
+  /** Whether a {@link #qualifiedName} is a runner label. */
+  static boolean isLabel(String qualifiedName) {
+    return !qualifiedName.matches("(?s).* \\((this machine|ssh|kubernetes)\\)");
   }
 
   /** Its transport; null for a label, whose machines a saved log can show too. */
-  @Nullable String ownWay() {
+  @Nullable String transportUnlessLabel() {
     return "actions".equals(transport) || "file".equals(transport) ? null : transport;
   }
 
@@ -211,7 +211,7 @@ public record MachineEntry(
   }
 
   /** Its status, where a failed check counts as an error. */
-  public String standing() {
+  public String overallStatus() {
     return reached() && hasFailedCheck() ? ERROR : status;
   }
 

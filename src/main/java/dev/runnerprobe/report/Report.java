@@ -105,13 +105,13 @@ public record Report(
 
   /** The report of a fleet. */
   Report with(
-      List<MachineEntry> knowing, @Nullable List<Drift> changes, List<MachineEntry> unseen) {
+      List<MachineEntry> withLastKnown, @Nullable List<Drift> changes, List<MachineEntry> unseen) {
     return new Report(
         schema,
         toolVersion,
         generatedAt,
         profilesSource,
-        knowing,
+        withLastKnown,
         changes,
         unseen.isEmpty() ? null : unseen,
         workflow,
@@ -124,7 +124,9 @@ public record Report(
   /** With the nodes of these labels marked as taken from the runner list. */
   public Report withListed(Set<String> labels) {
     return with(
-        nodes.stream().map(node -> labels.contains(node.place()) ? node.asListed() : node).toList(),
+        nodes.stream()
+            .map(node -> labels.contains(node.qualifiedName()) ? node.asListed() : node)
+            .toList(),
         drift,
         Lists.clean(lastKnownNodes));
   }
@@ -150,7 +152,8 @@ public record Report(
             .anyMatch(
                 other ->
                     other.target().equalsIgnoreCase(node.target())
-                        && !Objects.equals(other.ownWay(), node.ownWay()));
-    return shared ? node.place() : node.target();
+                        && !Objects.equals(
+                            other.transportUnlessLabel(), node.transportUnlessLabel()));
+    return shared ? node.qualifiedName() : node.target();
   }
 }

@@ -53,7 +53,7 @@ public final class StoredMachine {
             facts.libcuda(),
             List.of()),
         symptoms(node),
-        inspection(facts.canary()),
+        details(facts.canary()),
         node.target(),
         facts.pod());
   }
@@ -105,7 +105,7 @@ public final class StoredMachine {
         .orElse(null);
   }
 
-  private static @Nullable ProbeDetails inspection(Facts.@Nullable Canary canary) {
+  private static @Nullable ProbeDetails details(Facts.@Nullable Canary canary) {
     if (canary == null) {
       return null;
     }

@@ -24,7 +24,7 @@ public record Capture(
     String text,
     @Nullable String runnerName,
     @Nullable String runUrl,
-    List<Finding> remarks,
+    List<Finding> findings,
     @Nullable PodShare pod,
     @Nullable JobVerdict job,
     @Nullable Instant receivedAt) {
@@ -35,8 +35,8 @@ public record Capture(
       String text,
       @Nullable String runnerName,
       @Nullable String runUrl,
-      List<Finding> remarks) {
-    this(target, transport, outcome, text, runnerName, runUrl, remarks, null, null, null);
+      List<Finding> findings) {
+    this(target, transport, outcome, text, runnerName, runUrl, findings, null, null, null);
   }
 
   /** How a user's own Job ended. The failure is a sentence, or null where it passed. */
@@ -52,15 +52,15 @@ public record Capture(
 
   public Capture withText(String other) {
     return new Capture(
-        target, transport, outcome, other, runnerName, runUrl, remarks, pod, job, receivedAt);
+        target, transport, outcome, other, runnerName, runUrl, findings, pod, job, receivedAt);
   }
 
   public Capture receivedAt(Instant time) {
     return new Capture(
-        target, transport, outcome, text, runnerName, runUrl, remarks, pod, job, time);
+        target, transport, outcome, text, runnerName, runUrl, findings, pod, job, time);
   }
 
-  public Capture with(Finding remark) {
+  public Capture with(Finding finding) {
     return new Capture(
         target,
         transport,
@@ -68,7 +68,7 @@ public record Capture(
         text,
         runnerName,
         runUrl,
-        Stream.concat(remarks.stream(), Stream.of(remark)).toList(),
+        Stream.concat(findings.stream(), Stream.of(finding)).toList(),
         pod,
         job,
         receivedAt);

@@ -28,7 +28,7 @@ public final class OutputBuffers implements AutoCloseable {
   private static final int IN_MEMORY = 1 << 20;
 
   private final @Nullable Path folder;
-  private final Map<List<String>, Spool> byTarget = new ConcurrentHashMap<>();
+  private final Map<List<String>, Buffer> byTarget = new ConcurrentHashMap<>();
 
   public OutputBuffers(@Nullable Path folder) {
     this.folder = folder;
@@ -37,12 +37,12 @@ public final class OutputBuffers implements AutoCloseable {
   OutputStream create(String transport, String target) {
     return folder == null
         ? OutputStream.nullOutputStream()
-        : byTarget.computeIfAbsent(List.of(transport, target), key -> new Spool(folder));
+        : byTarget.computeIfAbsent(List.of(transport, target), key -> new Buffer(folder));
   }
 
   /** All that an answering target printed. */
   public Reader open(Capture capture) throws IOException {
-    Spool buffer = byTarget.get(List.of(capture.transport(), capture.target()));
+    Buffer buffer = byTarget.get(List.of(capture.transport(), capture.target()));
     if (buffer == null || capture.outcome() != Capture.Outcome.ANSWERED) {
       return new StringReader(capture.text());
     }
@@ -55,18 +55,18 @@ public final class OutputBuffers implements AutoCloseable {
 
   @Override
   public void close() {
-    for (Spool buffer : byTarget.values()) {
+    for (Buffer buffer : byTarget.values()) {
       IOUtils.closeQuietly(buffer);
       FileUtils.deleteQuietly(buffer.file.getFile());
     }
   }
 
   /** Remembers a failure to write, which the thread that reads the target cannot report. */
-  private static final class Spool extends ProxyOutputStream {
+  private static final class Buffer extends ProxyOutputStream {
     private final DeferredFileOutputStream file;
     private volatile @Nullable IOException failure;
 
-    Spool(Path folder) {
+    Buffer(Path folder) {
       this(
           DeferredFileOutputStream.builder()
               .setThreshold(IN_MEMORY)
@@ -75,7 +75,7 @@ public final class OutputBuffers implements AutoCloseable {
               .get());
     }
 
-    private Spool(DeferredFileOutputStream file) {
+    private Buffer(DeferredFileOutputStream file) {
       super(file);
       this.file = file;
     }

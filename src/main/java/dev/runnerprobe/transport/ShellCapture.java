@@ -54,9 +54,9 @@ record ShellCapture(String target, String transport) {
   }
 
   /** With no text, the target counts as not reached. */
-  Capture capture(String text, Finding... remarks) {
+  Capture capture(String text, Finding... findings) {
     Capture.Outcome outcome =
         text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
-    return new Capture(target, transport, outcome, text, null, null, List.of(remarks));
+    return new Capture(target, transport, outcome, text, null, null, List.of(findings));
   }
 }

@@ -14,7 +14,7 @@ final class SshFailure {
       Pattern.compile("Permission denied \\(|Too many authentication failures");
 
   /** What ssh adds after the cause. */
-  private static final Pattern AFTERMATH =
+  private static final Pattern FOLLOW_UP =
       Pattern.compile("Connection closed by UNKNOWN|kex_exchange_identification|stdio forwarding");
 
   private SshFailure() {}
@@ -24,7 +24,7 @@ final class SshFailure {
     String tryIt = "Run ssh " + host + " yourself";
     if (started) {
       return FindingKind.SSH_LOST.found(
-          "The connection ended early.", lastWords(errors), "Try again.");
+          "The connection ended early.", lastMessage(errors), "Try again.");
     }
     if (HOST_KEY.matcher(errors).find()) {
       boolean changed = errors.contains("HAS CHANGED");
@@ -32,7 +32,7 @@ final class SshFailure {
           changed
               ? "The host's key differs from the one in known_hosts."
               : "The key of the host, or of its jump host, is not in known_hosts.",
-          lastWords(errors),
+          lastMessage(errors),
           changed
               ? "Ask the machine's owner why before you replace it."
               : tryIt + " once, and check the key's fingerprint.");
@@ -44,7 +44,7 @@ final class SshFailure {
           "Load a key with ssh-add, or set User and IdentityFile in ~/.ssh/config.");
     }
     return FindingKind.SSH_FAILED.found(
-        "ssh could not connect.", lastWords(errors), tryIt + ", with -v.");
+        "ssh could not connect.", lastMessage(errors), tryIt + ", with -v.");
   }
 
   static Finding noClient(IOException cause, boolean inAction) {
@@ -64,9 +64,9 @@ final class SshFailure {
         "Check that this prints a version: ssh " + host + " bash --version");
   }
 
-  static String lastWords(String output) {
+  static String lastMessage(String output) {
     List<String> lines = output.lines().map(String::strip).filter(l -> !l.isEmpty()).toList();
-    List<String> causes = lines.stream().filter(AFTERMATH.asPredicate().negate()).toList();
+    List<String> causes = lines.stream().filter(FOLLOW_UP.asPredicate().negate()).toList();
     List<String> best = causes.isEmpty() ? lines : causes;
     return best.isEmpty() ? "no message" : best.get(best.size() - 1);
   }

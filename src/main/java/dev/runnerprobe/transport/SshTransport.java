@@ -61,13 +61,13 @@ public record SshTransport(
 
   @Override
   public List<Capture> run(RemoteScript script) throws InterruptedException {
-    List<Callable<Capture>> visits =
-        hosts.stream().<Callable<Capture>>map(host -> () -> visit(host, script)).toList();
+    List<Callable<Capture>> tasks =
+        hosts.stream().<Callable<Capture>>map(host -> () -> runOn(host, script)).toList();
     ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);
     try {
       List<Capture> captures = new ArrayList<>();
-      for (Future<Capture> visit : pool.invokeAll(visits)) {
-        captures.add(visit.get());
+      for (Future<Capture> result : pool.invokeAll(tasks)) {
+        captures.add(result.get());
       }
       return captures;
     } catch (ExecutionException e) {
@@ -88,7 +88,7 @@ public record SshTransport(
         .collect(joining());
   }
 
-  private Capture visit(String host, RemoteScript script) throws InterruptedException {
+  private Capture runOn(String host, RemoteScript script) throws InterruptedException {
     ShellCapture shell = new ShellCapture(host, NAME);
     if (script.limit().isOver()) {
       return shell.tooLate();
@@ -110,7 +110,7 @@ public record SshTransport(
       return shell.of(
           new Subprocess.Result(result.exitCode(), result.timedOut(), text, result.err()), script);
     }
-    String said = SshFailure.lastWords(result.out() + "\n" + result.err());
+    String said = SshFailure.lastMessage(result.out() + "\n" + result.err());
     return said.matches("(?i).*bash.*(not found|no such file).*")
         ? shell.noBash(said)
         : shell.capture("", SshFailure.noShell(host, said));

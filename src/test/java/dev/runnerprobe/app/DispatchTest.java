@@ -178,7 +178,7 @@ class DispatchTest extends ForgeFixture {
     actions.jobsAskFor(sent -> List.of("ci-h100-pcie", "ci-h100-sxm"));
     Capture capture = probe("h100");
     assertThat(capture.text()).contains("gpu-03").doesNotContain("gpu-04");
-    assertThat(capture.remarks()).extracting(Finding::id).containsExactly("several-runners");
+    assertThat(capture.findings()).extracting(Finding::id).containsExactly("several-runners");
   }
 
   @Test
@@ -187,7 +187,7 @@ class DispatchTest extends ForgeFixture {
     h100.concludes("failure").prints("runnerprobe-transcript 1\nhalf");
     Capture capture = probe("h100");
     assertThat(capture.text()).endsWith("half");
-    assertThat(capture.remarks()).extracting(Finding::id).containsExactly("job-failed");
+    assertThat(capture.findings()).extracting(Finding::id).containsExactly("job-failed");
   }
 
   @ParameterizedTest

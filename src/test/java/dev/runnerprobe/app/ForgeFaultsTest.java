@@ -195,6 +195,6 @@ class ForgeFaultsTest extends ForgeFixture {
   @Test
   void aServerThatEchoesTheTokenDoesNotGetItPrinted() throws Exception {
     server.answer(DISPATCH, 1, Replies.error(401, "Bad token " + FakeForge.TOKEN));
-    assertThat(probe("h100").remarks().get(0).evidence()).isEqualTo("HTTP 401: Bad token ***");
+    assertThat(probe("h100").findings().get(0).evidence()).isEqualTo("HTTP 401: Bad token ***");
   }
 }

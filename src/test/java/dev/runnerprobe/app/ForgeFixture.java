@@ -141,7 +141,7 @@ public abstract class ForgeFixture {
   }
 
   static void assertAnsweredBy(String runner, Capture capture) {
-    assertThat(capture.remarks()).isEmpty();
+    assertThat(capture.findings()).isEmpty();
     assertThat(capture.outcome()).isEqualTo(Capture.Outcome.ANSWERED);
     assertThat(capture.runnerName()).isEqualTo(runner);
     assertThat(capture.text()).containsOnlyOnce("I am ").contains("I am " + runner);
@@ -149,10 +149,10 @@ public abstract class ForgeFixture {
 
   /** Returns the remark that says why. */
   static Finding assertUnreachable(String id, Capture capture) {
-    assertThat(capture.remarks()).extracting(Finding::id).startsWith(id);
+    assertThat(capture.findings()).extracting(Finding::id).startsWith(id);
     assertThat(capture.outcome()).isEqualTo(Capture.Outcome.UNREACHABLE);
     assertThat(capture.text()).isEmpty();
-    return capture.remarks().get(0);
+    return capture.findings().get(0);
   }
 
   public static Duration seconds(long count) {

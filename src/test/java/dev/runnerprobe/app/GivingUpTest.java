@@ -108,7 +108,7 @@ class GivingUpTest extends ForgeFixture {
   void aCancelThatIsRefusedIsForced() throws Exception {
     start(Kind.GITHUB);
     server.answer(CANCEL, 1, Replies.error(409, "Cannot cancel"));
-    assertThat(probe("typo").remarks()).extracting(Finding::id).containsExactly("queue-timeout");
+    assertThat(probe("typo").findings()).extracting(Finding::id).containsExactly("queue-timeout");
     assertThat(onlyRun().conclusion()).isEqualTo("cancelled");
   }
 
@@ -116,7 +116,7 @@ class GivingUpTest extends ForgeFixture {
   void aRunThatEndedMeanwhileNeedsNoCancelling() throws Exception {
     start(Kind.GITHUB);
     server.before(CANCEL, () -> onlyRun().stop("failure"));
-    assertThat(probe("typo").remarks()).extracting(Finding::id).containsExactly("queue-timeout");
+    assertThat(probe("typo").findings()).extracting(Finding::id).containsExactly("queue-timeout");
     assertThat(progress()).contains("already ended");
   }
 
@@ -125,10 +125,10 @@ class GivingUpTest extends ForgeFixture {
   void aRunThatCannotBeCancelledIsNamed(Kind kind, int status, String why) throws Exception {
     start(kind);
     server.answer(CANCEL, 1, Replies.error(status, "No"));
-    List<Finding> remarks = probe("typo").remarks();
-    assertThat(remarks).extracting(Finding::id).containsExactly("queue-timeout", "run-left");
-    assertThat(remarks.get(1).evidence()).contains(why);
-    assertThat(remarks.get(1).fix()).contains(onlyRun().url());
+    List<Finding> findings = probe("typo").findings();
+    assertThat(findings).extracting(Finding::id).containsExactly("queue-timeout", "run-left");
+    assertThat(findings.get(1).evidence()).contains(why);
+    assertThat(findings.get(1).fix()).contains(onlyRun().url());
   }
 
   @Test

@@ -129,14 +129,14 @@ class JobOutputTest extends ForgeFixture {
     artifact = name;
     Capture capture = probe("h100");
     assertThat(capture.text().contains("I am gpu-01")).isTrue();
-    assertThat(capture.remarks()).extracting(Finding::id).containsExactly(id);
+    assertThat(capture.findings()).extracting(Finding::id).containsExactly(id);
   }
 
   @Test
   void aWorkflowThatWritesOnlyToTheSummaryGetsAWarning() throws Exception {
     actions.workflow(PLAIN, SUMMARY_ONLY);
     workflow = PLAIN;
-    assertThat(probe("h100").remarks()).extracting(Finding::id).containsExactly("summary-only");
+    assertThat(probe("h100").findings()).extracting(Finding::id).containsExactly("summary-only");
     assertThat(progress()).startsWith("Warning: The workflow writes to the step summary");
   }
 

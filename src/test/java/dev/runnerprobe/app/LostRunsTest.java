@@ -91,6 +91,6 @@ class LostRunsTest extends ForgeFixture {
     server.actButAnswer(DISPATCH, Replies.error(502, "Bad Gateway"));
     server.actButAnswer(DISPATCH, Replies.error(502, "Bad Gateway"));
 
-    assertThat(probe("h100").remarks()).extracting(Finding::id).contains("run-left");
+    assertThat(probe("h100").findings()).extracting(Finding::id).contains("run-left");
   }
 }

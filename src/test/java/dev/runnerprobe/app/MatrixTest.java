@@ -159,7 +159,7 @@ class MatrixTest extends ForgeFixture {
         seconds(30),
         () -> server.answer(".* ~.*", FakeForge.ALWAYS, Replies.error(401, "Bad credentials")));
     List<Capture> captures = probeAll("h100", "a100");
-    assertThat(captures.get(0).remarks())
+    assertThat(captures.get(0).findings())
         .extracting(Finding::id)
         .containsExactly("bad-token", "run-left");
     assertAnsweredBy("gpu-02", captures.get(1));
@@ -258,7 +258,7 @@ class MatrixTest extends ForgeFixture {
         "GET .*/actions/runners", FakeForge.ALWAYS, Replies.error(403, "Resource not accessible"));
     List<Capture> captures = probeAll("h100", "typo");
     assertThat(captures.get(0).outcome()).isEqualTo(Capture.Outcome.BUSY);
-    assertThat(captures.get(0).remarks().get(0).evidence()).isEqualTo("gpu-01");
+    assertThat(captures.get(0).findings().get(0).evidence()).isEqualTo("gpu-01");
     assertUnreachable("queue-timeout", captures.get(1));
   }
 
@@ -275,7 +275,7 @@ class MatrixTest extends ForgeFixture {
     server.answer(DISPATCH, FakeForge.ALWAYS, Replies.error(status, words));
     assertThat(probeAll("h100", "a100", "t4"))
         .hasSize(3)
-        .allMatch(each -> each.remarks().get(0).evidence().contains(words));
+        .allMatch(each -> each.findings().get(0).evidence().contains(words));
     assertThat(server.exchanges(DISPATCH)).hasSize(tries);
   }
 

@@ -175,7 +175,7 @@ class OwnRunTest extends ForgeFixture {
     start(Kind.GITHUB);
     server.actButAnswer(DISPATCH, Replies.dropped());
     server.answer(LIST, FakeForge.ALWAYS, Replies.error(502, "Bad Gateway"));
-    assertThat(probe("h100").remarks())
+    assertThat(probe("h100").findings())
         .extracting(Finding::id)
         .containsExactly("forge-unavailable", "run-left");
     assertThat(actions.runs()).hasSize(1);

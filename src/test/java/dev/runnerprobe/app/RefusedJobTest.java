@@ -27,7 +27,7 @@ class RefusedJobTest extends ForgeFixture {
   private Finding refusal(RunnerLog log) throws InterruptedException {
     h100.logs(log.toString());
     Capture capture = probe("h100");
-    assertThat(capture.remarks()).hasSize(1);
+    assertThat(capture.findings()).hasSize(1);
     return assertUnreachable("job-refused", capture);
   }
 
@@ -79,7 +79,7 @@ class RefusedJobTest extends ForgeFixture {
     h100.logs(log.then("runnerprobe-transcript 1", "half", EXIT_1).toString());
     Capture capture = probe("h100");
     assertThat(capture.text()).contains("half");
-    assertThat(capture.remarks()).extracting(Finding::id).containsExactly("job-failed");
+    assertThat(capture.findings()).extracting(Finding::id).containsExactly("job-failed");
   }
 
   @Test

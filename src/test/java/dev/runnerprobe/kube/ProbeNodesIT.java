@@ -71,7 +71,7 @@ class ProbeNodesIT extends ClusterFixture {
                     Clock.systemUTC()));
 
     assertThat(script.length()).isGreaterThan(300_000);
-    assertThat(captures.get(0).remarks()).isEmpty();
+    assertThat(captures.get(0).findings()).isEmpty();
     assertThat(captures.get(0).text().equals(body)).isTrue();
   }
 

@@ -34,15 +34,15 @@ class StepFilesTest {
   @Test
   void aLongMessageIsCutToWhatGithubKeeps() {
     String command =
-        Annotation.commands(List.of(Annotation.remark(Level.ERROR, "x".repeat(5000)))).get(0);
+        Annotation.commands(List.of(Annotation.ofStep(Level.ERROR, "x".repeat(5000)))).get(0);
     assertThat(command.split("::")[2]).hasSize(4096).endsWith("…");
   }
 
   @ParameterizedTest
   @CsvSource({"10, ::error title=runnerprobe::n9", "25, ::error title=runnerprobe::16 more"})
   void eachLevelHasTenAtMost(int count, String last) {
-    List<Annotation> all = new ArrayList<>(List.of(Annotation.remark(Level.WARNING, "kept")));
-    IntStream.range(0, count).forEach(i -> all.add(Annotation.remark(Level.ERROR, "n" + i)));
+    List<Annotation> all = new ArrayList<>(List.of(Annotation.ofStep(Level.WARNING, "kept")));
+    IntStream.range(0, count).forEach(i -> all.add(Annotation.ofStep(Level.ERROR, "n" + i)));
     List<String> commands = Annotation.commands(all);
     assertThat(commands).hasSize(11).endsWith("::warning title=runnerprobe::kept");
     assertThat(commands.get(9)).startsWith(last);
@@ -62,7 +62,7 @@ class StepFilesTest {
   @Test
   void aSummaryIsCutByItsBytes() {
     List<Annotation> remarks =
-        Collections.nCopies(500, Annotation.remark(Level.ERROR, "显".repeat(999)));
+        Collections.nCopies(500, Annotation.ofStep(Level.ERROR, "显".repeat(999)));
     String summary = StepSummary.of(remarks, null);
     assertThat(summary.getBytes(UTF_8).length).isBetween(1_040_000, 1 << 20);
     assertThat(summary).contains("Cut to fit").doesNotContain("\ufffd");

@@ -56,7 +56,7 @@ public final class ActionStep implements CommandListener {
   private final CommandContext context;
   private final boolean onHost;
   private final @Nullable String token;
-  private final List<Annotation> remarks = new ArrayList<>();
+  private final List<Annotation> stepAnnotations = new ArrayList<>();
   private @Nullable Report report;
   private final Instant start = Instant.now();
   private boolean denied;
@@ -77,7 +77,7 @@ public final class ActionStep implements CommandListener {
     if (context.variable("GITHUB_API_URL") == null) {
       environment.put("GITHUB_API_URL", Server.ofHost("github.com").toString());
     }
-    return context.forCaller(this, environment);
+    return context.forStep(this, environment);
   }
 
   /**
@@ -98,7 +98,7 @@ public final class ActionStep implements CommandListener {
       return pullRequest(trigger.head());
     }
     if (number == null) {
-      remark(Level.NOTICE, "No issue or pull request started this run, so there is no comment.");
+      annotate(Level.NOTICE, "No issue or pull request started this run, so there is no comment.");
     }
     return number;
   }
@@ -114,13 +114,13 @@ public final class ActionStep implements CommandListener {
                           new RunHistory(client)
                               .pullRequest(head.owner(), head.branch(), head.commit())));
       if (found.isEmpty()) {
-        remark(
+        annotate(
             Level.NOTICE,
             "No open pull request is at that run's commit now, so there is no comment.");
       }
       return found.orElse(null);
     } catch (NoAnswerException e) {
-      inside().complain(e);
+      inside().printError(e);
       leastCode = ExitCode.NO_ANSWER;
       return null;
     }
@@ -158,7 +158,7 @@ public final class ActionStep implements CommandListener {
 
   @Override
   public void failed(Exception failure) {
-    remark(Level.ERROR, String.valueOf(failure.getMessage()));
+    annotate(Level.ERROR, String.valueOf(failure.getMessage()));
     denied |= failure.getCause() instanceof ForgeException refusal && refusal.status() == 403;
   }
 
@@ -178,15 +178,15 @@ public final class ActionStep implements CommandListener {
     Report found = report;
     if (found != null) {
       Map<String, String> outputs = new LinkedHashMap<>();
-      attempt(() -> outputs.putAll(StepOutputs.of(found, places(found, config))));
+      attempt(() -> outputs.putAll(StepOutputs.of(found, runsOn(found, config))));
       attempt(() -> outputs.put("report", reportFile().holding(found, saved)));
       found.nodes().stream()
           .filter(node -> node.transport().equals(LocalTransport.NAME))
           .forEach(node -> addFreeGpus(node, outputs));
       append("GITHUB_OUTPUT", StepOutputs.file(outputs));
     }
-    append("GITHUB_STEP_SUMMARY", StepSummary.of(remarks, found));
-    List<Annotation> all = new ArrayList<>(remarks);
+    append("GITHUB_STEP_SUMMARY", StepSummary.of(stepAnnotations, found));
+    List<Annotation> all = new ArrayList<>(stepAnnotations);
     if (found != null) {
       all.addAll(Annotation.of(found));
     }
@@ -194,7 +194,7 @@ public final class ActionStep implements CommandListener {
     return Math.max(exitCode, leastCode);
   }
 
-  private Function<String, StepOutputs.RunsOn> places(Report found, @Nullable String config) {
+  private Function<String, StepOutputs.RunsOn> runsOn(Report found, @Nullable String config) {
     if (found.nodes().isEmpty()) {
       return name -> new StepOutputs.RunsOn(List.of(name), null);
     }
@@ -213,7 +213,7 @@ public final class ActionStep implements CommandListener {
 
   private void explainFork() {
     if (Trigger.of(context).fork()) {
-      remarks.add(0, Annotation.remark(Level.ERROR, FORK));
+      stepAnnotations.add(0, Annotation.ofStep(Level.ERROR, FORK));
     }
   }
 
@@ -226,12 +226,12 @@ public final class ActionStep implements CommandListener {
 
   private void addFreeGpus(MachineEntry node, Map<String, String> outputs) {
     if (!onHost) {
-      remark(Level.WARNING, CONTAINED);
+      annotate(Level.WARNING, CONTAINED);
       return;
     }
     List<Integer> free = FreeGpus.of(node.facts(), context.environment());
     if (free == null) {
-      remark(Level.NOTICE, UNKNOWN_GPUS);
+      annotate(Level.NOTICE, UNKNOWN_GPUS);
       return;
     }
     outputs.put("free-gpus", free.stream().map(String::valueOf).collect(joining(",")));
@@ -250,7 +250,7 @@ public final class ActionStep implements CommandListener {
           StandardOpenOption.CREATE,
           StandardOpenOption.APPEND);
     } catch (IOException e) {
-      broke(InputException.cannot("write", variable + " (" + file + ")", e));
+      failedOnInput(InputException.cannot("write", variable + " (" + file + ")", e));
     }
   }
 
@@ -258,16 +258,16 @@ public final class ActionStep implements CommandListener {
     try {
       part.run();
     } catch (InputException e) {
-      broke(e);
+      failedOnInput(e);
     }
   }
 
-  private void broke(InputException failure) {
+  private void failedOnInput(InputException failure) {
     failed(failure);
     leastCode = Math.max(leastCode, ExitCode.BAD_INPUT);
   }
 
-  private void remark(Level level, String message) {
-    remarks.add(Annotation.remark(level, context.masks().apply(message)));
+  private void annotate(Level level, String message) {
+    stepAnnotations.add(Annotation.ofStep(level, context.masks().apply(message)));
   }
 }

@@ -49,19 +49,19 @@ record CaseSource(Path root, List<Path> given, List<String> found) {
    *
    * @throws InputException for a mistake in a named case
    */
-  Optional<Cases> read(Consumer<String> remarks) {
+  Optional<Cases> read(Consumer<String> notes) {
     List<String> named = named();
     if (!named.isEmpty()) {
-      return Optional.of(CaseFiles.read(root, paths(named), remarks));
+      return Optional.of(CaseFiles.read(root, paths(named), notes));
     }
     try {
       return found.isEmpty()
           ? Optional.empty()
-          : Optional.of(CaseFiles.read(root, paths(found), remarks));
+          : Optional.of(CaseFiles.read(root, paths(found), notes));
     } catch (InputException mistakes) {
-      remarks.accept(
+      notes.accept(
           ProbeWorkflow.CHECK_FILE_NAME + " was not written. Mend these, or pass --checks PATH:");
-      mistakes.lines().forEach(remarks);
+      mistakes.lines().forEach(notes);
       return Optional.empty();
     }
   }
@@ -71,7 +71,7 @@ record CaseSource(Path root, List<Path> given, List<String> found) {
    *
    * @throws InputException where it would not, and the user named the cases
    */
-  boolean accepts(String workflow, Cases cases, Consumer<String> remarks) {
+  boolean accepts(String workflow, Cases cases, Consumer<String> notes) {
     int size = workflow.getBytes(UTF_8).length;
     if (size <= LARGEST_WORKFLOW) {
       return true;
@@ -82,7 +82,7 @@ record CaseSource(Path root, List<Path> given, List<String> found) {
     if (!named().isEmpty()) {
       throw new InputException(message);
     }
-    remarks.accept(message);
+    notes.accept(message);
     return false;
   }
 

@@ -80,15 +80,15 @@ public final class Init {
     Map<InstalledFile, String> wanted = new LinkedHashMap<>();
     wanted.put(
         InstalledFile.workflow(root, ProbeWorkflow.FILE_NAME), ProbeWorkflow.text(targets, gitea));
-    List<String> remarks = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
     source
-        .read(remarks::add)
+        .read(notes::add)
         .ifPresent(
             cases -> {
               String text = CheckWorkflow.text(cases, source.named(), targets, gitea);
-              if (source.accepts(text, cases, remarks::add)) {
+              if (source.accepts(text, cases, notes::add)) {
                 wanted.put(source.workflow(), text);
-                remarks.add(
+                notes.add(
                     "with the test cases "
                         + cases.inOrder().stream().map(TestCase::id).collect(joining(", ")));
               }
@@ -109,7 +109,7 @@ public final class Init {
                         : file.install(text))));
     say("In " + root + ":");
     done.forEach(line -> say("  " + line));
-    remarks.forEach(line -> say("    " + line));
+    notes.forEach(line -> say("    " + line));
   }
 
   /** Null where the settings cannot be read, which {@link #review} explains. */

@@ -29,14 +29,14 @@ import org.jspecify.annotations.Nullable;
 public final class Analyze {
   private static final String STANDARD_INPUT = "-";
 
-  private final MachineReports judge;
+  private final MachineReports reports;
   private final ReportSender sender;
   private final ForgeOptions forge;
   private final CommandContext context;
 
   public Analyze(
       ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
-    this.judge = new MachineReports(profiles, context);
+    this.reports = new MachineReports(profiles, context);
     this.sender = new ReportSender(output, context);
     this.forge = forge;
     this.context = context;
@@ -60,7 +60,7 @@ public final class Analyze {
       try {
         nodes.add(node(file, label));
       } catch (InputException e) {
-        context.complain(e);
+        context.printError(e);
         exitCode = ExitCode.BAD_INPUT;
       }
     }
@@ -68,7 +68,7 @@ public final class Analyze {
         ? exitCode
         : Math.max(
             exitCode,
-            sender.send(judge.report(nodes), "analyze", () -> Forge.connect(forge, context)));
+            sender.send(reports.report(nodes), "analyze", () -> Forge.connect(forge, context)));
   }
 
   private MachineEntry node(String file, @Nullable String givenLabel) {
@@ -85,10 +85,10 @@ public final class Analyze {
     }
     String label = givenLabel != null || machine == null ? givenLabel : machine.label();
     Origin origin = new Origin(requireNonNullElse(label, name), "file", null, null, name, null);
-    List<Finding> remarks = refusal == null ? List.of() : List.of(refusal);
+    List<Finding> findings = refusal == null ? List.of() : List.of(refusal);
     return machine == null
-        ? MachineEntry.unjudged(origin, MachineEntry.UNREACHABLE, remarks)
-        : judge.node(origin, machine, label, remarks);
+        ? MachineEntry.unjudged(origin, MachineEntry.UNREACHABLE, findings)
+        : reports.node(origin, machine, label, findings);
   }
 
   private @Nullable Machine read(String file, RefusalReader jobs) {

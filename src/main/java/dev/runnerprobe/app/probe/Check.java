@@ -72,13 +72,13 @@ public final class Check {
     try (OutputBuffers buffers = new OutputBuffers(temporary)) {
       Mission mission = mission(targets, buffers);
       context.err().println("Running " + mission.script().what());
-      for (List<Capture> samples : prober.gather(mission)) {
+      for (List<Capture> samples : prober.collect(mission)) {
         nodes.add(node(samples.get(0), buffers));
       }
     } catch (IOException e) {
       throw InputException.cannot("keep the steps' output in", temporary, e);
     }
-    return sender.send(prober.judge().report(nodes), "check", prober::forge);
+    return sender.send(prober.reports().report(nodes), "check", prober::forge);
   }
 
   /** Prints what {@link #run} would do. */
@@ -138,7 +138,7 @@ public final class Check {
               .orElse(machine);
     }
     return prober
-        .judge()
+        .reports()
         .nodes(List.of(machine))
         .get(0)
         .checked(verdicts.stream().map(CheckResults::of).toList());

@@ -58,7 +58,7 @@ public final class Fleet {
     FleetState onDashboard = dashboard == null ? FleetState.EMPTY : dashboard.state();
     Report report = files.update(found, onDashboard, sender::write);
     if (labels != null) {
-      sayUnprobed(report, onDashboard.merged(FleetState.of(report)));
+      printUnprobed(report, onDashboard.merged(FleetState.of(report)));
     }
     exitCode = Math.max(exitCode, sender.comment(report, "fleet", prober::forge));
     try {
@@ -105,12 +105,13 @@ public final class Fleet {
     }
   }
 
-  private void sayUnprobed(Report report, FleetState known) {
+  private void printUnprobed(Report report, FleetState known) {
     List<String> unprobed =
         known.labels(false).stream()
             .filter(
                 label ->
-                    report.nodes().stream().noneMatch(node -> node.place().equalsIgnoreCase(label)))
+                    report.nodes().stream()
+                        .noneMatch(node -> node.qualifiedName().equalsIgnoreCase(label)))
             .toList();
     if (!unprobed.isEmpty()) {
       context
@@ -123,7 +124,7 @@ public final class Fleet {
   }
 
   private void failed(NoAnswerException cause) {
-    context.complain(cause);
+    context.printError(cause);
     exitCode = ExitCode.NO_ANSWER;
   }
 }

@@ -40,7 +40,7 @@ record FleetLabels(List<String> all, Set<String> listed, boolean listFailed) {
     List<String> remembered = failure == null ? List.of() : known.get().labels(failure.isDenied());
     boolean failed = failure != null && (!failure.isDenied() || !remembered.isEmpty());
     if (failure != null && failed) {
-      context.complain(
+      context.printError(
           new NoAnswerException(
               "cannot list the runners, so only the labels that were known before are probed: "
                   + failure.explanation(),

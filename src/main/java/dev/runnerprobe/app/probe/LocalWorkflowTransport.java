@@ -38,7 +38,7 @@ final class LocalWorkflowTransport implements Transport {
   private static final String DISPATCH = "workflow_dispatch";
   private static final int LIMIT_MIB = 16;
 
-  private final LoadedWorkflow program;
+  private final LoadedWorkflow workflow;
   private final Path tree;
   private final @Nullable String artifact;
   private final CommandContext context;
@@ -47,7 +47,7 @@ final class LocalWorkflowTransport implements Transport {
   LocalWorkflowTransport(String name, ProbeRequest request, CommandContext context) {
     WorkflowFiles files = new WorkflowFiles(context);
     Path file = files.named(name);
-    LoadedWorkflow bare = files.program(file, null, Map.of(), null);
+    LoadedWorkflow bare = files.load(file, null, Map.of(), null);
     if (!bare.plan().errors().isEmpty()) {
       throw new InputException(
           bare.plan().errors().stream().map(Object::toString).collect(joining("; ")));
@@ -62,8 +62,8 @@ final class LocalWorkflowTransport implements Transport {
       inputs.put("canary", "false");
     }
     inputs.putAll(request.inputs());
-    this.program =
-        files.program(
+    this.workflow =
+        files.load(
             file, bare.workflow().triggers().containsKey(DISPATCH) ? DISPATCH : null, inputs, null);
     this.tree = files.rootOf(file);
     this.artifact = request.artifact();
@@ -72,7 +72,7 @@ final class LocalWorkflowTransport implements Transport {
 
   @Override
   public String describe(RemoteScript script) {
-    return Escape.terminal("Would run on this machine: the workflow " + program.plan().file())
+    return Escape.terminal("Would run on this machine: the workflow " + workflow.plan().file())
         + "\n";
   }
 
@@ -81,10 +81,10 @@ final class LocalWorkflowTransport implements Transport {
     // One job at a time, or they would take one another for work on the GPU.
     RunRequest request = new RunRequest(List.of(), List.of(), Map.of(), Map.of(), null, 1);
     Output output = new Output();
-    List<Finding> remarks = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
     try (Engine engine =
         new Engine(
-            program,
+            workflow,
             tree,
             request,
             context.environment(),
@@ -99,30 +99,30 @@ final class LocalWorkflowTransport implements Transport {
           .flatMap(job -> Stream.ofNullable(job.work()))
           .forEach(work -> output.addUnlessSeen(work.summary()));
       if (artifact != null) {
-        read(engine.artifact(artifact), output, remarks);
+        read(engine.artifact(artifact), output, findings);
       }
-      remarks.addAll(trouble(result, script));
+      findings.addAll(failures(result, script));
     }
     String text = output.text();
     if (text.length() >= LIMIT_MIB << 20) {
-      remarks.add(
+      findings.add(
           FindingKind.OUTPUT_CUT.found(
               "The probe's output is too large, so only its start was read.",
               null,
               "Make the probe print less."));
     }
-    if (text.isBlank() && remarks.isEmpty()) {
-      remarks.add(
+    if (text.isBlank() && findings.isEmpty()) {
+      findings.add(
           FindingKind.JOB_FAILED.found(
               "The probe printed nothing.", null, "Have it write to its log or its step summary."));
     }
     Capture.Outcome outcome =
         text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
     return List.of(
-        new Capture(LocalTransport.NAME, LocalTransport.NAME, outcome, text, null, null, remarks));
+        new Capture(LocalTransport.NAME, LocalTransport.NAME, outcome, text, null, null, findings));
   }
 
-  private List<Finding> trouble(RunResult result, RemoteScript script) {
+  private List<Finding> failures(RunResult result, RemoteScript script) {
     if (result.stopped()) {
       return List.of(
           FindingKind.RUN_TIMEOUT.found(
@@ -138,11 +138,11 @@ final class LocalWorkflowTransport implements Transport {
                 FindingKind.JOB_FAILED.found(
                     "The probe job did not succeed, so its log may be cut short.",
                     job.heading().name() + ": " + job.conclusion().id(),
-                    "See why with: runnerprobe workflow run " + program.plan().file()))
+                    "See why with: runnerprobe workflow run " + workflow.plan().file()))
         .toList();
   }
 
-  private void read(Path folder, Output output, List<Finding> remarks) {
+  private void read(Path folder, Output output, List<Finding> findings) {
     try (Stream<Path> files = Files.walk(folder)) {
       files
           .filter(Files::isRegularFile)
@@ -153,7 +153,7 @@ final class LocalWorkflowTransport implements Transport {
                       Decoding.read(file, folder.relativize(file).toString(), LIMIT_MIB)));
     } catch (IOException | InputException e) {
       String evidence = e instanceof InputException ? e.getMessage() : null;
-      remarks.add(
+      findings.add(
           FindingKind.ARTIFACT_MISSING.found(
               "The run left no artifact " + artifact + " that can be read.",
               evidence,

@@ -104,8 +104,9 @@ final class MachineReports {
             .toList());
   }
 
-  MachineEntry node(Origin origin, Machine machine, @Nullable String label, List<Finding> remarks) {
-    return MachineEntry.judged(origin, machine, Assessment.of(machine, criteria(label)), remarks);
+  MachineEntry node(
+      Origin origin, Machine machine, @Nullable String label, List<Finding> findings) {
+    return MachineEntry.judged(origin, machine, Assessment.of(machine, criteria(label)), findings);
   }
 
   private Criteria criteria(@Nullable String label) {

@@ -59,7 +59,7 @@ public record ProbeRequest(
    */
   List<Transport> transports(Path folder, CommandContext context) {
     Progress progress = context.progress();
-    boolean contained = context.caller().isActionContainer();
+    boolean contained = context.listener().isActionContainer();
     List<Transport> transports = new ArrayList<>();
     if (local) {
       transports.add(new LocalTransport(folder, context.environment(), progress));

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Probes targets and judges what comes back. */
 final class Prober {
-  private final MachineReports judge;
+  private final MachineReports reports;
   private final ForgeOptions forgeOptions;
   private final CommandContext context;
   private final Sleeper sleeper;
@@ -31,24 +31,27 @@ final class Prober {
   }
 
   Prober(ProfileOptions profiles, ForgeOptions forge, CommandContext context, Sleeper sleeper) {
-    this.judge = new MachineReports(profiles, context);
+    this.reports = new MachineReports(profiles, context);
     this.forgeOptions = forge;
     this.context = context;
     this.sleeper = sleeper;
   }
 
   Settings settings() {
-    return judge.settings();
+    return reports.settings();
   }
 
-  MachineReports judge() {
-    return judge;
+  MachineReports reports() {
+    return reports;
   }
 
   /** Probes each label {@code samples} times. */
   Report run(ProbeRequest targets, int samples) throws InterruptedException {
-    return judge.report(
-        gather(probe(targets, samples)).stream().map(judge::nodes).flatMap(List::stream).toList());
+    return reports.report(
+        collect(probe(targets, samples)).stream()
+            .map(reports::nodes)
+            .flatMap(List::stream)
+            .toList());
   }
 
   /** Prints what {@link #run} would do. */
@@ -64,7 +67,7 @@ final class Prober {
   }
 
   /** Each target's captures. One kind of target goes at a time, since two may name one machine. */
-  List<List<Capture>> gather(Mission mission) throws InterruptedException {
+  List<List<Capture>> collect(Mission mission) throws InterruptedException {
     mission.transports().forEach(each -> each.verify(mission.script()));
     List<List<Capture>> captures = new ArrayList<>();
     if (!mission.runners().targets().isEmpty()) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param remarks what its transport had to say
  */
 record Sample(
-    Origin origin, Capture.Outcome outcome, @Nullable Machine machine, List<Finding> remarks) {
+    Origin origin, Capture.Outcome outcome, @Nullable Machine machine, List<Finding> findings) {
   private static final int LOG_LINES = 50;
 
   static Sample of(Capture capture, Instant now) {
@@ -49,12 +49,12 @@ record Sample(
           case BUSY -> Severity.INFO;
           case UNREACHABLE -> Severity.ERROR;
         };
-    List<Finding> remarks = new ArrayList<>();
-    for (Finding remark : capture.remarks()) {
-      remarks.add(remark.kind() == FindingKind.JOB_REFUSED ? remark : remark.at(severity));
+    List<Finding> findings = new ArrayList<>();
+    for (Finding finding : capture.findings()) {
+      findings.add(finding.kind() == FindingKind.JOB_REFUSED ? finding : finding.at(severity));
     }
     if (hasOutput && machine == null && !refused) {
-      remarks.add(FindingKind.NO_MACHINE_OUTPUT.found(why, null, noMachineFix(capture)));
+      findings.add(FindingKind.NO_MACHINE_OUTPUT.found(why, null, noMachineFix(capture)));
     }
     Origin origin =
         new Origin(
@@ -66,7 +66,7 @@ record Sample(
             outcome == Capture.Outcome.ANSWERED
                 ? requireNonNullElse(capture.receivedAt(), now)
                 : null);
-    return new Sample(origin, outcome, machine, remarks);
+    return new Sample(origin, outcome, machine, findings);
   }
 
   private static String noMachineFix(Capture capture) {
@@ -79,7 +79,7 @@ record Sample(
   }
 
   private static boolean has(Capture capture, FindingKind kind) {
-    return capture.remarks().stream().anyMatch(each -> each.kind() == kind);
+    return capture.findings().stream().anyMatch(each -> each.kind() == kind);
   }
 
   MachineEntry unjudged() {
@@ -89,7 +89,7 @@ record Sample(
           case BUSY -> MachineEntry.BUSY;
           case UNREACHABLE -> MachineEntry.UNREACHABLE;
         };
-    return MachineEntry.unjudged(origin, status, remarks);
+    return MachineEntry.unjudged(origin, status, findings);
   }
 
   /** The node for a user's own Job, which tells nothing of the machine. */
@@ -97,7 +97,7 @@ record Sample(
     List<String> lines = log.lines().toList();
     boolean passed = job.failure() == null;
     return MachineEntry.unjudged(
-            origin, remarks.isEmpty() ? MachineEntry.OK : MachineEntry.WARNING, remarks)
+            origin, findings.isEmpty() ? MachineEntry.OK : MachineEntry.WARNING, findings)
         .checked(
             List.of(
                 new CheckResult(
@@ -116,7 +116,7 @@ record Sample(
 
   /** Its node, which also says how many of the target's samples gave no machine. */
   MachineEntry judged(Assessment assessment, List<Sample> all) {
-    List<Finding> notes = new ArrayList<>(remarks);
+    List<Finding> notes = new ArrayList<>(findings);
     List<Sample> missing = all.stream().filter(sample -> sample.machine == null).toList();
     if (!missing.isEmpty()) {
       notes.add(
@@ -130,7 +130,7 @@ record Sample(
                   + all.size()
                   + " samples gave no answer, so a machine may have been missed.",
               missing.stream()
-                  .flatMap(sample -> sample.remarks.stream())
+                  .flatMap(sample -> sample.findings.stream())
                   .map(Finding::message)
                   .findFirst()
                   .orElse(null),

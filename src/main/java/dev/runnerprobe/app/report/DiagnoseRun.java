@@ -84,10 +84,11 @@ public final class DiagnoseRun {
     for (RunJob job : attempt.jobs()) {
       jobs.add(reader.entry(job));
     }
-    ForgeException trouble = reader.trouble();
-    if (trouble != null) {
-      context.complain(
-          new NoAnswerException("the report is not complete: " + trouble.explanation(), trouble));
+    ForgeException lastFailure = reader.lastFailure();
+    if (lastFailure != null) {
+      context.printError(
+          new NoAnswerException(
+              "the report is not complete: " + lastFailure.explanation(), lastFailure));
     }
     Run run = attempt.run();
     RunInfo info =
@@ -100,7 +101,7 @@ public final class DiagnoseRun {
             run.url(),
             run.status(),
             run.conclusion().isEmpty() ? null : run.conclusion(),
-            trouble == null);
+            lastFailure == null);
     return Report.ofRun(context.clock().instant(), info, jobs);
   }
 }

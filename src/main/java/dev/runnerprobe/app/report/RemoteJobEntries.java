@@ -32,7 +32,7 @@ final class RemoteJobEntries {
   private final List<CausePattern> patterns;
   private final @Nullable Inventory inventory;
   private final Masks masks;
-  private @Nullable ForgeException trouble;
+  private @Nullable ForgeException lastFailure;
 
   RemoteJobEntries(
       Client client, List<CausePattern> patterns, @Nullable Inventory inventory, Masks masks) {
@@ -44,8 +44,8 @@ final class RemoteJobEntries {
   }
 
   /** The forge's last failure, where one cost a job its cause. */
-  @Nullable ForgeException trouble() {
-    return trouble;
+  @Nullable ForgeException lastFailure() {
+    return lastFailure;
   }
 
   JobEntry entry(RunJob job) throws InterruptedException {
@@ -53,7 +53,7 @@ final class RemoteJobEntries {
     try {
       why = diagnose(job);
     } catch (ForgeException e) {
-      trouble = e;
+      lastFailure = e;
       why =
           hasFailed(job)
               ? new Diagnosis(
@@ -106,7 +106,7 @@ final class RemoteJobEntries {
     try {
       errors = history.errors(job);
     } catch (ForgeException e) {
-      trouble = e;
+      lastFailure = e;
     }
     return new FailedJob(
         !history.isGitea() && labels.size() == 1 && HOSTED.matcher(labels.get(0)).matches(),

@@ -52,24 +52,24 @@ public final class RunWorkflow {
         event == null
             ? null
             : Payload.read(context.workingFolder().resolve(event), event.toString());
-    LoadedWorkflow program = files.program(file, options.event(), options.inputs(), payload);
-    Plan plan = program.plan();
+    LoadedWorkflow workflow = files.load(file, options.event(), options.inputs(), payload);
+    Plan plan = workflow.plan();
     plan.problems().forEach(problem -> context.err().println(Escape.terminal(problem.toString())));
     if (!plan.errors().isEmpty()) {
       return ExitCode.BAD_INPUT;
     }
-    if (program.missesPayload()) {
+    if (workflow.missesPayload()) {
       context
           .err()
           .println(
               Escape.terminal(
                   "runnerprobe: warning: what the workflow reads of its "
-                      + program.event()
+                      + workflow.event()
                       + " event is empty; give a payload with --event-file"));
     }
     try (Engine engine =
         new Engine(
-            program,
+            workflow,
             files.rootOf(file),
             request(options),
             context.environment(),

@@ -48,7 +48,7 @@ final class BusyRunners {
   }
 
   /** The runners that took a recent job with these labels and group, and are at work now. */
-  List<String> atWork(List<String> labels, @Nullable String group) throws InterruptedException {
+  List<String> busyWith(List<String> labels, @Nullable String group) throws InterruptedException {
     List<Job> recent = recentJobs();
     Set<String> wanted = ProbeJob.labelSet(labels);
     return recent.stream()

@@ -80,9 +80,9 @@ public final class DispatchLoop {
     List<Capture> captures = new ArrayList<>();
     Deque<DispatchRequest> waiting = new ArrayDeque<>(requests);
     Deque<RunWatcher> open = new ArrayDeque<>();
-    ForgeException unpaid = awaitQuota(requests);
-    if (unpaid != null) {
-      return unreachable(requests, unpaid);
+    ForgeException overQuota = awaitQuota(requests);
+    if (overQuota != null) {
+      return unreachable(requests, overQuota);
     }
     Instant nextPoll = Instant.EPOCH;
     try {
@@ -107,19 +107,19 @@ public final class DispatchLoop {
                   : new SingleRunWatcher(parts, request));
         }
         parts.timing().sleepUntil(parts.timing().limit().isOver() ? Instant.EPOCH : nextPoll);
-        List<Capture> landed = open.element().advance();
+        List<Capture> finished = open.element().advance();
         nextPoll = parts.timing().after(POLL);
         RunWatcher watcher = open.remove();
-        if (landed == null) {
+        if (finished == null) {
           open.add(watcher);
         } else {
           parts.progress().done(watcher.label());
-          captures.addAll(landed);
-          captures.addAll(spare(waiting, watcher, landed.get(0)));
+          captures.addAll(finished);
+          captures.addAll(skipWaiting(waiting, watcher, finished.get(0)));
         }
       }
     } catch (InterruptedException e) {
-      abandon(open);
+      cancelOnInterrupt(open);
       throw e;
     }
     return captures;
@@ -128,7 +128,7 @@ public final class DispatchLoop {
   /**
    * Takes out the waiting orders that would only fare as this flight did, and gives their captures.
    */
-  private static List<Capture> spare(
+  private static List<Capture> skipWaiting(
       Deque<DispatchRequest> waiting, RunWatcher watcher, Capture result) {
     ForgeException refusal = watcher.commonRefusal();
     if (refusal != null) {
@@ -186,14 +186,14 @@ public final class DispatchLoop {
         .toList();
   }
 
-  private void abandon(Collection<RunWatcher> open) throws InterruptedException {
+  private void cancelOnInterrupt(Collection<RunWatcher> open) throws InterruptedException {
     parts.progress().note("Interrupted");
-    parts.client().hurry(parts.timing().after(CLEAN_UP));
+    parts.client().cutOffAt(parts.timing().after(CLEAN_UP));
     Instant searchEnd = parts.timing().after(CLEAN_UP_SEARCH);
     // Known runs go first, since looking for one may use up the time.
     for (RunWatcher watcher :
         open.stream().sorted(Comparator.comparing(f -> !f.hasRun())).toList()) {
-      watcher.abandon(searchEnd);
+      watcher.cancelOnInterrupt(searchEnd);
     }
   }
 

@@ -52,7 +52,7 @@ final class MatrixRunWatcher extends RunWatcher {
   @Nullable List<Capture> poll(Run known) throws InterruptedException {
     boolean late = timing.reached(deadline);
     if (late) {
-      client.waitNoLongerThan(timing.after(WIND_UP));
+      client.waitNoLongerThan(timing.after(CLEAN_UP_TIME));
     }
     Run run = refresh(known);
     if (run.isCompleted() && endedAt == null) {
@@ -67,7 +67,7 @@ final class MatrixRunWatcher extends RunWatcher {
     parts.progress().state(label(), logs.count() + " answered");
     // Reading logs takes time, in which a runner may have taken a job.
     boolean current = fresh && !logs.wasBusy();
-    return late || (allRead && isOver(run, current)) ? land(run) : null;
+    return late || (allRead && isOver(run, current)) ? finish(run) : null;
   }
 
   private void readJobs(Run run) throws InterruptedException {
@@ -107,7 +107,7 @@ final class MatrixRunWatcher extends RunWatcher {
     return jobs.stream().anyMatch(job -> job.started() && !job.isCompleted());
   }
 
-  private List<Capture> land(Run run) throws InterruptedException {
+  private List<Capture> finish(Run run) throws InterruptedException {
     // First, since a runner could take a job while we look for reasons.
     Finding left = leave();
     List<Capture> captures = new ArrayList<>();
@@ -163,7 +163,7 @@ final class MatrixRunWatcher extends RunWatcher {
       return null;
     }
     Outcome outcome = log.text().isEmpty() ? Outcome.UNREACHABLE : Outcome.ANSWERED;
-    return capture(leg.target(), outcome, log.text(), job.runnerName(), log.remarks())
+    return capture(leg.target(), outcome, log.text(), job.runnerName(), log.findings())
         .receivedAt(log.readAt());
   }
 

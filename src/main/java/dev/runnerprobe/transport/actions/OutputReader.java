@@ -22,7 +22,7 @@ final class OutputReader {
   private static final Duration PARTIAL_WAIT = Duration.ofSeconds(15);
 
   /** The log of a job that broke off may never get its end. */
-  private static final Duration BROKEN_WAIT = Duration.ofSeconds(3);
+  private static final Duration FAILED_JOB_WAIT = Duration.ofSeconds(3);
 
   /** In the echoed script too, which comes before any output. */
   private static final String START = "runnerprobe-transcript";
@@ -43,14 +43,14 @@ final class OutputReader {
    * The jobs' logs, then the artifact. Doubts are added to {@code remarks}. Throws {@link
    * ForgeException} only where nothing could be read, or the runner refused a job of our workflow.
    */
-  String read(DispatchRequest request, Run run, List<Job> jobs, List<Finding> remarks)
+  String read(DispatchRequest request, Run run, List<Job> jobs, List<Finding> findings)
       throws InterruptedException {
     List<String> parts = new ArrayList<>();
     List<ForgeException> failures = new ArrayList<>();
     Finding refusal = null;
     for (Job job : jobs) {
       try {
-        String log = whole(log(request, job), "log", remarks);
+        String log = whole(log(request, job), "log", findings);
         parts.add(log);
         refusal = refusal != null ? refusal : refusal(job, log, isOurs(request));
       } catch (ForgeException e) {
@@ -61,16 +61,16 @@ final class OutputReader {
       jobs.stream()
           .filter(job -> !job.conclusion().equals("success"))
           .findFirst()
-          .ifPresent(job -> remarks.add(RunFindings.brokeOff(job.conclusion())));
+          .ifPresent(job -> findings.add(RunFindings.jobFailed(job.conclusion())));
     } else if (isOurs(request)) {
       throw new ForgeException(refusal, 0);
     } else {
       // A step of another workflow may run even so, and show the machine.
-      remarks.add(refusal);
+      findings.add(refusal);
     }
     if (artifact != null) {
       try {
-        parts.add(whole(downloads.artifact(run.id(), artifact), "artifact", remarks));
+        parts.add(whole(downloads.artifact(run.id(), artifact), "artifact", findings));
       } catch (ForgeException e) {
         failures.add(e);
       }
@@ -78,20 +78,20 @@ final class OutputReader {
     if (parts.isEmpty()) {
       throw failures.get(0);
     }
-    failures.forEach(failure -> remarks.add(failure.finding()));
+    failures.forEach(failure -> findings.add(failure.finding()));
     return String.join("\n", parts);
   }
 
-  private static String whole(Downloads.Text text, String what, List<Finding> remarks) {
+  private static String whole(Downloads.Text text, String what, List<Finding> findings) {
     if (text.cut()) {
-      remarks.add(RunFindings.cut(what));
+      findings.add(RunFindings.cut(what));
     }
     return text.content();
   }
 
   private Downloads.Text log(DispatchRequest request, Job job) throws InterruptedException {
     Instant start = timing.now();
-    Duration partialWait = job.conclusion().equals("success") ? PARTIAL_WAIT : BROKEN_WAIT;
+    Duration partialWait = job.conclusion().equals("success") ? PARTIAL_WAIT : FAILED_JOB_WAIT;
     Downloads.Text partial = null;
     for (long pause = 500; ; pause = Math.min(pause * 2, 4000)) {
       String evidence = "the log is empty";

@@ -30,7 +30,7 @@ final class ProbeJobLogs {
   private static final int PARTIAL_TRIES = 6;
 
   /** The log of a job that broke off may never get its end. */
-  private static final int BROKEN_TRIES = 3;
+  private static final int FAILED_JOB_TRIES = 3;
 
   private static final Pattern LABEL =
       Pattern.compile("(?m)== section target\\R(?:\\S+ )?\\| label: (.*)$");
@@ -41,7 +41,7 @@ final class ProbeJobLogs {
    *
    * @param text empty where there is none to report
    */
-  record Result(String text, List<Finding> remarks, Instant readAt) {}
+  record Result(String text, List<Finding> findings, Instant readAt) {}
 
   /** A log that is still wanted. */
   private static final class Wanted {
@@ -142,7 +142,7 @@ final class ProbeJobLogs {
       evidence = e.finding().evidence();
     }
     wanted.next = timing.after(Duration.ofMillis(Math.min(500L << wanted.tries++, 8000)));
-    int enough = wanted.job.conclusion().equals("success") ? PARTIAL_TRIES : BROKEN_TRIES;
+    int enough = wanted.job.conclusion().equals("success") ? PARTIAL_TRIES : FAILED_JOB_TRIES;
     if (!wanted.partial.isEmpty() && wanted.tries >= enough) {
       accept(wanted, new Downloads.Text(wanted.partial, false));
     } else if (wanted.tries == MISSING_TRIES) {
@@ -162,14 +162,14 @@ final class ProbeJobLogs {
               "Run \"runnerprobe init\" and push, to restore the workflow."));
       return;
     }
-    List<Finding> remarks = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
     if (!wanted.job.conclusion().equals("success")) {
-      remarks.add(RunFindings.brokeOff(wanted.job.conclusion()));
+      findings.add(RunFindings.jobFailed(wanted.job.conclusion()));
     }
     if (log.cut()) {
-      remarks.add(RunFindings.cut("log"));
+      findings.add(RunFindings.cut("log"));
     }
-    settle(wanted, new Result(log.content(), remarks, timing.now()));
+    settle(wanted, new Result(log.content(), findings, timing.now()));
   }
 
   private void refuse(Wanted wanted, Finding why) {

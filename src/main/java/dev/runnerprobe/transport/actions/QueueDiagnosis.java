@@ -43,9 +43,10 @@ final class QueueDiagnosis {
     if (!matching.isEmpty()) {
       return listed(lead, matching);
     }
-    List<String> atWork = busyRunners.atWork(labels, group);
-    if (!atWork.isEmpty()) {
-      return busy(lead + ": other jobs show that its runners are at work.", some(atWork.stream()));
+    List<String> busyWith = busyRunners.busyWith(labels, group);
+    if (!busyWith.isEmpty()) {
+      return busy(
+          lead + ": other jobs show that its runners are at work.", some(busyWith.stream()));
     }
     if (group != null) {
       return FindingKind.QUEUE_TIMEOUT.found(

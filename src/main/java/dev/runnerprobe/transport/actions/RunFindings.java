@@ -18,9 +18,9 @@ final class RunFindings {
 
   private RunFindings() {}
 
-  static Finding timedOut(Duration timeouts) {
+  static Finding timedOut(Duration timeout) {
     return FindingKind.RUN_TIMEOUT.found(
-        "The run did not end within " + Durations.format(timeouts) + ".",
+        "The run did not end within " + Durations.format(timeout) + ".",
         null,
         "Open the run's page to see where it hangs, or raise --timeout.");
   }
@@ -39,7 +39,7 @@ final class RunFindings {
         "Make the probe's " + what + " smaller.");
   }
 
-  static Finding brokeOff(String conclusion) {
+  static Finding jobFailed(String conclusion) {
     return FindingKind.JOB_FAILED.found(
         "The probe job did not succeed, so its log may be cut short.",
         "conclusion " + conclusion,

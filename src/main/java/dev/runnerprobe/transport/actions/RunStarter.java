@@ -49,7 +49,7 @@ final class RunStarter {
   private Instant since = Instant.EPOCH;
   private Instant sentAt = Instant.EPOCH;
   private boolean outstanding;
-  private boolean blind;
+  private boolean lastSearchFailed;
   private boolean lostReply;
   private List<Run> candidates = List.of();
 
@@ -135,7 +135,7 @@ final class RunStarter {
 
   /** Whether a run may be there unseen: the last look failed, or a dispatch's reply was lost. */
   boolean mayHaveLeftRun() {
-    return blind || lostReply;
+    return lastSearchFailed || lostReply;
   }
 
   /** Null where no run has proved to be ours by the end. Throws where the last look failed. */
@@ -145,7 +145,7 @@ final class RunStarter {
     }
     while (true) {
       try {
-        blind = true;
+        lastSearchFailed = true;
         Run run = look();
         if (run != null || timing.after(pause()).isAfter(end)) {
           return run;
@@ -177,7 +177,7 @@ final class RunStarter {
   private @Nullable Run look() throws InterruptedException {
     boolean settled = timing.reached(settledAt());
     List<Run> fresh = listed().stream().filter(run -> !others.contains(run.id())).toList();
-    blind = false;
+    lastSearchFailed = false;
     String id = request.id();
     if (id != null) {
       return fresh.stream().filter(run -> run.title().contains(id)).findFirst().orElse(null);

@@ -23,7 +23,7 @@ abstract class RunWatcher {
   static final Duration LAG = Duration.ofSeconds(20);
 
   /** Time for diagnosis, logs and cancelling once the wait itself is over. */
-  static final Duration WIND_UP = Duration.ofSeconds(20);
+  static final Duration CLEAN_UP_TIME = Duration.ofSeconds(20);
 
   /** Between polls of a server that charges for them. */
   private static final Duration PAID_POLL_GAP = Duration.ofSeconds(4);
@@ -147,7 +147,7 @@ abstract class RunWatcher {
   Finding diagnose(Run queued, List<Job> jobs, Target target, List<String> labels)
       throws InterruptedException {
     Duration waited = Duration.between(queuedAt, timing.now());
-    client.waitNoLongerThan(timing.after(WIND_UP));
+    client.waitNoLongerThan(timing.after(CLEAN_UP_TIME));
     // Gitea calls a queued run "waiting" in places; it holds none for approval here.
     String status = client.repository().server().isGitea() ? "queued" : queued.status();
     if (jobs.isEmpty() && status.equals("queued")) {
@@ -166,23 +166,24 @@ abstract class RunWatcher {
 
   /** Cancels the run if it is still open, and returns a remark where that fails. */
   @Nullable Finding leave() throws InterruptedException {
-    client.waitNoLongerThan(timing.after(WIND_UP));
+    client.waitNoLongerThan(timing.after(CLEAN_UP_TIME));
     return cancel();
   }
 
-  private static List<Capture> with(@Nullable Finding remark, List<Capture> captures) {
-    return captures.stream().map(each -> remark == null ? each : each.with(remark)).toList();
+  private static List<Capture> with(@Nullable Finding finding, List<Capture> captures) {
+    return captures.stream().map(each -> finding == null ? each : each.with(finding)).toList();
   }
 
-  static List<Capture> unansweredWith(@Nullable Finding remark, List<Capture> captures) {
+  static List<Capture> unansweredWith(@Nullable Finding finding, List<Capture> captures) {
     return captures.stream()
         .map(
-            each -> remark == null || each.outcome() == Outcome.ANSWERED ? each : each.with(remark))
+            each ->
+                finding == null || each.outcome() == Outcome.ANSWERED ? each : each.with(finding))
         .toList();
   }
 
   /** After an interrupt: cancels our run, first looking for it until {@code end} if need be. */
-  void abandon(Instant end) throws InterruptedException {
+  void cancelOnInterrupt(Instant end) throws InterruptedException {
     if (run == null && starter.isOutstanding()) {
       String why = "It had not appeared yet.";
       try {
@@ -233,9 +234,13 @@ abstract class RunWatcher {
   }
 
   Capture capture(
-      Target target, Outcome outcome, String text, @Nullable String runner, List<Finding> remarks) {
+      Target target,
+      Outcome outcome,
+      String text,
+      @Nullable String runner,
+      List<Finding> findings) {
     String url = run == null ? null : run.url();
     return new Capture(
-        target.name(), DispatchLoop.NAME, outcome, text, runner, url, List.copyOf(remarks));
+        target.name(), DispatchLoop.NAME, outcome, text, runner, url, List.copyOf(findings));
   }
 }

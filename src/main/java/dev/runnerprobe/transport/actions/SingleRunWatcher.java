@@ -26,8 +26,8 @@ final class SingleRunWatcher extends RunWatcher {
   /** On Gitea each dispatch cancels the one before it. */
   private static final int DISPATCHES = 3;
 
-  private static final Duration GIVE_WAY_QUEUED = Duration.ofSeconds(10);
-  private static final Duration GIVE_WAY_RUNNING = Duration.ofMinutes(2);
+  private static final Duration WAIT_FOR_QUEUED = Duration.ofSeconds(10);
+  private static final Duration WAIT_FOR_RUNNING = Duration.ofMinutes(2);
 
   private @Nullable Instant nextQueueCheck;
   private @Nullable Instant endedAt;
@@ -41,7 +41,7 @@ final class SingleRunWatcher extends RunWatcher {
   @Nullable List<Capture> poll(Run known) throws InterruptedException {
     Run now = refresh(known);
     if (now.isCompleted()) {
-      return land(now);
+      return finish(now);
     }
     parts.progress().state(label(), now.status().replace('_', ' '));
     boolean late = timing.reached(deadline);
@@ -64,8 +64,8 @@ final class SingleRunWatcher extends RunWatcher {
     return late ? giveUp(RunFindings.timedOut(parts.timeouts().total())) : null;
   }
 
-  private @Nullable List<Capture> land(Run ended) throws InterruptedException {
-    client.waitNoLongerThan(Collections.max(List.of(deadline, timing.after(WIND_UP))));
+  private @Nullable List<Capture> finish(Run ended) throws InterruptedException {
+    client.waitNoLongerThan(Collections.max(List.of(deadline, timing.after(CLEAN_UP_TIME))));
     if (client.repository().server().isGitea()
         && ended.conclusion().equals("cancelled")
         && !newerThan(ended).isEmpty()) {
@@ -96,28 +96,28 @@ final class SingleRunWatcher extends RunWatcher {
     // Logs of several machines must not be read as one machine's.
     String runner = started.get(0).runnerName();
     List<Job> jobs = started.stream().filter(j -> Objects.equals(j.runnerName(), runner)).toList();
-    List<Finding> remarks = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
     if (jobs.size() < started.size()) {
-      remarks.add(
+      findings.add(
           FindingKind.SEVERAL_RUNNERS.found(
               "The run's jobs went to several runners; only the first one's log was read.",
               runner,
               "Give each machine a label of its own."));
     }
     try {
-      String text = parts.output().read(request, ended, jobs, remarks);
-      return capture(request.target(), Outcome.ANSWERED, text, runner, remarks)
+      String text = parts.output().read(request, ended, jobs, findings);
+      return capture(request.target(), Outcome.ANSWERED, text, runner, findings)
           .receivedAt(timing.now());
     } catch (ForgeException e) {
-      remarks.add(0, e.finding());
-      return capture(request.target(), Outcome.UNREACHABLE, "", runner, remarks);
+      findings.add(0, e.finding());
+      return capture(request.target(), Outcome.UNREACHABLE, "", runner, findings);
     }
   }
 
   private @Nullable List<Capture> tryAgain(Run cancelled) throws InterruptedException {
     if (dispatches < DISPATCHES) {
       parts.progress().note(label() + ": a newer dispatch cancelled our run; trying again");
-      giveWay(cancelled);
+      awaitNewerRuns(cancelled);
     }
     if (dispatches == DISPATCHES || timing.reached(deadline)) {
       return giveUp(
@@ -134,7 +134,7 @@ final class SingleRunWatcher extends RunWatcher {
   }
 
   /** Dispatching at once would cancel the newer run, whose owner would then cancel ours. */
-  private void giveWay(Run cancelled) throws InterruptedException {
+  private void awaitNewerRuns(Run cancelled) throws InterruptedException {
     Instant start = timing.now();
     while (!timing.reached(deadline)) {
       // The random part keeps two who wait for the same run from dispatching together.
@@ -142,7 +142,7 @@ final class SingleRunWatcher extends RunWatcher {
       List<Run> open = newerThan(cancelled).stream().filter(r -> !r.isCompleted()).toList();
       boolean running = open.stream().anyMatch(other -> other.status().equals("in_progress"));
       if (open.isEmpty()
-          || timing.reached(start.plus(running ? GIVE_WAY_RUNNING : GIVE_WAY_QUEUED))) {
+          || timing.reached(start.plus(running ? WAIT_FOR_RUNNING : WAIT_FOR_QUEUED))) {
         return;
       }
     }

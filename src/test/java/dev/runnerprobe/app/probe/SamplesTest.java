@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SamplesTest {
   @TempDir Path folder;
 
-  private List<MachineEntry> judge(String specs, Object... outputs) {
+  private List<MachineEntry> nodes(String specs, Object... outputs) {
     PrintStream none = new PrintStream(OutputStream.nullOutputStream());
     CommandContext context =
         new CommandContext(
@@ -71,14 +71,14 @@ class SamplesTest {
 
   @Test
   void machinesThatAgreeGetOneEntry() {
-    assertThat(judge("cuda133 cuda128", NEW, NEW.field("temperature.gpu", "50"), NEW))
+    assertThat(nodes("cuda133 cuda128", NEW, NEW.field("temperature.gpu", "50"), NEW))
         .extracting(MachineEntry::recommended, MachineEntry::status)
         .containsExactly(tuple("cuda133", "ok"));
   }
 
   @Test
   void machinesThatDifferShareTheProfileThatFitsThemAll() {
-    List<MachineEntry> nodes = judge("cuda133 cuda128", NEW, OLD, NEW);
+    List<MachineEntry> nodes = nodes("cuda133 cuda128", NEW, OLD, NEW);
     assertThat(nodes)
         .extracting(MachineEntry::runnerName, MachineEntry::recommended)
         .containsExactly(tuple("gpu-0", "cuda128"), tuple("gpu-1", "cuda128"));
@@ -90,18 +90,18 @@ class SamplesTest {
   @Test
   void withNoProfileForAllThereIsNoRecommendation() {
     ProbeLog kepler = ProbeLog.nvidia("Tesla K80", "3.7", "470.256.02", "11.4");
-    assertThat(judge("cuda133 cuda114", NEW, kepler))
+    assertThat(nodes("cuda133 cuda114", NEW, kepler))
         .hasSize(2)
         .allMatch(node -> node.recommended() == null && node.nothingFits());
     assertThat(
-            judge("cuda133", NEW, "Failed to initialize NVML: Driver/library version mismatch\n"))
+            nodes("cuda133", NEW, "Failed to initialize NVML: Driver/library version mismatch\n"))
         .extracting(MachineEntry::recommended, MachineEntry::status)
         .containsExactly(tuple(null, "warning"), tuple(null, "error"));
   }
 
   @Test
   void aSampleWithNoAnswerIsMentioned() {
-    assertThat(judge("cuda133", null, NEW).get(0).findings())
+    assertThat(nodes("cuda133", null, NEW).get(0).findings())
         .extracting(MachineEntry.Note::message)
         .anyMatch(text -> text.startsWith("1 of 2 samples"));
   }
@@ -112,9 +112,9 @@ class SamplesTest {
         nodes -> Report.of(Instant.EPOCH, "--profile", nodes);
     FleetState state =
         FleetState.of(
-            report.apply(judge("cuda133 cuda128", NEW, OLD.field("remapped_rows.pending", "Yes"))));
-    assertThat(state.compare(report.apply(judge("cuda133 cuda128", NEW, null))).drift()).isEmpty();
-    assertThat(state.compare(report.apply(judge("cuda133 cuda128", NEW, NEW))).drift())
+            report.apply(nodes("cuda133 cuda128", NEW, OLD.field("remapped_rows.pending", "Yes"))));
+    assertThat(state.compare(report.apply(nodes("cuda133 cuda128", NEW, null))).drift()).isEmpty();
+    assertThat(state.compare(report.apply(nodes("cuda133 cuda128", NEW, NEW))).drift())
         .extracting(Drift::what)
         .containsExactly("driver", "recommended", "error");
   }
