@@ -1,6 +1,6 @@
 package dev.runnerprobe.app;
 
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ public interface CommandListener {
   }
 
   /** Hears of the command's report, before it is delivered. */
-  default void reported(Report report) {}
+  default void reported(Result result) {}
 
   /** Hears of each file and folder that the command makes for its output. */
   default void created(Path path) {}

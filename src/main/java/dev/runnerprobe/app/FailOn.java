@@ -1,19 +1,18 @@
 package dev.runnerprobe.app;
 
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.RunInfo;
 
-/** The least severity that is bad news. */
+/** The lowest severity that gives exit code 1. */
 public enum FailOn {
   ERROR,
   WARNING,
   NEVER;
 
-  int exitCode(Report report) {
-    RunInfo run = report.run();
-    if (run != null) {
-      return ofRun(run, report.hasFailedRun());
+  int exitCode(Result report) {
+    if (report instanceof Result.Run run) {
+      return ofRun(run.run(), run.hasFailed());
     }
     boolean badFile =
         report.fileNotes().stream()
@@ -29,10 +28,11 @@ public enum FailOn {
     return failed && this != NEVER ? ExitCode.BAD_NEWS : ExitCode.OK;
   }
 
-  private int ofNodes(Report report) {
-    // In a fleet's report, which alone has drift, a label at work is no failure.
+  private int ofNodes(Result report) {
+    // In a fleet, a busy label is no failure.
     return report.nodes().stream()
-        .filter(node -> report.drift() == null || !node.status().equals(MachineEntry.BUSY))
+        .filter(
+            node -> !(report instanceof Result.Fleet) || !node.status().equals(MachineEntry.BUSY))
         .mapToInt(this::exitCode)
         .max()
         .orElse(ExitCode.OK);

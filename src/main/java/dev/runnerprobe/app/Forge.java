@@ -9,7 +9,7 @@ import dev.runnerprobe.github.Token;
 import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.publish.StickyComment;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Progress;
 import java.time.Duration;
@@ -107,7 +107,7 @@ public final class Forge {
   }
 
   /** Returns the dashboard's address, or throws {@link NoAnswerException}. */
-  public String publish(Dashboard dashboard, Report report) {
+  public String publish(Dashboard dashboard, Result.Fleet report) {
     return ask("update the dashboard", client -> dashboard.publish(report));
   }
 

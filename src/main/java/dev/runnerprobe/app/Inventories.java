@@ -9,8 +9,8 @@ import dev.runnerprobe.profile.Fit;
 import dev.runnerprobe.profile.FitResult;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportJson;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.Snapshot;
 import dev.runnerprobe.report.StoredMachine;
 import java.nio.file.Path;
@@ -31,7 +31,8 @@ public final class Inventories {
    */
   public static Inventory read(Path file, Settings settings, CommandContext context) {
     context.files().input(file);
-    Report report = ReportJson.read(context.workingFolder().resolve(file), file.toString());
+    Result.Fleet report =
+        ReportJson.read(context.workingFolder().resolve(file), file.toString()).toFleet();
     FleetState known = FleetState.of(report);
     List<Inventory.Entry> entries = new ArrayList<>();
     FleetState.lastAnswers(report)
@@ -69,7 +70,7 @@ public final class Inventories {
                       profile.name(),
                       new FitResult(
                           fit,
-                          requireNonNullElse(profile.reason(), "so says the inventory"),
+                          requireNonNullElse(profile.reason(), "from the inventory"),
                           profile.measured())));
     }
     return new Inventory.Entry(labels, StoredMachine.of(node), fits, node.recommended());

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Format;
 import dev.runnerprobe.render.Screen;
-import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportMasking;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import java.io.IOException;
@@ -67,14 +67,14 @@ public final class ReportSender {
    * @param command with the targets, it tells this comment from our others
    * @param forge asked for only where there is a comment to post
    */
-  public int send(Report report, String command, Supplier<Forge> forge) {
-    Report masked = mask(report, forge);
+  public int send(Result report, String command, Supplier<Forge> forge) {
+    Result masked = mask(report, forge);
     write(masked);
     return comment(masked, command, forge);
   }
 
   /** The first part of {@link #send}: the report as it may be shown. */
-  public Report mask(Report report, Supplier<Forge> forge) {
+  public <R extends Result> R mask(R report, Supplier<Forge> forge) {
     if (options.comment() != null) {
       try {
         // A step may have printed the token of gh's login, which we have not asked for yet.
@@ -87,7 +87,7 @@ public final class ReportSender {
   }
 
   /** The second part: to standard output and to files. */
-  public void write(Report masked) {
+  public void write(Result masked) {
     context.files().verify();
     context.listener().reported(masked);
     exitCode = options.failOn().exitCode(masked);
@@ -102,14 +102,14 @@ public final class ReportSender {
   }
 
   /** The last part, which returns the exit code. */
-  public int comment(Report masked, String command, Supplier<Forge> forge) {
+  public int comment(Result masked, String command, Supplier<Forge> forge) {
     if (options.comment() != null) {
       comment(options.comment(), masked, command, forge);
     }
     return exitCode;
   }
 
-  public String commentKey(Report report, String command) {
+  public String commentKey(Result report, String command) {
     String targets =
         report.nodes().stream()
             .map(node -> node.qualifiedName().toLowerCase(Locale.ROOT))
@@ -119,7 +119,7 @@ public final class ReportSender {
     return requireNonNullElse(options.commentKey(), command + " " + targets);
   }
 
-  private void comment(int number, Report report, String command, Supplier<Forge> forge) {
+  private void comment(int number, Result report, String command, Supplier<Forge> forge) {
     String key = commentKey(report, command);
     try {
       String address = forge.get().comment(number, key, Format.MARKDOWN.render(report));

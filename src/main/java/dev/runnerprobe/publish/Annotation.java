@@ -7,9 +7,9 @@ import dev.runnerprobe.render.RunReport;
 import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FileNote;
-import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.RanJob;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.Position;
 import java.util.ArrayList;
@@ -32,13 +32,13 @@ public record Annotation(Level level, String title, String message, @Nullable Po
     NOTICE
   }
 
-  /** One about the step itself. */
+  /** An annotation about the step itself. */
   public static Annotation ofStep(Level level, String message) {
     return new Annotation(level, "runnerprobe", message, null);
   }
 
   /** The report's errors, warnings, failed checks and jobs, and its drift as notices. */
-  public static List<Annotation> of(Report report) {
+  public static List<Annotation> of(Result report) {
     List<Annotation> all = new ArrayList<>();
     for (MachineEntry node : report.nodes()) {
       for (CheckResult check : requireNonNullElse(node.checks(), List.<CheckResult>of())) {
@@ -72,10 +72,10 @@ public record Annotation(Level level, String title, String message, @Nullable Po
                 new Position(note.file(), note.line(), note.column())));
       }
     }
-    for (JobEntry job : report.failedJobs()) {
+    for (RanJob job : report.failedJobs()) {
       all.add(new Annotation(Level.ERROR, "cause: " + job.cause(), RunReport.sentence(job), null));
     }
-    for (Drift drift : requireNonNullElse(report.drift(), List.<Drift>of())) {
+    for (Drift drift : report.drift()) {
       String change = DriftText.change(drift, UnaryOperator.identity());
       all.add(new Annotation(Level.NOTICE, "drift", drift.qualifiedName() + ": " + change, null));
     }

@@ -1,7 +1,5 @@
 package dev.runnerprobe.publish;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
@@ -11,7 +9,7 @@ import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.render.DriftText;
 import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FleetState;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.StateCodec;
 import java.time.Duration;
 import java.time.Instant;
@@ -98,12 +96,12 @@ public final class Dashboard {
   /**
    * Brings the issue up to date and returns its address. Only drift comments on it or reopens it.
    */
-  public String publish(Report report) throws InterruptedException {
+  public String publish(Result.Fleet report) throws InterruptedException {
     client.awaitWriteTurn();
     for (int writes = 0; ; writes++) {
       Instant start = timing.now();
       read();
-      if (writes > 0 && found.size() == 1 && isUpToDate(report)) {
+      if (writes > 0 && found.size() == 1 && isUpToDate(report.machines())) {
         return found.get(0).url();
       }
       if (writes == MOST_WRITES) {
@@ -117,7 +115,7 @@ public final class Dashboard {
                 null,
                 "Run fewer fleet commands at once, or give their workflows one concurrency group.");
       }
-      write(report);
+      write(report.machines(), report.drift());
       // The random part keeps two runs from overwriting each other in step.
       Duration took = Duration.between(start, timing.now());
       timing.sleep(
@@ -130,19 +128,18 @@ public final class Dashboard {
     }
   }
 
-  private boolean isUpToDate(Report report) {
+  private boolean isUpToDate(Result.Machines report) {
     return !lostItsState() && state().includes(report) && outage == null;
   }
 
-  private void write(Report report) throws InterruptedException {
+  private void write(Result.Machines report, List<Drift> drift) throws InterruptedException {
     if (found.isEmpty()) {
       create(report);
-      announce(report, requireNonNullElse(report.drift(), List.of()));
+      announce(report, drift);
       return;
     }
     // The report's own drift may be against a baseline that never moves on.
-    Report compared = lostItsState() ? report : state().compare(report);
-    if (announce(report, requireNonNullElse(compared.drift(), List.of()))) {
+    if (announce(report, lostItsState() ? drift : state().compare(report).drift())) {
       client.awaitWriteTurn();
       read();
     }
@@ -172,7 +169,7 @@ public final class Dashboard {
    * Comments before the state moves on, so that a failure loses no news. The next run would then
    * find the same drift from the same state, and so edit this comment. False where nothing is new.
    */
-  private boolean announce(Report report, List<Drift> drift) throws InterruptedException {
+  private boolean announce(Result.Machines report, List<Drift> drift) throws InterruptedException {
     List<Drift> changes = drift.stream().filter(announced::add).toList();
     if (changes.isEmpty()) {
       return false;
@@ -190,7 +187,7 @@ public final class Dashboard {
     }
   }
 
-  private String body(Report report, FleetState state) {
+  private String body(Result.Machines report, FleetState state) {
     DashboardBody body = new DashboardBody(found.get(0).body());
     return (lostItsState() ? body.restarted(report) : body).renewed(report, state);
   }
@@ -221,7 +218,7 @@ public final class Dashboard {
     state();
   }
 
-  private void create(Report report) throws InterruptedException {
+  private void create(Result.Machines report) throws InterruptedException {
     String body = new DashboardBody("").renewed(report, FleetState.EMPTY.after(report));
     Issue created =
         Creation.once(

@@ -5,6 +5,7 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.render.DashboardTable;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.StateCodec;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,11 +39,11 @@ record DashboardBody(String text) {
   /**
    * This text under a notice that its state was lost. The notice stays until a person deletes it.
    */
-  DashboardBody restarted(Report report) {
+  DashboardBody restarted(Result.Machines report) {
     return new DashboardBody(
         RESTARTED
             + " at "
-            + report.generatedAt()
+            + Report.timeStamp(report.generatedAt())
             + ". Changes from before then may not have been announced. You can delete this line.\n\n"
             + text.replaceAll("(?m)^" + Pattern.quote(RESTARTED) + ".*\\R*", ""));
   }
@@ -80,7 +81,7 @@ record DashboardBody(String text) {
   /**
    * This text with our part renewed. The table is cut first, then people's words; never the state.
    */
-  String renewed(Report report, FleetState state) {
+  String renewed(Result.Machines report, FleetState state) {
     String end =
         "\n<!-- runnerprobe-state " + StateCodec.VERSION + " " + StateCodec.encode(state) + " -->";
     int room = CommentBody.LIMIT - BEGIN.length() - end.length() - "\n\n\n\n".length();

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.RunInfo;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,7 +40,7 @@ public final class StepOutputs {
   }
 
   /** {@code profile}, {@code profiles}, {@code status} and {@code matrix}. */
-  public static Map<String, String> of(Report report, Function<String, RunsOn> runsOn) {
+  public static Map<String, String> of(Result report, Function<String, RunsOn> runsOn) {
     Map<String, List<MachineEntry>> byTarget = new LinkedHashMap<>();
     for (MachineEntry node : report.nodes()) {
       byTarget
@@ -93,14 +93,14 @@ public final class StepOutputs {
         || (node.file() != null && !node.file().equals(node.target()));
   }
 
-  private static String status(Report report) {
+  private static String status(Result report) {
     List<String> seen = new ArrayList<>();
     report.nodes().forEach(node -> seen.add(node.overallStatus()));
     report.fileNotes().forEach(note -> seen.add(note.severity()));
-    RunInfo run = report.run();
-    if (run != null) {
+    if (report instanceof Result.Run ran) {
+      RunInfo run = ran.run();
       seen.add(
-          report.hasFailedRun()
+          ran.hasFailed()
               ? MachineEntry.ERROR
               : !run.hasEnded()
                   ? MachineEntry.BUSY

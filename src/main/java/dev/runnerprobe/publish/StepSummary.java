@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Format;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +20,8 @@ public final class StepSummary {
 
   private StepSummary() {}
 
-  /** The remarks about the step, then as much of the report as fits. */
-  public static String of(List<Annotation> stepAnnotations, @Nullable Report report) {
+  /** The annotations about the step, then as much of the report as fits. */
+  public static String of(List<Annotation> stepAnnotations, @Nullable Result report) {
     String lead =
         stepAnnotations.stream()
             .map(

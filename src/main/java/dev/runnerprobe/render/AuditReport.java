@@ -2,14 +2,13 @@ package dev.runnerprobe.render;
 
 import static dev.runnerprobe.text.Escape.code;
 import static dev.runnerprobe.text.Escape.markdown;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Page.Style;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.Mapping;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,9 +18,9 @@ final class AuditReport implements View {
   private final List<FileNote> notes;
   private final List<Mapping> mappings;
 
-  AuditReport(Report report) {
+  AuditReport(Result.Audit report) {
     this.notes = report.fileNotes();
-    this.mappings = requireNonNull(report.mappings());
+    this.mappings = report.mappings();
   }
 
   @Override

@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.Snapshot;
 import dev.runnerprobe.text.Escape;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ public final class DashboardTable {
   private DashboardTable() {}
 
   /** Where the text would be longer than {@code room}, the last rows are left out. */
-  public static String render(Report report, FleetState state, int room) {
+  public static String render(Result.Machines report, FleetState state, int room) {
     List<Row> rows = rows(report, state);
     String counts =
         rows.stream()
@@ -46,7 +47,12 @@ public final class DashboardTable {
             .map(count -> count.getValue() + " " + markdown(count.getKey()))
             .collect(joining(", "));
     StringBuilder text =
-        new StringBuilder("**" + counts + "** at " + Wording.time(report.generatedAt()) + "\n\n");
+        new StringBuilder(
+            "**"
+                + counts
+                + "** at "
+                + Wording.time(Report.timeStamp(report.generatedAt()))
+                + "\n\n");
     text.append("| Label | Status | Profile | Machine | Findings |\n|---|---|---|---|---|\n");
     int reserve = omitted(rows.size()).length();
     int shown = 0;
@@ -61,7 +67,7 @@ public final class DashboardTable {
     return "\n_" + rows + " more rows do not fit in an issue. They are still watched._\n";
   }
 
-  private static List<Row> rows(Report report, FleetState state) {
+  private static List<Row> rows(Result.Machines report, FleetState state) {
     List<Row> rows = new ArrayList<>();
     Set<String> probed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (MachineEntry node :

@@ -8,15 +8,21 @@ import static java.util.stream.Collectors.joining;
 import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.Failure;
 import dev.runnerprobe.report.FileNote;
-import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.PlannedJob;
+import dev.runnerprobe.report.RanJob;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
 
 /** A report for CI systems: a suite for each machine, with its answer and each finding as cases. */
@@ -35,41 +41,75 @@ final class JunitReport {
 
   private JunitReport() {}
 
-  static String render(Report report) {
-    StringBuilder suites = new StringBuilder();
-    List<Case> all = new ArrayList<>();
-    for (Suite suite : suites(report)) {
-      all.addAll(suite.cases);
-      suites.append(
-          "  <testsuite name=\"%s\"%s>\n".formatted(xml(suite.name), counts(suite.cases)));
-      suite.cases.forEach(each -> suites.append(element(suite.name, each)));
-      suites.append("  </testsuite>\n");
+  static String render(Result result) {
+    List<Suite> suites = suites(result);
+    StringWriter text = new StringWriter();
+    try {
+      XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+      xml.writeStartDocument("UTF-8", "1.0");
+      xml.writeCharacters("\n");
+      startSuite(
+          xml,
+          "testsuites",
+          "runnerprobe",
+          suites.stream().flatMap(suite -> suite.cases.stream()).toList());
+      for (Suite suite : suites) {
+        xml.writeCharacters("\n  ");
+        startSuite(xml, "testsuite", suite.name, suite.cases);
+        for (Case each : suite.cases) {
+          write(xml, suite.name, each);
+        }
+        xml.writeCharacters("\n  ");
+        xml.writeEndElement();
+      }
+      xml.writeCharacters("\n");
+      xml.writeEndDocument();
+    } catch (XMLStreamException e) {
+      throw new IllegalStateException(e);
     }
-    return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"runnerprobe\""
-        + counts(all)
-        + ">\n"
-        + suites
-        + "</testsuites>\n";
+    return text + "\n";
   }
 
-  private static List<Suite> suites(Report report) {
-    List<Suite> suites = new ArrayList<>();
-    report.nodes().forEach(node -> suites.add(new Suite(report.nameOf(node), cases(node))));
-    if (report.jobs() != null) {
-      suites.add(new Suite("jobs", report.jobs().stream().map(JunitReport::of).toList()));
+  private static List<Suite> suites(Result result) {
+    if (result instanceof Result.Audit audit) {
+      return List.of(findings(audit));
     }
-    if (report.findings() != null) {
-      suites.add(new Suite("findings", report.fileNotes().stream().map(JunitReport::of).toList()));
+    if (result instanceof Result.Plan plan) {
+      return List.of(jobs(plan.jobs().stream().map(JunitReport::of)), findings(plan));
     }
-    return suites;
+    if (result instanceof Result.RemoteRun run) {
+      return List.of(jobs(run.jobs().stream().map(job -> of(job, ""))));
+    }
+    if (result instanceof Result.LocalRun run) {
+      return List.of(
+          jobs(
+              run.localJobs().stream()
+                  .map(each -> of(each.job(), LocalRunReport.details(each.work())))));
+    }
+    return result.nodes().stream()
+        .map(node -> new Suite(result.nameOf(node), cases(node)))
+        .toList();
   }
 
-  private static Case of(JobEntry job) {
+  private static Suite jobs(Stream<Case> cases) {
+    return new Suite("jobs", cases.toList());
+  }
+
+  private static Suite findings(Result result) {
+    return new Suite("findings", result.fileNotes().stream().map(JunitReport::of).toList());
+  }
+
+  private static Case of(PlannedJob job) {
+    return new Case(
+        job.name(), "skipped", Boolean.FALSE.equals(job.plan().runs()) ? "skipped" : "not run", "");
+  }
+
+  private static Case of(RanJob job, String details) {
     String conclusion = requireNonNullElse(job.conclusion(), "not run");
     String outcome =
-        job.cause() != null && !job.isTolerated()
+        job.cause() != null && !job.tolerated()
             ? "failure"
-            : conclusion.equals("success") || job.isTolerated() ? "system-out" : "skipped";
+            : conclusion.equals("success") || job.tolerated() ? "system-out" : "skipped";
     Failure failure = job.failure();
     if (failure != null) {
       return new Case(
@@ -78,13 +118,13 @@ final class JunitReport {
           job.cause() + ": " + failure.message(),
           RunReport.sentence(job)
               + failure.lines().stream().map(line -> " Seen: " + line).collect(joining())
-              + LocalRunReport.details(job));
+              + details);
     }
     return new Case(
         job.name(),
         outcome,
         conclusion,
-        job.cause() == null ? LocalRunReport.details(job).strip() : "cause: " + job.cause());
+        job.cause() == null ? details.strip() : "cause: " + job.cause());
   }
 
   private static Case of(FileNote note) {
@@ -134,35 +174,38 @@ final class JunitReport {
     return cases;
   }
 
-  private static String element(String suite, Case each) {
-    String detail = each.details.stream().map(JunitReport::xml).collect(joining("\n"));
-    String time = each.millis == null ? "" : " time=\"" + BigDecimal.valueOf(each.millis, 3) + "\"";
-    String child =
-        each.outcome.equals("system-out")
-            ? "<system-out>%s\n%s</system-out>".formatted(xml(each.message), detail)
-            : "<%s message=\"%s\">%s</%1$s>".formatted(each.outcome, xml(each.message), detail);
-    return "    <testcase classname=\"%s\" name=\"%s\"%s>%s</testcase>\n"
-        .formatted(xml(suite), xml(each.name), time, child);
-  }
-
-  private static String counts(List<Case> cases) {
+  private static void startSuite(XMLStreamWriter xml, String element, String name, List<Case> cases)
+      throws XMLStreamException {
     Map<String, Long> outcomes = cases.stream().collect(groupingBy(Case::outcome, counting()));
-    return " tests=\""
-        + cases.size()
-        + "\" failures=\""
-        + outcomes.getOrDefault("failure", 0L)
-        + "\" errors=\""
-        + outcomes.getOrDefault("error", 0L)
-        + "\"";
+    xml.writeStartElement(element);
+    xml.writeAttribute("name", allowed(name));
+    xml.writeAttribute("tests", String.valueOf(cases.size()));
+    xml.writeAttribute("failures", outcomes.getOrDefault("failure", 0L).toString());
+    xml.writeAttribute("errors", outcomes.getOrDefault("error", 0L).toString());
   }
 
-  private static String xml(String text) {
-    return NOT_XML
-        .matcher(Escape.terminal(text))
-        .replaceAll("\ufffd")
-        .replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .replace("\"", "&quot;");
+  private static void write(XMLStreamWriter xml, String suite, Case each)
+      throws XMLStreamException {
+    xml.writeCharacters("\n    ");
+    xml.writeStartElement("testcase");
+    xml.writeAttribute("classname", allowed(suite));
+    xml.writeAttribute("name", allowed(each.name));
+    if (each.millis != null) {
+      xml.writeAttribute("time", BigDecimal.valueOf(each.millis, 3).toString());
+    }
+    xml.writeStartElement(each.outcome);
+    if (each.outcome.equals("system-out")) {
+      xml.writeCharacters(allowed(each.message) + "\n");
+    } else {
+      xml.writeAttribute("message", allowed(each.message));
+    }
+    xml.writeCharacters(each.details.stream().map(JunitReport::allowed).collect(joining("\n")));
+    xml.writeEndElement();
+    xml.writeEndElement();
+  }
+
+  /** The text without the characters that XML forbids, which the writer would let through. */
+  private static String allowed(String text) {
+    return NOT_XML.matcher(Escape.terminal(text)).replaceAll("\ufffd");
   }
 }

@@ -2,13 +2,12 @@ package dev.runnerprobe.render;
 
 import static dev.runnerprobe.text.Escape.code;
 import static dev.runnerprobe.text.Escape.markdown;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Page.Style;
-import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.LocalJob;
 import dev.runnerprobe.report.LocalWork;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,22 +16,25 @@ import java.util.stream.Stream;
 /** A run on this machine: its jobs and causes as for any run, then what each job left. */
 final class LocalRunReport implements View {
   private final RunReport overview;
-  private final List<JobEntry> jobs;
+  private final List<LocalJob> jobs;
 
-  LocalRunReport(Report report) {
-    this.overview = new RunReport(report);
-    this.jobs = requireNonNull(report.jobs());
+  LocalRunReport(Result.LocalRun report) {
+    this.jobs = report.localJobs();
+    this.overview =
+        new RunReport(
+            report,
+            jobs.stream().flatMap(job -> job.work().skippedActions().stream()).distinct().toList());
   }
 
   @Override
   public String text(Screen screen) {
     Page page = new Page(screen);
-    for (JobEntry job : jobs) {
-      LocalWork work = requireNonNull(job.local());
-      if (hasDetails(job)) {
+    for (LocalJob job : jobs) {
+      LocalWork work = job.work();
+      if (hasDetails(work)) {
         page.gap();
-        page.line(job.name(), Style.BOLD);
-        steps(job)
+        page.line(job.job().name(), Style.BOLD);
+        steps(work)
             .forEach(
                 step ->
                     page.line(
@@ -67,16 +69,16 @@ final class LocalRunReport implements View {
   @Override
   public String markdownText() {
     StringBuilder text = new StringBuilder(overview.markdownText());
-    for (JobEntry job : jobs) {
-      LocalWork work = requireNonNull(job.local());
-      if (hasDetails(job)) {
+    for (LocalJob job : jobs) {
+      LocalWork work = job.work();
+      if (hasDetails(work)) {
         List<String> items = new ArrayList<>();
-        steps(job).forEach(step -> items.add(mark(step) + " " + code(step.name()) + suffix(step)));
+        steps(work).forEach(step -> items.add(mark(step) + " " + code(step.name()) + suffix(step)));
         work.skippedActions().forEach(action -> items.add("Skipped action: " + code(action)));
         work.annotations().forEach(note -> items.add(note.level() + ": " + markdown(words(note))));
         work.outputs().forEach((name, value) -> items.add("Output: " + code(name + " = " + value)));
         text.append("\n#### ")
-            .append(markdown(job.name()))
+            .append(markdown(job.job().name()))
             .append("\n")
             .append(items.isEmpty() ? "" : "\n");
         items.forEach(item -> text.append("- ").append(item).append('\n'));
@@ -94,20 +96,16 @@ final class LocalRunReport implements View {
     return Escape.block("markdown", summary.lines().toList()) + "\n";
   }
 
-  /** What a JUnit case adds about a job; empty for one of a real run. */
-  static String details(JobEntry job) {
-    LocalWork work = job.local();
-    return work == null
-        ? ""
-        : Stream.concat(
-                work.skippedActions().stream().map(action -> " Skipped action: " + action + "."),
-                work.annotations().stream().map(note -> " " + note.level() + ": " + words(note)))
-            .collect(joining());
+  /** What a JUnit case adds about a job. */
+  static String details(LocalWork work) {
+    return Stream.concat(
+            work.skippedActions().stream().map(action -> " Skipped action: " + action + "."),
+            work.annotations().stream().map(note -> " " + note.level() + ": " + words(note)))
+        .collect(joining());
   }
 
-  private static boolean hasDetails(JobEntry job) {
-    LocalWork work = requireNonNull(job.local());
-    return !steps(job).isEmpty()
+  private static boolean hasDetails(LocalWork work) {
+    return !steps(work).isEmpty()
         || !work.skippedActions().isEmpty()
         || !work.annotations().isEmpty()
         || !work.outputs().isEmpty()
@@ -115,8 +113,8 @@ final class LocalRunReport implements View {
   }
 
   /** Steps are listed where one of them failed or was cancelled. */
-  private static List<LocalWork.Step> steps(JobEntry job) {
-    List<LocalWork.Step> steps = requireNonNull(job.local()).steps();
+  private static List<LocalWork.Step> steps(LocalWork work) {
+    List<LocalWork.Step> steps = work.steps();
     return steps.stream().allMatch(step -> step.outcome().matches("success|skipped"))
         ? List.of()
         : steps;

@@ -5,8 +5,10 @@ import static dev.runnerprobe.text.Escape.markdown;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,10 +23,10 @@ final class MarkdownReport {
 
   private MarkdownReport() {}
 
-  static String render(Report report) {
+  static String render(Result.Machines report, List<Drift> drift) {
     List<String> blocks = new ArrayList<>();
-    if (report.drift() != null && !report.drift().isEmpty()) {
-      blocks.add(DriftText.comment(report.drift()));
+    if (!drift.isEmpty()) {
+      blocks.add(DriftText.comment(drift));
     }
     // First, so that a comment that is cut to size still has every answer.
     if (report.nodes().size() > 1) {
@@ -37,14 +39,14 @@ final class MarkdownReport {
             + markdown(
                 source
                     + "runnerprobe "
-                    + report.toolVersion()
+                    + Report.runningVersion()
                     + ", "
-                    + Wording.time(report.generatedAt()))
+                    + Wording.time(Report.timeStamp(report.generatedAt())))
             + "</sub>");
     return String.join("\n\n", blocks) + "\n";
   }
 
-  private static String overview(Report report) {
+  private static String overview(Result report) {
     return "| Target | Status | Answer | Machine |\n|---|---|---|---|\n"
         + report.nodes().stream()
             .map(

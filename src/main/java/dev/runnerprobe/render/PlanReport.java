@@ -2,15 +2,14 @@ package dev.runnerprobe.render;
 
 import static dev.runnerprobe.text.Escape.code;
 import static dev.runnerprobe.text.Escape.markdown;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Page.Style;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.JobEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.PlannedJob;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.WorkflowInfo;
 import dev.runnerprobe.text.Escape;
 import java.util.ArrayList;
@@ -25,12 +24,12 @@ import java.util.stream.Stream;
 /** A workflow's plan, as text and as Markdown with a Mermaid graph. */
 final class PlanReport implements View {
   private final WorkflowInfo workflow;
-  private final List<JobEntry> jobs;
+  private final List<PlannedJob> jobs;
   private final List<FileNote> notes;
 
-  PlanReport(Report report) {
-    this.workflow = requireNonNull(report.workflow());
-    this.jobs = requireNonNull(report.jobs());
+  PlanReport(Result.Plan report) {
+    this.workflow = report.workflow();
+    this.jobs = report.jobs();
     this.notes = report.fileNotes();
   }
 
@@ -38,20 +37,20 @@ final class PlanReport implements View {
   public String text(Screen screen) {
     Page page = new Page(screen);
     page.line(title() + " · " + overview(), Style.BOLD);
-    Function<JobEntry, String> name = Page.column(jobs, PlanReport::name);
+    Function<PlannedJob, String> name = Page.column(jobs, PlanReport::name);
     int stage = 0;
-    for (JobEntry job : jobs) {
-      if (plan(job).stage() != stage) {
-        stage = plan(job).stage();
+    for (PlannedJob job : jobs) {
+      if (job.plan().stage() != stage) {
+        stage = job.plan().stage();
         page.gap();
         page.line("Stage " + stage, Style.BOLD);
       }
-      Boolean runs = plan(job).runs();
+      Boolean runs = job.plan().runs();
       String lead = runs == null ? "  ? " : runs ? "  ✓ " : "  - ";
       page.line(
           lead + name.apply(job),
           runs == null ? Style.DOUBTFUL : runs ? Style.GOOD : Style.DIM,
-          plan(job).runsOn(),
+          job.plan().runsOn(),
           Style.PLAIN);
       conditions(job, value -> value)
           .forEach(condition -> page.line("      ", Style.PLAIN, condition, Style.DIM));
@@ -67,9 +66,9 @@ final class PlanReport implements View {
             .map(
                 job ->
                     MarkdownReport.row(
-                        String.valueOf(plan(job).stage()),
+                        String.valueOf(job.plan().stage()),
                         markdown(name(job)),
-                        code(plan(job).runsOn()),
+                        code(job.plan().runsOn()),
                         String.join("; ", conditions(job, Escape::code))))
             .collect(joining("\n"));
     return Stream.of(
@@ -90,22 +89,22 @@ final class PlanReport implements View {
   }
 
   private String overview() {
-    int stages = jobs.stream().mapToInt(job -> plan(job).stage()).max().orElse(0);
+    int stages = jobs.stream().mapToInt(job -> job.plan().stage()).max().orElse(0);
     return Wording.count(jobs.size(), "job")
         + " in "
         + Wording.count(stages, "stage")
         + (workflow.event() == null ? ", on any of its events" : ", on " + workflow.event());
   }
 
-  private static String name(JobEntry job) {
+  private static String name(PlannedJob job) {
     return job.name().startsWith(job.id()) ? job.name() : job.id() + ": " + job.name();
   }
 
-  private static List<String> conditions(JobEntry job, UnaryOperator<String> style) {
-    JobEntry.Planned plan = plan(job);
+  private static List<String> conditions(PlannedJob job, UnaryOperator<String> style) {
+    JobEntry.Planned plan = job.plan();
     List<String> conditions = new ArrayList<>();
-    if (!needs(job).isEmpty()) {
-      conditions.add("needs " + needs(job).stream().map(style).collect(joining(", ")));
+    if (!job.needs().isEmpty()) {
+      conditions.add("needs " + job.needs().stream().map(style).collect(joining(", ")));
     }
     String verdict = plan.runs() == null ? "unknown until run time" : plan.runs() ? "" : "skipped";
     if (plan.condition() != null) {
@@ -125,8 +124,8 @@ final class PlanReport implements View {
    * One box for each job, whatever its legs. A valid id holds nothing that Mermaid would act on.
    */
   private String graph() {
-    Map<String, List<JobEntry>> legs =
-        jobs.stream().collect(groupingBy(JobEntry::id, LinkedHashMap::new, Collectors.toList()));
+    Map<String, List<PlannedJob>> legs =
+        jobs.stream().collect(groupingBy(PlannedJob::id, LinkedHashMap::new, Collectors.toList()));
     List<String> ids = List.copyOf(legs.keySet());
     StringBuilder graph = new StringBuilder("```mermaid\nflowchart LR\n");
     legs.forEach(
@@ -136,8 +135,8 @@ final class PlanReport implements View {
                     .formatted(ids.indexOf(id), id, own.size() > 1 ? " ×" + own.size() : "")));
     legs.forEach(
         (id, own) -> {
-          for (String need : needs(own.get(0))) {
-            // A job that calls a workflow stands in the plan as that workflow's jobs.
+          for (String need : own.get(0).needs()) {
+            // A job that calls a workflow appears in the plan as that workflow's jobs.
             ids.stream()
                 .filter(other -> other.equals(need) || other.startsWith(need + "/"))
                 .forEach(
@@ -151,13 +150,5 @@ final class PlanReport implements View {
           }
         });
     return graph + "```";
-  }
-
-  private static List<String> needs(JobEntry job) {
-    return requireNonNullElse(job.needs(), List.of());
-  }
-
-  private static JobEntry.Planned plan(JobEntry job) {
-    return requireNonNull(job.plan());
   }
 }

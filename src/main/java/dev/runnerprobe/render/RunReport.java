@@ -10,8 +10,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Page.Style;
 import dev.runnerprobe.report.Failure;
-import dev.runnerprobe.report.JobEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.RanJob;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.RunInfo;
 import dev.runnerprobe.text.Durations;
 import java.time.Duration;
@@ -30,12 +30,17 @@ public final class RunReport implements View {
   private static final List<String> CAUSE_TEXTS =
       List.of("the machine", "the profile", "the project", "cause unknown");
   private final RunInfo run;
-  private final List<JobEntry> jobs;
-  private final List<JobEntry> failed;
+  private final List<RanJob> jobs;
+  private final List<RanJob> failed;
 
-  RunReport(Report report) {
-    this.run = requireNonNull(report.run());
-    this.jobs = requireNonNull(report.jobs());
+  private final List<String> skippedActions;
+  private final boolean local;
+
+  RunReport(Result.Run report, List<String> skippedActions) {
+    this.skippedActions = skippedActions;
+    this.local = report instanceof Result.LocalRun;
+    this.run = report.run();
+    this.jobs = report.jobs();
     this.failed =
         report.failedJobs().stream()
             .sorted(Comparator.comparingInt(job -> CAUSES.indexOf(job.cause())))
@@ -43,7 +48,7 @@ public final class RunReport implements View {
   }
 
   /** A failed job's cause and fix in one line. */
-  public static String sentence(JobEntry job) {
+  public static String sentence(RanJob job) {
     Failure failure = requireNonNull(job.failure());
     return "%s: %s. %s %s%s"
         .formatted(
@@ -59,7 +64,7 @@ public final class RunReport implements View {
     Page page = new Page(screen);
     page.line(answer() + caveat(), run.hasPassed() && failed.isEmpty() ? Style.GOOD : Style.BOLD);
     page.line(String.join(" · ", about()), Style.DIM);
-    for (JobEntry job : failed) {
+    for (RanJob job : failed) {
       Failure failure = requireNonNull(job.failure());
       page.gap();
       page.line("  ✗ ", Style.BAD, job.name() + ": " + causeText(job), Style.BOLD);
@@ -74,15 +79,15 @@ public final class RunReport implements View {
       }
     }
     page.gap();
-    Function<JobEntry, String> name = Page.column(jobs, JobEntry::name);
-    Function<JobEntry, String> result = Page.column(jobs, RunReport::result);
-    for (JobEntry job : jobs) {
+    Function<RanJob, String> name = Page.column(jobs, RanJob::name);
+    Function<RanJob, String> result = Page.column(jobs, RunReport::result);
+    for (RanJob job : jobs) {
       String details =
           Stream.of(
                   labels(job),
-                  requireNonNullElse(ran(job).runnerName(), ""),
-                  time("queued ", ran(job).queuedSeconds()),
-                  time("ran ", ran(job).ranSeconds()))
+                  requireNonNullElse(job.ran().runnerName(), ""),
+                  time("queued ", job.ran().queuedSeconds()),
+                  time("ran ", job.ran().ranSeconds()))
               .filter(part -> !part.isEmpty())
               .collect(joining(" · "));
       boolean passed = "success".equals(job.conclusion());
@@ -117,13 +122,13 @@ public final class RunReport implements View {
     return String.join("\n\n", blocks) + "\n";
   }
 
-  private static String failure(JobEntry job) {
+  private static String failure(RanJob job) {
     Failure failure = requireNonNull(job.failure());
     List<String> lines = new ArrayList<>();
-    String runner = ran(job).runnerName();
+    String runner = job.ran().runnerName();
     lines.add(
         "#### "
-            + link(markdown(job.name()), ran(job).url())
+            + link(markdown(job.name()), job.ran().url())
             + (runner == null ? "" : " on " + code(runner))
             + ": "
             + causeText(job));
@@ -139,20 +144,20 @@ public final class RunReport implements View {
     return String.join("\n", lines);
   }
 
-  private static String row(JobEntry job) {
+  private static String row(RanJob job) {
     return MarkdownReport.row(
         markdown(job.name()),
         markdown(result(job)),
         code(labels(job)),
-        code(requireNonNullElse(ran(job).runnerName(), "")),
-        time("", ran(job).queuedSeconds()),
-        time("", ran(job).ranSeconds()));
+        code(requireNonNullElse(job.ran().runnerName(), "")),
+        time("", job.ran().queuedSeconds()),
+        time("", job.ran().ranSeconds()));
   }
 
   private String answer() {
-    if (!jobs.isEmpty()
-        && jobs.stream()
-            .allMatch(job -> job.local() != null && "skipped".equals(job.conclusion()))) {
+    if (local
+        && !jobs.isEmpty()
+        && jobs.stream().allMatch(job -> "skipped".equals(job.conclusion()))) {
       return "No job ran: every one was skipped";
     }
     if (failed.isEmpty()) {
@@ -180,18 +185,13 @@ public final class RunReport implements View {
 
   /** A pass says less where something was left out or allowed to fail. */
   private String caveat() {
-    List<String> skipped =
-        jobs.stream()
-            .flatMap(job -> Stream.ofNullable(job.local()))
-            .flatMap(work -> work.skippedActions().stream())
-            .distinct()
-            .toList();
-    long tolerated = jobs.stream().filter(JobEntry::isTolerated).count();
+
+    long tolerated = jobs.stream().filter(RanJob::tolerated).count();
     String allowed =
-        (failed.isEmpty() ? ", but for " + tolerated : "; " + tolerated + " more")
+        (failed.isEmpty() ? ", except " + tolerated : "; " + tolerated + " more")
             + " with continue-on-error";
     return (tolerated == 0 ? "" : allowed)
-        + (skipped.isEmpty() ? "" : "; skipped: " + String.join(", ", skipped));
+        + (skippedActions.isEmpty() ? "" : "; skipped: " + String.join(", ", skippedActions));
   }
 
   private List<String> about() {
@@ -207,16 +207,16 @@ public final class RunReport implements View {
     return parts;
   }
 
-  private static String causeText(JobEntry job) {
+  private static String causeText(RanJob job) {
     return CAUSE_TEXTS.get(CAUSES.indexOf(job.cause()));
   }
 
-  private static String result(JobEntry job) {
-    return requireNonNullElse(job.conclusion(), ran(job).status()).replace('_', ' ')
-        + (job.isTolerated() ? " (continue-on-error)" : "");
+  private static String result(RanJob job) {
+    return requireNonNullElse(job.conclusion(), job.ran().status()).replace('_', ' ')
+        + (job.tolerated() ? " (continue-on-error)" : "");
   }
 
-  private static String labels(JobEntry job) {
+  private static String labels(RanJob job) {
     return String.join(", ", requireNonNullElse(job.labels(), List.of()));
   }
 
@@ -226,9 +226,5 @@ public final class RunReport implements View {
 
   private static String link(String words, @Nullable String url) {
     return MarkdownReport.link(words, url).orElse(words);
-  }
-
-  private static JobEntry.Ran ran(JobEntry job) {
-    return requireNonNull(job.ran());
   }
 }

@@ -1,12 +1,11 @@
 package dev.runnerprobe.render;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Page.Style;
 import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -23,12 +22,12 @@ final class TextReport {
     this.page = new Page(screen);
   }
 
-  String render(Report report) {
+  String render(Result.Machines report, List<Drift> drift) {
     if (report.nodes().size() > FEW) {
       overview(report);
     }
     report.nodes().forEach(node -> node(report.nameOf(node), node));
-    drift(requireNonNullElse(report.drift(), List.of()));
+    drift(drift);
     Wording.source(report)
         .ifPresent(
             source -> {
@@ -38,7 +37,7 @@ final class TextReport {
     return page.toString();
   }
 
-  private void overview(Report report) {
+  private void overview(Result report) {
     List<MachineEntry> nodes = report.nodes();
     Function<MachineEntry, String> target = Page.column(nodes, report::nameOf);
     Function<MachineEntry, String> status = Page.column(nodes, MachineEntry::overallStatus);

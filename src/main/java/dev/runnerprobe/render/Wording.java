@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.joining;
 import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.report.Facts;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -182,7 +182,7 @@ final class Wording {
   }
 
   /** Where the candidates came from, if any machine was judged. */
-  static Optional<String> source(Report report) {
+  static Optional<String> source(Result.Machines report) {
     return Optional.ofNullable(report.profilesSource())
         .filter(any -> report.nodes().stream().anyMatch(node -> !node.profiles().isEmpty()))
         .map(source -> "Candidate profiles: " + source + ".");

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -37,16 +36,15 @@ public final class FleetState {
   }
 
   /** What a saved report knows. */
-  public static FleetState of(Report report) {
+  public static FleetState of(Result.Fleet report) {
     Map<String, Snapshot> carried = new HashMap<>();
     for (MachineEntry node :
-        Stream.concat(Lists.clean(report.lastKnownNodes()).stream(), report.nodes().stream())
-            .toList()) {
+        Stream.concat(report.lastKnownNodes().stream(), report.nodes().stream()).toList()) {
       if (node.lastKnown() != null) {
         carried.put(node.qualifiedName(), node.lastKnown());
       }
     }
-    return new FleetState(carried).with(report);
+    return new FleetState(carried).with(report.machines());
   }
 
   public Map<String, Snapshot> targets() {
@@ -65,10 +63,10 @@ public final class FleetState {
   }
 
   /** This state, brought up to date by a report. */
-  public FleetState after(Report report) {
+  public FleetState after(Result.Machines report) {
     FleetState next = with(report);
-    String oldest = Report.timeStamp(Instant.parse(report.generatedAt()).minus(MEMORY));
-    Map<String, List<MachineEntry>> probed = byName(report);
+    String oldest = Report.timeStamp(report.generatedAt().minus(MEMORY));
+    Map<String, List<MachineEntry>> probed = byName(report.nodes());
     next.targets
         .entrySet()
         .removeIf(
@@ -77,11 +75,11 @@ public final class FleetState {
   }
 
   /** The report with its drift from this state, and with what its nodes alone would forget. */
-  public Report compare(Report report) {
+  public Result.Fleet compare(Result.Machines report) {
     FleetState next = with(report);
     FleetState alone = EMPTY.with(report);
     List<Drift> drift = new ArrayList<>();
-    for (List<MachineEntry> nodes : byName(report).values()) {
+    for (List<MachineEntry> nodes : byName(report.nodes()).values()) {
       MachineEntry first = nodes.get(0);
       Snapshot before = targets.get(first.qualifiedName());
       if (before != null) {
@@ -97,7 +95,7 @@ public final class FleetState {
               ? node
               : node.withLastKnown(known));
     }
-    return report.with(nodes, drift, List.of());
+    return new Result.Fleet(report.withNodes(nodes), drift, List.of());
   }
 
   /** What both states know; where both know a target, the later answer counts. */
@@ -111,7 +109,7 @@ public final class FleetState {
   }
 
   /** Whether each target that answered in the report is known here from that time or later. */
-  public boolean includes(Report report) {
+  public boolean includes(Result.Machines report) {
     return EMPTY.with(report).targets.entrySet().stream()
         .allMatch(
             entry ->
@@ -122,10 +120,10 @@ public final class FleetState {
   /**
    * The report with the last answer of each target that it does not show, from an earlier report.
    */
-  public static Report carryOver(Report earlier, Report report) {
-    FleetState known = of(earlier).after(report);
-    Map<String, List<MachineEntry>> shown = currentAnswers(report);
-    Map<String, List<MachineEntry>> unseen = byName(Lists.clean(report.lastKnownNodes()));
+  public static Result.Fleet carryOver(Result.Fleet earlier, Result.Fleet report) {
+    FleetState known = of(earlier).after(report.machines());
+    Map<String, List<MachineEntry>> shown = currentAnswers(report.machines());
+    Map<String, List<MachineEntry>> unseen = byName(report.lastKnownNodes());
     lastAnswers(earlier)
         .forEach(
             (name, nodes) -> {
@@ -138,15 +136,15 @@ public final class FleetState {
                 unseen.put(name, nodes.stream().map(node -> node.withLastKnown(last)).toList());
               }
             });
-    return report.with(
-        report.nodes(), report.drift(), unseen.values().stream().flatMap(List::stream).toList());
+    return new Result.Fleet(
+        report.machines(), report.drift(), unseen.values().stream().flatMap(List::stream).toList());
   }
 
-  /** By place: the latest nodes that show a machine, else the latest nodes. */
-  public static Map<String, List<MachineEntry>> lastAnswers(Report report) {
-    Map<String, List<MachineEntry>> last = byName(report);
-    last.putAll(byName(Lists.clean(report.lastKnownNodes())));
-    last.putAll(currentAnswers(report));
+  /** By qualified name: the latest nodes that show a machine, else the latest nodes. */
+  public static Map<String, List<MachineEntry>> lastAnswers(Result.Fleet report) {
+    Map<String, List<MachineEntry>> last = byName(report.nodes());
+    last.putAll(byName(report.lastKnownNodes()));
+    last.putAll(currentAnswers(report.machines()));
     return last;
   }
 
@@ -154,26 +152,25 @@ public final class FleetState {
    * Whether another run saw the node's target later than this report did. A time well past the
    * report's own comes from a wrong clock, and must not stop the state from moving.
    */
-  public static boolean isOutdated(MachineEntry node, @Nullable Snapshot known, Report report) {
+  public static boolean isOutdated(
+      MachineEntry node, @Nullable Snapshot known, Result.Machines report) {
 
     return known != null
         && node.probedAt() != null
         && node.probedAt().compareTo(requireNonNullElse(known.seenAt(), "")) < 0
-        && report.generatedAt() != null
-        && known.isOlderThan(
-            Report.timeStamp(Instant.parse(report.generatedAt()).plus(CLOCK_MARGIN)));
+        && known.isOlderThan(Report.timeStamp(report.generatedAt().plus(CLOCK_MARGIN)));
   }
 
-  private static Map<String, List<MachineEntry>> currentAnswers(Report report) {
+  private static Map<String, List<MachineEntry>> currentAnswers(Result.Machines report) {
     return byName(
         report.nodes().stream()
             .filter(node -> node.showsMachine() && !isOutdated(node, node.lastKnown(), report))
             .toList());
   }
 
-  private FleetState with(Report report) {
+  private FleetState with(Result.Machines report) {
     FleetState next = new FleetState(targets);
-    byName(report)
+    byName(report.nodes())
         .forEach(
             (target, nodes) ->
                 next.targets.compute(
@@ -183,10 +180,6 @@ public final class FleetState {
                             ? before
                             : Snapshot.after(before, nodes)));
     return next;
-  }
-
-  private static Map<String, List<MachineEntry>> byName(Report report) {
-    return byName(report.nodes());
   }
 
   private static Map<String, List<MachineEntry>> byName(List<MachineEntry> nodes) {

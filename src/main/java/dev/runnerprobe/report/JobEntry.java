@@ -4,14 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One job of a workflow, or one leg of its matrix.
- *
- * @param labels null where they are not known
- * @param cause on a failed job: {@code machine}, {@code profile}, {@code other} or {@code unknown}
- * @param plan only in a plan
- * @param local only in a local run
- */
+/** The JSON form of a {@link PlannedJob}, a {@link RanJob} or a {@link LocalJob}. */
 public record JobEntry(
     String id,
     String name,
@@ -23,10 +16,6 @@ public record JobEntry(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ran ran,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Failure failure,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LocalWork local) {
-  /** Whether {@code continue-on-error} kept its failure from a local run. */
-  public boolean isTolerated() {
-    return local != null && local.tolerated();
-  }
 
   /** Where and how long a job of a real run ran. */
   public record Ran(

@@ -5,16 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a command found. Users store these, so words such as a status stay text: a later release may
- * write ones that this one does not know. The parts after {@code nodes} belong to some commands
- * only.
+ * The JSON form of a {@link Result}. Users store these, so words such as a status stay text: a
+ * later release may write ones that this one does not know. The parts after {@code nodes} belong to
+ * some commands only.
  *
  * @param profilesSource where the candidates came from
  * @param lastKnownNodes in a fleet's report, the last answer of each target that this run did not
@@ -35,15 +34,18 @@ public record Report(
     @JsonInclude(Include.NON_NULL) @Nullable RunInfo run) {
   public static final int SCHEMA = 1;
 
-  public static Report of(Instant now, String profilesSource, List<MachineEntry> nodes) {
+  static Report ofMachines(
+      Result.Machines machines,
+      @Nullable List<Drift> drift,
+      @Nullable List<MachineEntry> lastKnownNodes) {
     return new Report(
         SCHEMA,
         runningVersion(),
-        timeStamp(now),
-        profilesSource,
-        nodes,
-        null,
-        null,
+        timeStamp(machines.generatedAt()),
+        machines.profilesSource(),
+        machines.nodes(),
+        drift,
+        lastKnownNodes,
         null,
         null,
         null,
@@ -51,25 +53,7 @@ public record Report(
         null);
   }
 
-  public static Report ofPlan(
-      Instant now, WorkflowInfo workflow, List<JobEntry> jobs, List<FileNote> findings) {
-    return withoutNodes(now, workflow, jobs, findings, null, null);
-  }
-
-  public static Report ofAudit(Instant now, List<FileNote> findings, List<Mapping> mappings) {
-    return withoutNodes(now, null, null, findings, mappings, null);
-  }
-
-  public static Report ofRun(Instant now, RunInfo run, List<JobEntry> jobs) {
-    return withoutNodes(now, null, jobs, null, null, run);
-  }
-
-  public static Report ofLocalRun(
-      Instant now, WorkflowInfo workflow, RunInfo run, List<JobEntry> jobs) {
-    return withoutNodes(now, workflow, jobs, null, null, run);
-  }
-
-  private static Report withoutNodes(
+  static Report ofWorkflows(
       Instant now,
       @Nullable WorkflowInfo workflow,
       @Nullable List<JobEntry> jobs,
@@ -91,49 +75,19 @@ public record Report(
         run);
   }
 
-  /** The jobs that were given a cause, and whose failure counts. */
-  public List<JobEntry> failedJobs() {
-    return Lists.clean(jobs).stream()
-        .filter(job -> job.failure() != null && !job.isTolerated())
-        .toList();
-  }
-
-  /** Whether it is about a run that failed, or that has a failed job so far. */
-  public boolean hasFailedRun() {
-    return run != null && (run.hasFailed() || !failedJobs().isEmpty());
-  }
-
-  /** The report of a fleet. */
-  Report with(
-      List<MachineEntry> withLastKnown, @Nullable List<Drift> changes, List<MachineEntry> unseen) {
-    return new Report(
-        schema,
-        toolVersion,
-        generatedAt,
-        profilesSource,
-        withLastKnown,
-        changes,
-        unseen.isEmpty() ? null : unseen,
-        workflow,
-        jobs,
-        findings,
-        mappings,
-        run);
-  }
-
-  /** With the nodes of these labels marked as taken from the runner list. */
-  public Report withListed(Set<String> labels) {
-    return with(
-        nodes.stream()
-            .map(node -> labels.contains(node.qualifiedName()) ? node.asListed() : node)
-            .toList(),
-        drift,
+  /** The machines of a stored report, whichever command wrote it. */
+  public Result.Fleet toFleet() {
+    Instant time;
+    try {
+      time = Instant.parse(String.valueOf(generatedAt));
+    } catch (DateTimeParseException e) {
+      // A report that was written by hand may have no time. It counts as older than any other.
+      time = Instant.EPOCH;
+    }
+    return new Result.Fleet(
+        new Result.Machines(time, profilesSource, nodes),
+        Lists.clean(drift),
         Lists.clean(lastKnownNodes));
-  }
-
-  /** The findings on files; empty where the command gives none. */
-  public List<FileNote> fileNotes() {
-    return Lists.clean(findings);
   }
 
   /** The version in the jar's manifest. */
@@ -141,19 +95,7 @@ public record Report(
     return requireNonNullElse(Report.class.getPackage().getImplementationVersion(), "unreleased");
   }
 
-  static String timeStamp(Instant time) {
+  public static String timeStamp(Instant time) {
     return time.truncatedTo(ChronoUnit.SECONDS).toString();
-  }
-
-  /** The node's target, with its transport where another kind of target has that name too. */
-  public String nameOf(MachineEntry node) {
-    boolean shared =
-        nodes.stream()
-            .anyMatch(
-                other ->
-                    other.target().equalsIgnoreCase(node.target())
-                        && !Objects.equals(
-                            other.transportUnlessLabel(), node.transportUnlessLabel()));
-    return shared ? node.qualifiedName() : node.target();
   }
 }

@@ -69,7 +69,7 @@ public final class ReportJson {
 
   private static void require(String lead, JsonNode entry, String... keys) {
     if (!entry.isObject()) {
-      throw new InputException(lead + entry + " stands where an object belongs");
+      throw new InputException(lead + entry + " is not an object");
     }
     for (String key : keys) {
       if (!entry.path(key).isTextual()) {

@@ -28,7 +28,6 @@ public final class ReportMasking {
       Set.of(
           "cause",
           "conclusion",
-          "generatedAt",
           "id",
           "level",
           "outcome",
@@ -47,8 +46,10 @@ public final class ReportMasking {
     this.masks = masks;
   }
 
-  public static Report apply(Report report, Masks masks) {
-    return (Report) new ReportMasking(masks).record(report, false);
+  /** A copy of the result, of the same class, with its secrets masked. */
+  @SuppressWarnings("unchecked")
+  public static <R extends Result> R apply(R result, Masks masks) {
+    return (R) new ReportMasking(masks).record((Record) result, false);
   }
 
   private @Nullable Object value(@Nullable Object value, boolean keyword) {

@@ -71,7 +71,7 @@ class FleetsAtOnceTest {
           .contains("`a`", "`b`", "`c`")
           .doesNotContain("580.178.04");
       assertThat(forge.issues().comments(1)).hasSize(LABELS.size());
-      FleetState saved = FleetState.of(ReportJson.read(root.resolve("f.json"), "f.json"));
+      FleetState saved = FleetState.of(ReportJson.read(root.resolve("f.json"), "f.json").toFleet());
       assertThat(saved.targets().values())
           .extracting(Snapshot::driver)
           .containsExactly("580.95.05", "580.95.05", "580.95.05");

@@ -80,7 +80,7 @@ class RunJobsTest {
     assertThat(printed(run)).contains("success");
     assertThat(run.exitCode()).isZero();
     assertThat(repo.jobs(jobs, "--format", "text").out())
-        .startsWith("No job failed, but for 1 with continue-on-error");
+        .startsWith("No job failed, except 1 with continue-on-error");
   }
 
   @Test

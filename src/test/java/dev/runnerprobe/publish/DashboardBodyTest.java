@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.runnerprobe.report.FleetState;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.Snapshot;
 import java.time.Instant;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ class DashboardBodyTest {
     FleetState state = fleet(500);
     String body =
         new DashboardBody("A long note. ".repeat(500))
-            .renewed(Report.of(NOW, "built-in", List.of()), state);
+            .renewed(new Result.Machines(NOW, "built-in", List.of()), state);
     assertThat(body).hasSizeBetween(60_000, 65_536).contains("more rows do not fit");
     assertThat(new DashboardBody(body).state().targets()).isEqualTo(state.targets());
   }
@@ -49,7 +49,9 @@ class DashboardBodyTest {
   @Test
   void aStateThatCannotFitIsRefused() {
     assertThatThrownBy(
-            () -> new DashboardBody("").renewed(Report.of(NOW, "built-in", List.of()), fleet(2000)))
+            () ->
+                new DashboardBody("")
+                    .renewed(new Result.Machines(NOW, "built-in", List.of()), fleet(2000)))
         .hasMessageContaining("2000 labels does not fit");
   }
 
@@ -59,7 +61,8 @@ class DashboardBodyTest {
     FleetState state =
         new FleetState(
             Map.of(label, new Snapshot(label, label, "1", label, List.of(label), null, null)));
-    String body = new DashboardBody("").renewed(Report.of(NOW, "built-in", List.of()), state);
+    String body =
+        new DashboardBody("").renewed(new Result.Machines(NOW, "built-in", List.of()), state);
     assertThat(body).doesNotContain("@team");
     assertThat(new DashboardBody(body).state().targets()).isEqualTo(state.targets());
   }

@@ -134,7 +134,7 @@ class ReleasesTest {
   void itsDashboardRemembersTheFleetOfItsReport(Path release) throws IOException {
     FleetState state = new DashboardBody(Files.readString(release.resolve("dashboard.md"))).state();
     Report fleet = ReportJson.read(release.resolve("reports/fleet.json"), "fleet.json");
-    assertThat(state.targets()).isNotEmpty().isEqualTo(FleetState.of(fleet).targets());
+    assertThat(state.targets()).isNotEmpty().isEqualTo(FleetState.of(fleet.toFleet()).targets());
   }
 
   @ParameterizedTest

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.publish.Annotation.Level;
 import dev.runnerprobe.report.Drift;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Position;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -54,16 +55,16 @@ class StepFilesTest {
     assertThat(
             Annotation.commands(
                 Annotation.of(
-                    new Report(
-                        1, "1", "", null, List.of(), drift, null, null, null, null, null, null))))
+                    new Result.Fleet(
+                        new Result.Machines(Instant.EPOCH, null, List.of()), drift, List.of()))))
         .containsExactly("::notice title=drift::h100: driver 570.1 → 580.2");
   }
 
   @Test
   void aSummaryIsCutByItsBytes() {
-    List<Annotation> remarks =
+    List<Annotation> annotations =
         Collections.nCopies(500, Annotation.ofStep(Level.ERROR, "显".repeat(999)));
-    String summary = StepSummary.of(remarks, null);
+    String summary = StepSummary.of(annotations, null);
     assertThat(summary.getBytes(UTF_8).length).isBetween(1_040_000, 1 << 20);
     assertThat(summary).contains("Cut to fit").doesNotContain("\ufffd");
   }

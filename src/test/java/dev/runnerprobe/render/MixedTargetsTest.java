@@ -7,7 +7,7 @@ import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.Snapshot;
 import java.time.Instant;
 import java.util.List;
@@ -25,8 +25,8 @@ class MixedTargetsTest {
 
   @Test
   void aLabelAHostAndANodeOfOneNameHaveARowEach() {
-    Report report =
-        Report.of(
+    Result.Machines report =
+        new Result.Machines(
             NOW,
             "built-in",
             List.of(node("ssh", MachineEntry.UNREACHABLE), node("kubernetes", MachineEntry.BUSY)));
@@ -47,11 +47,13 @@ class MixedTargetsTest {
   @Test
   void aReportNamesATransportOnlyWhereTargetsShareAName() {
     MachineEntry host = node("ssh", MachineEntry.OK);
-    Report both = Report.of(NOW, "built-in", List.of(node("actions", MachineEntry.OK), host));
+    Result.Machines both =
+        new Result.Machines(NOW, "built-in", List.of(node("actions", MachineEntry.OK), host));
 
     for (Format format : List.of(Format.TEXT, Format.MARKDOWN, Format.JUNIT)) {
       assertThat(format.render(both)).contains("gpu-01 (ssh)");
-      assertThat(format.render(Report.of(NOW, "built-in", List.of(host)))).doesNotContain("(ssh)");
+      assertThat(format.render(new Result.Machines(NOW, "built-in", List.of(host))))
+          .doesNotContain("(ssh)");
     }
     assertThat(StepOutputs.of(both, name -> null))
         .containsEntry("profiles", "{\"gpu-01\":null,\"gpu-01 (ssh)\":null}");
@@ -72,8 +74,8 @@ class MixedTargetsTest {
             List.of(),
             List.of(),
             List.of());
-    Report report =
-        Report.of(
+    Result.Machines report =
+        new Result.Machines(
             NOW, "built-in", List.of(node("kubernetes", MachineEntry.OK).checked(List.of(failed))));
 
     assertThat(DashboardTable.render(report, FleetState.EMPTY, 10_000))

@@ -23,7 +23,7 @@ import dev.runnerprobe.publish.Annotation.Level;
 import dev.runnerprobe.publish.StepOutputs;
 import dev.runnerprobe.publish.StepSummary;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.LocalTransport;
 import java.io.IOException;
@@ -57,7 +57,7 @@ public final class ActionStep implements CommandListener {
   private final boolean onHost;
   private final @Nullable String token;
   private final List<Annotation> stepAnnotations = new ArrayList<>();
-  private @Nullable Report report;
+  private @Nullable Result report;
   private final Instant start = Instant.now();
   private boolean denied;
   private boolean ranSteps;
@@ -137,7 +137,7 @@ public final class ActionStep implements CommandListener {
   }
 
   @Override
-  public void reported(Report found) {
+  public void reported(Result found) {
     report = found;
     ranSteps =
         found.nodes().stream()
@@ -175,7 +175,7 @@ public final class ActionStep implements CommandListener {
     if (denied) {
       attempt(this::explainFork);
     }
-    Report found = report;
+    Result found = report;
     if (found != null) {
       Map<String, String> outputs = new LinkedHashMap<>();
       attempt(() -> outputs.putAll(StepOutputs.of(found, runsOn(found, config))));
@@ -194,7 +194,7 @@ public final class ActionStep implements CommandListener {
     return Math.max(exitCode, leastCode);
   }
 
-  private Function<String, StepOutputs.RunsOn> runsOn(Report found, @Nullable String config) {
+  private Function<String, StepOutputs.RunsOn> runsOn(Result found, @Nullable String config) {
     if (found.nodes().isEmpty()) {
       return name -> new StepOutputs.RunsOn(List.of(name), null);
     }

@@ -1,8 +1,8 @@
 package dev.runnerprobe.app.action;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportJson;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 record ReportFile(CommandContext context, Path folder, boolean onHost) {
   /** The path of the saved file if that will do, else of a new one. */
-  String holding(Report report, @Nullable String saved) {
+  String holding(Result report, @Nullable String saved) {
     Path workspace = context.workingFolder();
-    String json = ReportJson.write(report);
+    String json = ReportJson.write(report.toReport());
     Path file = saved == null ? null : workspace.resolve(saved).normalize();
     if (file == null || !(onHost || file.startsWith(workspace)) || !holds(file, json)) {
       file = create(json);

@@ -11,7 +11,7 @@ import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.report.FleetState;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ public final class Fleet {
       prober.forge();
     }
     FleetLabels labels = flags.namesNoTarget() ? labels(flags) : null;
-    Report found =
+    Result.Machines found =
         prober.run(labels == null ? flags : flags.withLabels(labels.all()), options.samples());
     found = sender.mask(labels == null ? found : found.withListed(labels.listed()), prober::forge);
     Dashboard dashboard = dashboard();
@@ -56,7 +56,7 @@ public final class Fleet {
       context.err().println("An edit has damaged the dashboard's state, so it starts afresh.");
     }
     FleetState onDashboard = dashboard == null ? FleetState.EMPTY : dashboard.state();
-    Report report = files.update(found, onDashboard, sender::write);
+    Result.Fleet report = files.update(found, onDashboard, sender::write);
     if (labels != null) {
       printUnprobed(report, onDashboard.merged(FleetState.of(report)));
     }
@@ -105,7 +105,7 @@ public final class Fleet {
     }
   }
 
-  private void printUnprobed(Report report, FleetState known) {
+  private void printUnprobed(Result report, FleetState known) {
     List<String> unprobed =
         known.labels(false).stream()
             .filter(

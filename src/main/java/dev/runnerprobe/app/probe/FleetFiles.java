@@ -6,9 +6,9 @@ import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.OutputOptions;
 import dev.runnerprobe.file.FileUpdateLock;
 import dev.runnerprobe.report.FleetState;
-import dev.runnerprobe.report.Report;
 import dev.runnerprobe.report.ReportJson;
 import dev.runnerprobe.report.ReportMasking;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ final class FleetFiles {
   private final @Nullable Path save;
   private final boolean hasBaseline;
   private final boolean savesToBaseline;
-  private @Nullable Report baseline;
+  private Result.@Nullable Fleet baseline;
 
   /** Throws {@link InputException} for a baseline that cannot be read. */
   FleetFiles(@Nullable Path baselineFile, OutputOptions output, CommandContext context) {
@@ -46,7 +46,7 @@ final class FleetFiles {
           .err()
           .println(Escape.terminal("There is no " + baselineFile + " yet; this run makes it."));
     } else {
-      baseline = ReportJson.read(path, baselineFile.toString());
+      baseline = ReportJson.read(path, baselineFile.toString()).toFleet();
     }
   }
 
@@ -64,14 +64,14 @@ final class FleetFiles {
    *
    * @param otherwise the state to find drift against where there is no baseline
    */
-  Report update(Report found, FleetState otherwise, Consumer<Report> writer)
+  Result.Fleet update(Result.Machines found, FleetState otherwise, Consumer<Result.Fleet> writer)
       throws InterruptedException {
-    Supplier<Report> update =
+    Supplier<Result.Fleet> update =
         () -> {
-          Report saved = saved();
+          Result.Fleet saved = saved();
           baseline = savesToBaseline && saved != null ? saved : baseline;
-          Report report = requireNonNullElse(state(), otherwise).compare(found);
-          for (Report earlier :
+          Result.Fleet report = requireNonNullElse(state(), otherwise).compare(found);
+          for (Result.Fleet earlier :
               Stream.concat(Stream.ofNullable(saved), Stream.ofNullable(baseline)).toList()) {
             report = FleetState.carryOver(earlier, report);
           }
@@ -85,11 +85,11 @@ final class FleetFiles {
   }
 
   /** Null where the file is new, or holds no report. */
-  private @Nullable Report saved() {
+  private Result.@Nullable Fleet saved() {
     Path path = save == null ? null : context.workingFolder().resolve(save);
     try {
       return path != null && Files.isRegularFile(path)
-          ? ReportJson.read(path, path.toString())
+          ? ReportJson.read(path, path.toString()).toFleet()
           : null;
     } catch (InputException noReport) {
       return null;

@@ -15,7 +15,7 @@ import dev.runnerprobe.profile.Candidates;
 import dev.runnerprobe.profile.ProfileDefinition;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Origin;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.LocalTransport;
@@ -59,8 +59,8 @@ final class MachineReports {
     return settings;
   }
 
-  Report report(List<MachineEntry> nodes) {
-    return Report.of(clock.instant(), candidates.source(), nodes);
+  Result.Machines report(List<MachineEntry> nodes) {
+    return new Result.Machines(clock.instant(), candidates.source(), nodes);
   }
 
   /**

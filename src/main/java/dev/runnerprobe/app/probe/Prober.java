@@ -9,7 +9,7 @@ import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.github.Sleeper;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.LocalTransport;
 import dev.runnerprobe.transport.Transport;
@@ -46,7 +46,7 @@ final class Prober {
   }
 
   /** Probes each label {@code samples} times. */
-  Report run(ProbeRequest targets, int samples) throws InterruptedException {
+  Result.Machines run(ProbeRequest targets, int samples) throws InterruptedException {
     return reports.report(
         collect(probe(targets, samples)).stream()
             .map(reports::nodes)

@@ -16,8 +16,8 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.github.RunHistory;
 import dev.runnerprobe.github.RunJob;
-import dev.runnerprobe.report.JobEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.RanJob;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.RunInfo;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,13 +54,14 @@ public final class DiagnoseRun {
     Forge forge = Forge.connect(address, options, context);
     RunHistory.Attempt attempt =
         forge.ask("read the run", client -> address.read(new RunHistory(client)));
-    Report report = forge.ask("read the run's logs", client -> report(client, attempt, inventory));
+    Result.RemoteRun report =
+        forge.ask("read the run's logs", client -> report(client, attempt, inventory));
     // Each workflow keeps a comment of its own.
     String command = "report " + workflowFile(attempt.run());
 
     Integer number = output.comment();
     if (quietPass
-        && !report.hasFailedRun()
+        && !report.hasFailed()
         && number != null
         && !forge.hasComment(number, sender.commentKey(report, command))) {
       OutputOptions silent =
@@ -76,11 +77,12 @@ public final class DiagnoseRun {
     return run.path().replaceFirst("@.*", "");
   }
 
-  private Report report(Client client, RunHistory.Attempt attempt, @Nullable Inventory inventory)
+  private Result.RemoteRun report(
+      Client client, RunHistory.Attempt attempt, @Nullable Inventory inventory)
       throws InterruptedException {
     RemoteJobEntries reader =
         new RemoteJobEntries(client, settings.causes(), inventory, context.masks());
-    List<JobEntry> jobs = new ArrayList<>();
+    List<RanJob> jobs = new ArrayList<>();
     for (RunJob job : attempt.jobs()) {
       jobs.add(reader.entry(job));
     }
@@ -102,6 +104,6 @@ public final class DiagnoseRun {
             run.status(),
             run.conclusion().isEmpty() ? null : run.conclusion(),
             lastFailure == null);
-    return Report.ofRun(context.clock().instant(), info, jobs);
+    return new Result.RemoteRun(context.clock().instant(), info, jobs);
   }
 }

@@ -15,6 +15,7 @@ import dev.runnerprobe.github.RunHistory;
 import dev.runnerprobe.github.RunJob;
 import dev.runnerprobe.report.Failure;
 import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.RanJob;
 import dev.runnerprobe.secret.Masks;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,7 +49,7 @@ final class RemoteJobEntries {
     return lastFailure;
   }
 
-  JobEntry entry(RunJob job) throws InterruptedException {
+  RanJob entry(RunJob job) throws InterruptedException {
     Diagnosis why;
     try {
       why = diagnose(job);
@@ -66,14 +67,13 @@ final class RemoteJobEntries {
               : null;
     }
     Job state = job.job();
-    return new JobEntry(
+    return new RanJob(
         String.valueOf(state.id()),
         job.name(),
         state.labels(),
         null,
         state.conclusion().isEmpty() ? null : state.conclusion(),
         why == null ? null : why.cause().id(),
-        null,
         new JobEntry.Ran(
             state.status(),
             state.runnerName(),
@@ -81,7 +81,7 @@ final class RemoteJobEntries {
             state.started() ? seconds(job.created(), job.started()) : null,
             state.started() ? seconds(job.started(), job.ended()) : null),
         why == null ? null : failure(why, state.labels()),
-        null);
+        false);
   }
 
   private static boolean hasFailed(RunJob job) {

@@ -18,7 +18,7 @@ import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.Mapping;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Plan;
@@ -93,7 +93,7 @@ public final class AuditWorkflows {
         audit.mappings().stream().map(mapped -> mapping(mapped, inventoryFile != null)).toList();
     int exitCode =
         sender.send(
-            Report.ofAudit(context.clock().instant(), notes, mappings),
+            new Result.Audit(context.clock().instant(), notes, mappings),
             "audit",
             () -> Forge.connect(forge, context));
     return errors.isEmpty() ? exitCode : Math.max(exitCode, ExitCode.BAD_INPUT);

@@ -8,7 +8,9 @@ import dev.runnerprobe.diagnosis.FailedJob;
 import dev.runnerprobe.engine.JobResult;
 import dev.runnerprobe.report.Failure;
 import dev.runnerprobe.report.JobEntry;
+import dev.runnerprobe.report.LocalJob;
 import dev.runnerprobe.report.LocalWork;
+import dev.runnerprobe.report.RanJob;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,24 +19,27 @@ import java.util.stream.Stream;
 final class LocalJobEntries {
   private LocalJobEntries() {}
 
-  static JobEntry entry(JobResult job, List<CausePattern> patterns) {
+  static LocalJob entry(JobResult job, List<CausePattern> patterns) {
     JobResult.Heading heading = job.heading();
     JobResult.Work work = job.work();
     Diagnosis why = job.failure() == null ? null : diagnose(job.failure(), patterns);
-    return new JobEntry(
-        heading.id(),
-        heading.name(),
-        heading.labels(),
-        heading.needs(),
-        job.conclusion().id(),
-        why == null ? null : why.cause().id(),
-        null,
-        new JobEntry.Ran(
-            "completed", null, null, null, work == null ? null : work.took().toSeconds()),
-        why == null
-            ? null
-            : new Failure(
-                why.step(), why.rule(), why.message(), why.fix(), why.lines(), null, null),
+    RanJob ran =
+        new RanJob(
+            heading.id(),
+            heading.name(),
+            heading.labels(),
+            heading.needs(),
+            job.conclusion().id(),
+            why == null ? null : why.cause().id(),
+            new JobEntry.Ran(
+                "completed", null, null, null, work == null ? null : work.took().toSeconds()),
+            why == null
+                ? null
+                : new Failure(
+                    why.step(), why.rule(), why.message(), why.fix(), why.lines(), null, null),
+            work != null && job.tolerated());
+    return new LocalJob(
+        ran,
         work == null
             ? new LocalWork(false, List.of(), Map.of(), null, List.of(), List.of())
             : work(work, job.tolerated()));

@@ -10,7 +10,8 @@ import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.PlannedJob;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.WorkflowInfo;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.Position;
@@ -49,8 +50,8 @@ public final class PlanWorkflow {
           .forEach(problem -> context.err().println(Escape.terminal(problem.toString())));
       return ExitCode.BAD_INPUT;
     }
-    Report report =
-        Report.ofPlan(
+    Result report =
+        new Result.Plan(
             context.clock().instant(),
             new WorkflowInfo(plan.file(), plan.name(), plan.event()),
             plan.legsFor(jobIds).stream().map(PlanWorkflow::entry).toList(),
@@ -58,24 +59,19 @@ public final class PlanWorkflow {
     return sender.send(report, "workflow plan " + plan.file(), () -> Forge.connect(forge, context));
   }
 
-  private static JobEntry entry(Leg leg) {
+  private static PlannedJob entry(Leg leg) {
     Leg.Slot slot = leg.slot();
-    return new JobEntry(
+    return new PlannedJob(
         slot.id(),
         slot.name(),
         leg.labels(),
         slot.needs(),
-        Boolean.FALSE.equals(slot.runs()) ? "skipped" : null,
-        null,
         new JobEntry.Planned(
             slot.stage(),
             leg.place(),
             slot.condition().isEmpty() ? null : slot.condition(),
             slot.runs(),
-            slot.exact()),
-        null,
-        null,
-        null);
+            slot.exact()));
   }
 
   private static FileNote note(Problem problem) {

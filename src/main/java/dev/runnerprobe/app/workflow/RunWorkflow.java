@@ -14,7 +14,7 @@ import dev.runnerprobe.diagnosis.CausePattern;
 import dev.runnerprobe.engine.Engine;
 import dev.runnerprobe.engine.RunRequest;
 import dev.runnerprobe.engine.RunResult;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.RunInfo;
 import dev.runnerprobe.report.WorkflowInfo;
 import dev.runnerprobe.text.Escape;
@@ -100,7 +100,7 @@ public final class RunWorkflow {
         parallel);
   }
 
-  private Report report(Plan plan, RunResult result) {
+  private Result report(Plan plan, RunResult result) {
     RunInfo run =
         new RunInfo(
             result.id(),
@@ -112,7 +112,7 @@ public final class RunWorkflow {
             "completed",
             result.conclusion().id(),
             true);
-    return Report.ofLocalRun(
+    return new Result.LocalRun(
         context.clock().instant(),
         new WorkflowInfo(plan.file(), plan.name(), plan.event()),
         run,

@@ -8,7 +8,7 @@ import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Report;
+import dev.runnerprobe.report.Result;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.transport.Capture;
 import java.io.InputStream;
@@ -108,10 +108,10 @@ class SamplesTest {
 
   @Test
   void aMissingSampleIsNoDrift() {
-    Function<List<MachineEntry>, Report> report =
-        nodes -> Report.of(Instant.EPOCH, "--profile", nodes);
+    Function<List<MachineEntry>, Result.Machines> report =
+        nodes -> new Result.Machines(Instant.EPOCH, "--profile", nodes);
     FleetState state =
-        FleetState.of(
+        FleetState.EMPTY.after(
             report.apply(nodes("cuda133 cuda128", NEW, OLD.field("remapped_rows.pending", "Yes"))));
     assertThat(state.compare(report.apply(nodes("cuda133 cuda128", NEW, null))).drift()).isEmpty();
     assertThat(state.compare(report.apply(nodes("cuda133 cuda128", NEW, NEW))).drift())

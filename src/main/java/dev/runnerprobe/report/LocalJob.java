@@ -1,0 +1,4 @@
+package dev.runnerprobe.report;
+
+/** A job that ran on this machine, with its steps and outputs. */
+public record LocalJob(RanJob job, LocalWork work) {}
