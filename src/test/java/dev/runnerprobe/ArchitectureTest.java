@@ -43,7 +43,7 @@ class ArchitectureTest {
       kube: facts finding http process text transport
       parse.tools: facts log parse.draft text
       profile: facts hardware text
-      transport.actions: finding github log probe text transport
+      transport.actions: facts finding github log probe text transport workflow
       advice: facts finding hardware profile text
       audit: facts finding profile text workflow
       parse: facts log parse.draft parse.tools text
@@ -51,14 +51,14 @@ class ArchitectureTest {
       report: advice facts finding hardware profile secret text
       config: advice diagnosis finding hardware profile text yaml
       render: facts report text
-      publish: finding github render report text
+      publish: facts finding github render report text
       app: audit checks config facts file finding github http probe process profile publish render report secret text transport transport.actions workflow
-      app.action: app config file finding github probe publish report secret text transport
+      app.action: app config facts file finding github probe publish report secret text
       app.init: app checks config file github probe secret text yaml
       app.probe: advice app checks config engine facts file finding github kube log parse probe profile publish report secret text transport transport.actions workflow
-      app.report: app audit config diagnosis finding github render report secret
+      app.report: app audit config diagnosis finding github report secret
       app.workflow: app audit config diagnosis engine file finding profile report secret text workflow
-      cli: app app.action app.init app.probe app.report app.workflow kube render report secret text
+      cli: app app.action app.init app.probe app.report app.workflow kube render report secret text transport
       """;
   private static final Map<String, List<String>> MAY_USE =
       TABLE

@@ -1,20 +1,59 @@
 package dev.runnerprobe.advice;
 
+import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.profile.Fit;
 import dev.runnerprobe.profile.FittedProfile;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Judges the machines behind one label together, since a job may land on any of them. */
 public final class Pool {
   private Pool() {}
 
-  /** One assessment for each machine. All recommend the same: a profile that fits every one. */
-  public static List<Assessment> assess(List<Machine> machines, Criteria criteria) {
+  /**
+   * Machines that agree in their driver, GPUs, fits and errors.
+   *
+   * @param firstMachine the index of the first such machine
+   */
+  public record Kind(int firstMachine, Assessment assessment) {}
+
+  /**
+   * One assessment for each kind of machine. All recommend the same: a profile that fits every one.
+   */
+  public static List<Kind> assess(List<Machine> machines, Criteria criteria) {
+    Map<List<Object>, Integer> byKey = new LinkedHashMap<>();
+    for (int i = 0; i < machines.size(); i++) {
+      byKey.putIfAbsent(machines.size() == 1 ? List.of() : key(machines.get(i), criteria), i);
+    }
+    List<Integer> firsts = List.copyOf(byKey.values());
+    List<Assessment> assessments =
+        assessTogether(firsts.stream().map(machines::get).toList(), criteria);
+    return IntStream.range(0, firsts.size())
+        .mapToObj(i -> new Kind(firsts.get(i), assessments.get(i)))
+        .toList();
+  }
+
+  private static List<Object> key(Machine machine, Criteria criteria) {
+    Assessment alone = Assessment.of(machine, criteria);
+    return List.of(
+        String.valueOf(machine.driver()),
+        machine.gpusSeen().stream().map(Gpu::title).toList(),
+        alone.profiles().stream().map(profile -> profile.verdict().fit()).toList(),
+        alone.findings().stream()
+            .filter(finding -> finding.severity() == Severity.ERROR)
+            .map(Finding::id)
+            .toList());
+  }
+
+  private static List<Assessment> assessTogether(List<Machine> machines, Criteria criteria) {
     List<Selection> alone =
         machines.stream().map(machine -> Selection.of(machine, criteria)).toList();
     List<FittedProfile> worst = new ArrayList<>(alone.get(0).choices());

@@ -41,7 +41,8 @@ public final class CheckWorkflow {
    *
    * @param source null where it could not be read
    */
-  static @Nullable ForgeException objection(Cases cases, @Nullable String source, String ref) {
+  public static @Nullable ForgeException staleness(
+      Cases cases, @Nullable String source, String ref) {
     String file = ProbeWorkflow.CHECK_FILE_NAME;
     if (source == null) {
       return new ForgeException(

@@ -1,7 +1,10 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.config.Settings;
+import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.file.FileGuard;
 import dev.runnerprobe.file.OutputFile;
+import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.secret.MaskedStream;
 import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.text.Escape;
@@ -18,25 +21,30 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a command takes from its process, so that tests can pass their own.
- *
- * @param out results, with secrets masked
- * @param err progress and errors, with secrets masked
- * @param masks the secrets that the command has learned of so far
+ * All that a command takes from its process and from the flags that commands share. The settings,
+ * the forge and the report sender are made when they are first asked for, so that a local probe
+ * needs no repository.
  */
-public record CommandContext(
-    Map<String, String> environment,
-    Path workingFolder,
-    Clock clock,
-    InputStream in,
-    MaskedStream out,
-    MaskedStream err,
-    boolean outIsTerminal,
-    boolean errIsTerminal,
-    CommandListener listener,
-    Masks masks,
-    FileGuard files,
-    TimeLimit timeLimit) {
+public final class CommandContext {
+  private final Path workingFolder;
+  private final Clock clock;
+  private final MaskedStream out;
+  private final MaskedStream err;
+  private final Masks masks;
+  private final FileGuard files;
+  private Map<String, String> environment;
+  private InputStream in;
+  private boolean outIsTerminal;
+  private boolean errIsTerminal;
+  private CommandListener listener = CommandListener.NONE;
+  private TimeLimit timeLimit = TimeLimit.NONE;
+  private Sleeper sleeper = Sleeper.REAL;
+  private ProfileOptions profileOptions = ProfileOptions.NONE;
+  private OutputOptions outputOptions = OutputOptions.NONE;
+  private ForgeOptions forgeOptions = ForgeOptions.NONE;
+  private @Nullable Settings settings;
+  private @Nullable Forge forge;
+  private @Nullable ReportSender sender;
 
   /** For a command that is run from a shell. */
   public CommandContext(
@@ -48,68 +56,103 @@ public record CommandContext(
       PrintStream err,
       boolean outIsTerminal,
       boolean errIsTerminal) {
-    this(
-        environment, workingFolder, clock, in, out, err, outIsTerminal, errIsTerminal, new Masks());
+    this.environment = environment;
+    this.workingFolder = workingFolder;
+    this.clock = clock;
+    this.in = in;
+    this.masks = new Masks();
+    this.out = new MaskedStream(out, masks);
+    this.err = new MaskedStream(err, masks);
+    this.outIsTerminal = outIsTerminal;
+    this.errIsTerminal = errIsTerminal;
+    this.files = new FileGuard(workingFolder);
     masks.addVariables(environment);
   }
 
-  private CommandContext(
-      Map<String, String> environment,
-      Path workingFolder,
-      Clock clock,
-      InputStream in,
-      PrintStream out,
-      PrintStream err,
-      boolean outIsTerminal,
-      boolean errIsTerminal,
-      Masks masks) {
-    this(
-        environment,
-        workingFolder,
-        clock,
-        in,
-        new MaskedStream(out, masks),
-        new MaskedStream(err, masks),
-        outIsTerminal,
-        errIsTerminal,
-        CommandListener.NONE,
-        masks,
-        new FileGuard(workingFolder),
-        TimeLimit.NONE);
+  /** A copy, without the parts that are made on demand. */
+  private CommandContext(CommandContext other) {
+    environment = other.environment;
+    workingFolder = other.workingFolder;
+    clock = other.clock;
+    in = other.in;
+    out = other.out;
+    err = other.err;
+    outIsTerminal = other.outIsTerminal;
+    listener = other.listener;
+    masks = other.masks;
+    files = other.files;
+    timeLimit = other.timeLimit;
+    profileOptions = other.profileOptions;
+    outputOptions = other.outputOptions;
+    forgeOptions = other.forgeOptions;
+    errIsTerminal = other.errIsTerminal;
+    sleeper = other.sleeper;
   }
 
   /** For the command of an action's step, which has no input and no terminal. */
   public CommandContext forStep(CommandListener step, Map<String, String> variables) {
-    return new CommandContext(
-        variables,
-        workingFolder,
-        clock,
-        InputStream.nullInputStream(),
-        out,
-        err,
-        false,
-        false,
-        step,
-        masks,
-        files,
-        timeLimit);
+    CommandContext copy = new CommandContext(this);
+    copy.environment = variables;
+    copy.in = InputStream.nullInputStream();
+    copy.outIsTerminal = false;
+    copy.errIsTerminal = false;
+    copy.listener = step;
+    return copy;
+  }
+
+  public CommandContext withOptions(
+      ProfileOptions profiles, OutputOptions output, ForgeOptions repository) {
+    CommandContext copy = new CommandContext(this);
+    copy.profileOptions = profiles;
+    copy.outputOptions = output;
+    copy.forgeOptions = repository;
+    return copy;
   }
 
   /** With the time of {@code --timeout} starting now; unchanged for null. */
   public CommandContext withTimeout(@Nullable Duration timeout) {
-    return new CommandContext(
-        environment,
-        workingFolder,
-        clock,
-        in,
-        out,
-        err,
-        outIsTerminal,
-        errIsTerminal,
-        listener,
-        masks,
-        files,
-        timeout == null ? timeLimit : TimeLimit.of(timeout, clock));
+    CommandContext copy = new CommandContext(this);
+    copy.timeLimit = timeout == null ? timeLimit : TimeLimit.of(timeout, clock);
+    return copy;
+  }
+
+  /** For a clock that does not follow real time. */
+  public CommandContext withSleeper(Sleeper other) {
+    CommandContext copy = new CommandContext(this);
+    copy.sleeper = other;
+    return copy;
+  }
+
+  /** Throws {@link InputException} for bad settings. */
+  public Settings settings() {
+    if (settings == null) {
+      settings =
+          SettingsFile.load(workingFolder, profileOptions.config(), profileOptions.profilesFrom());
+      settings.files().forEach(files::input);
+    }
+    return settings;
+  }
+
+  /** Throws {@link InputException} for a bad option or no repository. No token is needed yet. */
+  public Forge forge() {
+    if (forge == null) {
+      forge = Forge.connect(this);
+    }
+    return forge;
+  }
+
+  /** The forge of this run, which {@link #forge} returns from now on. */
+  public Forge forgeOf(RunAddress run) throws InterruptedException {
+    forge = Forge.connect(run, this);
+    return forge;
+  }
+
+  /** Commands ask for this first, since it throws {@link InputException} for a bad output flag. */
+  public ReportSender sender() {
+    if (sender == null) {
+      sender = new ReportSender(this);
+    }
+    return sender;
   }
 
   /** The variable's value, or null where it is unset or empty. */
@@ -140,5 +183,68 @@ public record CommandContext(
             : List.of(String.valueOf(failure.getMessage()));
     lines.forEach(line -> err.println("runnerprobe: " + Escape.terminal(line)));
     listener.failed(failure);
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  public Path workingFolder() {
+    return workingFolder;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public InputStream in() {
+    return in;
+  }
+
+  /** For results. Secrets are masked. */
+  public MaskedStream out() {
+    return out;
+  }
+
+  /** For progress and errors. Secrets are masked. */
+  public MaskedStream err() {
+    return err;
+  }
+
+  public boolean outIsTerminal() {
+    return outIsTerminal;
+  }
+
+  public CommandListener listener() {
+    return listener;
+  }
+
+  /** The secrets that the command has learned of so far. */
+  public Masks masks() {
+    return masks;
+  }
+
+  public FileGuard files() {
+    return files;
+  }
+
+  public TimeLimit timeLimit() {
+    return timeLimit;
+  }
+
+  public ProfileOptions profileOptions() {
+    return profileOptions;
+  }
+
+  public OutputOptions outputOptions() {
+    return outputOptions;
+  }
+
+  public ForgeOptions forgeOptions() {
+    return forgeOptions;
+  }
+
+  Sleeper sleeper() {
+    return sleeper;
   }
 }

@@ -3,23 +3,25 @@ package dev.runnerprobe.app;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Repository;
-import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.github.Token;
 import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.publish.StickyComment;
 import dev.runnerprobe.report.Result;
-import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Progress;
+import dev.runnerprobe.transport.Transport;
+import dev.runnerprobe.transport.actions.ActionsTransport;
+import dev.runnerprobe.transport.actions.RunnerRequest;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The connection to a repository on GitHub or Gitea, and the short errands run through it. */
+/**
+ * The connection to a repository on GitHub or Gitea, and the short requests that commands send
+ * through it.
+ */
 public final class Forge {
-  /** How long a comment or a dry run waits out faults and rate limits. */
-  static final Duration SHORT_TIMEOUT = Duration.ofMinutes(5);
 
   private final Repository repository;
   private final boolean serverGiven;
@@ -28,36 +30,29 @@ public final class Forge {
   private final Progress progress;
   private @Nullable Client connected;
 
-  private Forge(
-      Repository repository, boolean serverGiven, CommandContext context, Sleeper sleeper) {
+  private Forge(Repository repository, boolean serverGiven, CommandContext context) {
     this.repository = repository;
     this.serverGiven = serverGiven;
     this.context = context;
-    this.timing = new Timing(context.clock(), sleeper, context.timeLimit());
+    this.timing = new Timing(context.clock(), context.sleeper(), context.timeLimit());
     this.progress = context.progress();
   }
 
-  /** Throws {@link InputException} for a bad option or no repository. No token is needed yet. */
-  public static Forge connect(ForgeOptions options, CommandContext context) {
-    return connect(options, context, Sleeper.REAL);
-  }
-
-  public static Forge connect(ForgeOptions options, CommandContext context, Sleeper sleeper) {
-    RepositoryFinder finder = new RepositoryFinder(options, context);
+  static Forge connect(CommandContext context) {
+    RepositoryFinder finder = new RepositoryFinder(context.forgeOptions(), context);
     try {
       Repository repository = finder.find();
-      return new Forge(repository, finder.wasGiven(repository.server()), context, sleeper);
+      return new Forge(repository, finder.wasGiven(repository.server()), context);
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
   }
 
   /** The forge of a run. Its address names the repository, if it is one. */
-  public static Forge connect(RunAddress run, ForgeOptions options, CommandContext context)
-      throws InterruptedException {
-    RepositoryFinder finder = new RepositoryFinder(options, context);
+  static Forge connect(RunAddress run, CommandContext context) throws InterruptedException {
+    RepositoryFinder finder = new RepositoryFinder(context.forgeOptions(), context);
     Repository repository = run.home() == null ? finder.find() : finder.at(run.home());
-    return new Forge(repository, finder.wasGiven(repository.server()), context, Sleeper.REAL);
+    return new Forge(repository, finder.wasGiven(repository.server()), context);
   }
 
   /** A short piece of work on the forge. */
@@ -68,7 +63,7 @@ public final class Forge {
   /** Throws {@link NoAnswerException} where the forge fails. */
   public <T> T ask(String aim, Query<T> query) {
     try {
-      return query.from(client(SHORT_TIMEOUT));
+      return query.from(client(Client.SHORT_TIMEOUT));
     } catch (ForgeException e) {
       throw new NoAnswerException("cannot " + aim + ": " + e.explanation(), e);
     } catch (InterruptedException e) {
@@ -76,9 +71,9 @@ public final class Forge {
     }
   }
 
-  /** The self-hosted runners of this repository. */
-  public ActionsTransport runners() {
-    return new ActionsTransport(this, repository, timing, progress);
+  /** The transport to this repository's self-hosted runners. */
+  public Transport runners(RunnerRequest request) {
+    return new ActionsTransport(request, this::client, repository, timing, progress);
   }
 
   /** True too where that cannot be told, so that posting it says what is wrong. */
@@ -112,12 +107,12 @@ public final class Forge {
   }
 
   /** The client, which from now on waits out faults and rate limits for so long. */
-  Client client(Duration timeout) throws InterruptedException {
+  private Client client(Duration timeout) throws InterruptedException {
     client().waitNoLongerThan(timing.after(timeout));
     return client();
   }
 
-  Client client() throws InterruptedException {
+  private Client client() throws InterruptedException {
     if (connected == null) {
       Token token = TokenFinder.find(repository.server(), serverGiven, context);
       context.masks().addVariables(Map.of("TOKEN", token.value()));
@@ -127,7 +122,7 @@ public final class Forge {
     return connected;
   }
 
-  static NoAnswerException interrupted(InterruptedException cause) {
+  private static NoAnswerException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new NoAnswerException("interrupted", cause);
   }

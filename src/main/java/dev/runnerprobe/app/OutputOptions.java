@@ -17,4 +17,8 @@ public record OutputOptions(
     @Nullable Path save,
     @Nullable Integer comment,
     @Nullable String commentKey,
-    FailOn failOn) {}
+    FailOn failOn) {
+  /** No flag given. */
+  public static final OutputOptions NONE =
+      new OutputOptions(Format.TEXT, null, null, null, null, FailOn.ERROR);
+}

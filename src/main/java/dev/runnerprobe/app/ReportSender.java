@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Sends a report everywhere that it was asked for. One failure does not stop the rest. */
@@ -25,8 +24,8 @@ public final class ReportSender {
   private int exitCode = ExitCode.OK;
 
   /** Throws {@link InputException} now for what would fail only after a long wait. */
-  public ReportSender(OutputOptions options, CommandContext context) {
-    this.options = options;
+  ReportSender(CommandContext context) {
+    this.options = context.outputOptions();
     this.context = context;
     if (options.commentKey() != null && options.comment() == null) {
       throw new InputException(
@@ -65,20 +64,19 @@ public final class ReportSender {
    * Returns the command's exit code.
    *
    * @param command with the targets, it tells this comment from our others
-   * @param forge asked for only where there is a comment to post
    */
-  public int send(Result report, String command, Supplier<Forge> forge) {
-    Result masked = mask(report, forge);
+  public int send(Result report, String command) {
+    Result masked = mask(report);
     write(masked);
-    return comment(masked, command, forge);
+    return comment(masked, command);
   }
 
   /** The first part of {@link #send}: the report as it may be shown. */
-  public <R extends Result> R mask(R report, Supplier<Forge> forge) {
+  public <R extends Result> R mask(R report) {
     if (options.comment() != null) {
       try {
         // A step may have printed the token of gh's login, which we have not asked for yet.
-        forge.get().ask("find the token", client -> client);
+        context.forge().ask("find the token", client -> client);
       } catch (NoAnswerException | InputException e) {
         // Posting the comment says what is wrong.
       }
@@ -86,8 +84,8 @@ public final class ReportSender {
     return ReportMasking.apply(report, context.masks());
   }
 
-  /** The second part: to standard output and to files. */
-  public void write(Result masked) {
+  /** The second part: writes to standard output and to files, and returns the exit code. */
+  public int write(Result masked) {
     context.files().verify();
     context.listener().reported(masked);
     exitCode = options.failOn().exitCode(masked);
@@ -99,12 +97,13 @@ public final class ReportSender {
     if (options.save() != null) {
       write(options.save(), Format.JSON.render(masked));
     }
+    return exitCode;
   }
 
-  /** The last part, which returns the exit code. */
-  public int comment(Result masked, String command, Supplier<Forge> forge) {
+  /** The last part: posts the comment, and returns the exit code. */
+  public int comment(Result masked, String command) {
     if (options.comment() != null) {
-      comment(options.comment(), masked, command, forge);
+      comment(options.comment(), masked, command);
     }
     return exitCode;
   }
@@ -119,10 +118,10 @@ public final class ReportSender {
     return requireNonNullElse(options.commentKey(), command + " " + targets);
   }
 
-  private void comment(int number, Result report, String command, Supplier<Forge> forge) {
+  private void comment(int number, Result report, String command) {
     String key = commentKey(report, command);
     try {
-      String address = forge.get().comment(number, key, Format.MARKDOWN.render(report));
+      String address = context.forge().comment(number, key, Format.MARKDOWN.render(report));
       context.err().println(Escape.terminal("Comment: " + address));
     } catch (NoAnswerException e) {
       fail(e, ExitCode.NO_ANSWER);

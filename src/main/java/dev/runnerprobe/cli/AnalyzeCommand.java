@@ -37,7 +37,7 @@ final class AnalyzeCommand implements Callable<Integer> {
       names = "--label",
       paramLabel = "LABEL",
       description =
-          "The runner label to hold the machines against. Default: the one that a probe's log states.")
+          "The runner label to compare the machines with. Default: the one that a probe's log states.")
   private @Nullable String label;
 
   @Mixin private ReportFlags flags = new ReportFlags();
@@ -48,6 +48,6 @@ final class AnalyzeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return new Analyze(flags.profiles(), flags.output(), flags.forge(), context).run(files, label);
+    return new Analyze(flags.applyTo(context)).run(files, label);
   }
 }

@@ -37,7 +37,7 @@ final class AuditCommand implements Callable<Integer> {
   @Option(
       names = "--inventory",
       paramLabel = "REPORT",
-      description = "A saved report of the machines, to hold the profiles against.")
+      description = "A saved report of the machines, to compare the profiles with.")
   private @Nullable Path inventory;
 
   @Mixin private SettingsFlags settings = new SettingsFlags();
@@ -50,8 +50,7 @@ final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return new AuditWorkflows(
-            paths, settings.profiles(List.of()), flags.output(), flags.forge(), context)
+    return new AuditWorkflows(paths, flags.applyTo(context, settings.profiles(List.of())))
         .run(inventory);
   }
 }

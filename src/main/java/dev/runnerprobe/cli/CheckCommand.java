@@ -72,10 +72,7 @@ final class CheckCommand implements Callable<Integer> {
     Check check =
         new Check(
             new CaseSelection(paths, suites, ids, tags),
-            flags.profiles(),
-            flags.output(),
-            flags.forge(),
-            context.withTimeout(targets.timeout()));
+            flags.applyTo(context).withTimeout(targets.timeouts().commandLimit()));
     if (targetFlags.isDryRun()) {
       check.describe(targets);
       return ExitCode.OK;
@@ -91,11 +88,7 @@ final class CheckCommand implements Callable<Integer> {
           "check --kube-job runs that Job alone, on Kubernetes nodes; run test cases and other targets in a command of their own");
     }
     Dispatch dispatch =
-        new Dispatch(
-            flags.profiles(),
-            flags.output(),
-            flags.forge(),
-            context.withTimeout(targets.timeout()));
+        new Dispatch(flags.applyTo(context).withTimeout(targets.timeouts().commandLimit()));
     if (targetFlags.isDryRun()) {
       dispatch.describe(targets);
       return ExitCode.OK;

@@ -43,11 +43,7 @@ final class DispatchCommand implements Callable<Integer> {
           "name a target: --runner LABEL, --ssh HOST, --kube-node NAME, or --local for this machine");
     }
     Dispatch dispatch =
-        new Dispatch(
-            flags.profiles(),
-            flags.output(),
-            flags.forge(),
-            context.withTimeout(targets.timeout()));
+        new Dispatch(flags.applyTo(context).withTimeout(targets.timeouts().commandLimit()));
     if (probeFlags.isDryRun()) {
       dispatch.describe(targets);
       return ExitCode.OK;

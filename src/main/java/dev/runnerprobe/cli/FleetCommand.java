@@ -65,10 +65,7 @@ final class FleetCommand implements Callable<Integer> {
     Fleet fleet =
         new Fleet(
             new FleetOptions(baseline, dashboard, samples),
-            flags.profiles(),
-            flags.output(),
-            flags.forge(),
-            context.withTimeout(probeFlags.targets().timeout()));
+            flags.applyTo(context).withTimeout(probeFlags.targets().timeouts().commandLimit()));
     if (probeFlags.isDryRun()) {
       fleet.describe(probeFlags.targets());
       return ExitCode.OK;

@@ -1,8 +1,10 @@
 package dev.runnerprobe.cli;
 
+import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.FailOn;
 import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.app.OutputOptions;
+import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.render.Format;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -59,17 +61,11 @@ final class OutputFlags {
       description = "The API of an Enterprise Server or Gitea.")
   private @Nullable String apiUrl;
 
-  OutputOptions output() {
-    return new OutputOptions(
-        format,
-        output != null && output.toString().equals("-") ? null : output,
-        save,
-        comment,
-        commentKey,
-        failOn);
-  }
-
-  ForgeOptions forge() {
-    return new ForgeOptions(repo, apiUrl);
+  CommandContext applyTo(CommandContext context, ProfileOptions profiles) {
+    Path file = output != null && output.toString().equals("-") ? null : output;
+    return context.withOptions(
+        profiles,
+        new OutputOptions(format, file, save, comment, commentKey, failOn),
+        new ForgeOptions(repo, apiUrl));
   }
 }

@@ -1,6 +1,7 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.workflow.PlanWorkflow;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,8 +54,6 @@ final class PlanCommand implements Callable<Integer> {
         event,
         workflow.inputs,
         workflow.jobs,
-        flags.output(),
-        flags.forge(),
-        context);
+        flags.applyTo(context, ProfileOptions.NONE));
   }
 }

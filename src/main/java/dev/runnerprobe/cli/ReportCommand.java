@@ -54,7 +54,7 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    return new DiagnoseRun(settings.profiles(List.of()), flags.output(), flags.forge(), context)
+    return new DiagnoseRun(flags.applyTo(context, settings.profiles(List.of())))
         .run(run, inventory, quietPass);
   }
 }

@@ -1,8 +1,6 @@
 package dev.runnerprobe.cli;
 
-import dev.runnerprobe.app.ForgeOptions;
-import dev.runnerprobe.app.OutputOptions;
-import dev.runnerprobe.app.ProfileOptions;
+import dev.runnerprobe.app.CommandContext;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -21,15 +19,7 @@ final class ReportFlags {
 
   @Mixin private OutputFlags output = new OutputFlags();
 
-  ProfileOptions profiles() {
-    return settings.profiles(specs);
-  }
-
-  OutputOptions output() {
-    return output.output();
-  }
-
-  ForgeOptions forge() {
-    return output.forge();
+  CommandContext applyTo(CommandContext context) {
+    return output.applyTo(context, settings.profiles(specs));
   }
 }

@@ -86,7 +86,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    return new RunWorkflow(settings.profiles(List.of()), flags.output(), flags.forge(), context)
+    return new RunWorkflow(flags.applyTo(context, settings.profiles(List.of())))
         .run(
             workflow.file,
             new RunOptions(

@@ -1,6 +1,7 @@
 package dev.runnerprobe.cli;
 
 import dev.runnerprobe.app.probe.ProbeRequest;
+import dev.runnerprobe.transport.Timeouts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +73,6 @@ final class TargetFlags {
         inputs,
         artifact,
         canary,
-        queueTimeout,
-        timeout);
+        Timeouts.of(queueTimeout, timeout));
   }
 }

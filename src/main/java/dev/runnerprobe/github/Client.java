@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * thread. Every failure is a {@link ForgeException}.
  */
 public final class Client {
+  /** How long a comment or a dry run waits out faults and rate limits. */
+  public static final Duration SHORT_TIMEOUT = Duration.ofMinutes(5);
+
   static final String API_VERSION = "2022-11-28";
 
   /** With waits that double from half a second, this outlasts a fault of 15 s. */

@@ -1,24 +1,46 @@
 package dev.runnerprobe.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One job of a run.
+ * One job of a run. A text that the server left out is empty.
  *
  * @param labels its {@code runs-on}, not the runner's own labels
  * @param started whether a runner took it
+ * @param checkRun the id of the check run that holds its annotations; 0 where there is none
  */
 public record Job(
     long id,
+    String name,
     String status,
     String conclusion,
     List<String> labels,
     @Nullable String runnerName,
     @Nullable String runnerGroup,
-    boolean started) {
+    boolean started,
+    @Nullable String url,
+    @Nullable Instant createdAt,
+    @Nullable Instant startedAt,
+    @Nullable Instant completedAt,
+    long checkRun,
+    List<Step> steps) {
+  private static final Pattern CHECK_RUN = Pattern.compile("/check-runs/(\\d{1,18})$");
+
+  /** One step of the job. */
+  public record Step(
+      String name,
+      String status,
+      String conclusion,
+      @Nullable Instant started,
+      @Nullable Instant ended) {}
 
   static Job of(JsonNode job) {
     List<String> labels = new ArrayList<>();
@@ -33,17 +55,44 @@ public record Job(
             || status.equals("in_progress")
             || conclusion.equals("success")
             || (conclusion.equals("failure") && !job.path("steps").isEmpty());
+    Matcher checkRun = CHECK_RUN.matcher(job.path("check_run_url").asText(""));
     return new Job(
         job.path("id").asLong(),
+        job.path("name").asText(""),
         status,
         conclusion,
         labels,
         runner,
         Reply.textOf(job.path("runner_group_name")),
-        started);
+        started,
+        Reply.textOf(job.path("html_url")),
+        time(job.path("created_at")),
+        time(job.path("started_at")),
+        time(job.path("completed_at")),
+        checkRun.find() ? Long.parseLong(checkRun.group(1)) : 0,
+        job.path("steps").valueStream().map(Job::step).toList());
   }
 
   public boolean isCompleted() {
     return status.equals("completed");
+  }
+
+  private static Step step(JsonNode step) {
+    return new Step(
+        step.path("name").asText(""),
+        step.path("status").asText(""),
+        step.path("conclusion").asText(""),
+        time(step.path("started_at")),
+        time(step.path("completed_at")));
+  }
+
+  /** Gitea writes 1970 for a time that has not come. */
+  private static @Nullable Instant time(JsonNode value) {
+    try {
+      Instant time = OffsetDateTime.parse(value.asText("")).toInstant();
+      return time.getEpochSecond() > 0 ? time : null;
+    } catch (DateTimeException none) {
+      return null;
+    }
   }
 }

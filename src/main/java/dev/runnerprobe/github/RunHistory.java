@@ -16,7 +16,7 @@ public final class RunHistory {
   private final Repository repository;
 
   /** One attempt at a run. A text that the server left out is empty. */
-  public record Attempt(Run run, String workflow, int number, String commit, List<RunJob> jobs) {}
+  public record Attempt(Run run, String workflow, int number, String commit, List<Job> jobs) {}
 
   public RunHistory(Client client) {
     this.client = client;
@@ -44,7 +44,7 @@ public final class RunHistory {
         json.path("name").asText(""),
         json.path("run_attempt").asInt(),
         json.path("head_sha").asText(""),
-        jobs.stream().map(RunJob::of).toList());
+        jobs.stream().map(Job::of).toList());
   }
 
   /** The attempt that a job belongs to. */
@@ -77,15 +77,15 @@ public final class RunHistory {
   }
 
   /** The messages of a job's errors; none where the token may not read checks. */
-  public List<String> errors(RunJob job) throws InterruptedException {
-    if (job.check() == 0) {
+  public List<String> errors(Job job) throws InterruptedException {
+    if (job.checkRun() == 0) {
       return List.of();
     }
     try {
       return client
           .list(
               Purpose.RUNS,
-              Runs.paged(repository.url("check-runs", job.check(), "annotations")),
+              Runs.paged(repository.url("check-runs", job.checkRun(), "annotations")),
               "")
           .stream()
           .filter(note -> note.path("annotation_level").asText("").equals("failure"))

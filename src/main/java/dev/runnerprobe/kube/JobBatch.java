@@ -2,6 +2,7 @@ package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.Progress;
@@ -125,7 +126,7 @@ final class JobBatch {
     KubeException undeleted;
     try {
       nodeJob.create(manifest);
-      capture = task.follow(nodeJob).receivedAt(script.clock().instant());
+      capture = task.follow(nodeJob);
     } catch (KubeException e) {
       capture = e.capture(node.name());
     } finally {
@@ -168,7 +169,7 @@ final class JobBatch {
     watches.forEach(Watch::close);
     synchronized (this) {
       nodeJobs.values().forEach(nodeJob -> progress.done(nodeJob.node().name()));
-      progress.done(KubeTransport.NAME);
+      progress.done(TransportKind.KUBERNETES.id());
       if (nodeJobs.values().stream().anyMatch(NodeJob::mayExist)) {
         progress.note("Some Jobs may be left in the cluster. To remove them: " + removal());
       }
@@ -193,7 +194,8 @@ final class JobBatch {
     if (total <= FEW) {
       progress.state(nodeJob.node().name(), state);
     } else {
-      progress.state(KubeTransport.NAME, done * 10 / total * 10 + "% of " + total + " nodes done");
+      progress.state(
+          TransportKind.KUBERNETES.id(), done * 10 / total * 10 + "% of " + total + " nodes done");
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.runnerprobe.kube;
 
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.transport.Capture;
@@ -32,10 +34,6 @@ final class KubeException extends Exception {
   }
 
   Capture capture(String target) {
-    Capture.Outcome outcome =
-        finding.kind() == FindingKind.GPUS_BUSY
-            ? Capture.Outcome.BUSY
-            : Capture.Outcome.UNREACHABLE;
-    return new Capture(target, KubeTransport.NAME, outcome, "", null, null, List.of(finding));
+    return new Capture.NoAnswer(Origin.of(target, TransportKind.KUBERNETES), List.of(finding));
   }
 }

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reaches nodes through one Job each. The cluster schedules; we watch, read logs and clean up. */
 public final class KubeTransport implements Transport {
-  public static final String NAME = "kubernetes";
 
+  private final RemoteScript script;
   private final KubeOptions options;
   private final Map<String, String> environment;
   private final Path folder;
@@ -34,11 +34,13 @@ public final class KubeTransport implements Transport {
    * @param inAction whether this is the Docker action's container
    */
   public KubeTransport(
+      RemoteScript script,
       KubeOptions options,
       Map<String, String> environment,
       Path folder,
       Progress progress,
       boolean inAction) {
+    this.script = script;
     this.options = options;
     this.environment = environment;
     this.folder = folder;
@@ -74,20 +76,19 @@ public final class KubeTransport implements Transport {
   }
 
   @Override
-  public void verify(RemoteScript script) {
-    task(script);
+  public void verify() {
+    task();
     connection();
   }
 
   @Override
-  public List<Capture> run(RemoteScript script) throws InterruptedException {
-    NodeTask task = task(script);
-    try (Api api = connect(script)) {
+  public List<Capture> run() throws InterruptedException {
+    NodeTask task = task();
+    try (Api api = connect()) {
       NodeChoice.Found found = choice.find(api);
       List<Capture> captures = new ArrayList<>();
       if (!found.nodes().isEmpty()) {
-        captures.addAll(
-            new JobBatch(api, script, task, manifests(script), progress).run(found.nodes()));
+        captures.addAll(new JobBatch(api, script, task, manifests(), progress).run(found.nodes()));
       }
       captures.addAll(found.misses());
       return captures;
@@ -100,28 +101,28 @@ public final class KubeTransport implements Transport {
    * The manifests, as YAML that kubectl takes. It asks the cluster only what a selector matches.
    */
   @Override
-  public String describe(RemoteScript script) {
+  public String describe() throws InterruptedException {
     StringBuilder text = new StringBuilder();
     List<String> nodes = choice.targets();
     if (!choice.selectors().isEmpty()) {
-      nodes = matches(script, text);
+      nodes = matches(text);
     }
-    Manifests manifests = manifests(script);
-    var template = task(script).template();
+    Manifests manifests = manifests();
+    var template = task().template();
     for (int i = 0; i < nodes.size(); i++) {
       text.append("---\n").append(KubeJson.yaml(manifests.forNode(template, nodes.get(i), i + 1)));
     }
     return text.toString();
   }
 
-  private List<String> matches(RemoteScript script, StringBuilder comments) {
+  private List<String> matches(StringBuilder comments) throws InterruptedException {
     List<String> reasons = new ArrayList<>();
     List<String> nodes = List.of();
     try {
       if (kubeconfig == null) {
         reasons.add("There is no kubeconfig.");
       } else {
-        try (Api api = connect(script)) {
+        try (Api api = connect()) {
           NodeChoice.Found found = choice.find(api);
           nodes = found.nodes().stream().map(ClusterNode::name).toList();
           found.misses().forEach(miss -> reasons.add(miss.findings().get(0).message()));
@@ -129,9 +130,6 @@ public final class KubeTransport implements Transport {
       }
     } catch (KubeException e) {
       reasons.add(e.finding().message());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(e);
     }
     if (nodes.isEmpty()) {
       reasons.add("Each node that matches would get a Job like that for example-node.");
@@ -143,13 +141,13 @@ public final class KubeTransport implements Transport {
     return nodes;
   }
 
-  private NodeTask task(RemoteScript script) {
+  private NodeTask task() {
     return job == null ? new ScriptTask(options, script.text()) : new UserJobTask(job.template());
   }
 
-  private Manifests manifests(RemoteScript script) {
+  private Manifests manifests() {
     String run = UUID.randomUUID().toString().substring(0, 8);
-    return new Manifests(run, namespace(), options.tolerated(), script.timeout());
+    return new Manifests(run, namespace(), options.tolerated(), script.timeouts().total());
   }
 
   private String namespace() {
@@ -169,7 +167,7 @@ public final class KubeTransport implements Transport {
     return new Connection(kubeconfig, environment, inAction);
   }
 
-  private Api connect(RemoteScript script) throws KubeException, InterruptedException {
+  private Api connect() throws KubeException, InterruptedException {
     return new Api(connection(), namespace(), script.limit());
   }
 }

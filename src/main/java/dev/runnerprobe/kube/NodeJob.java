@@ -1,6 +1,8 @@
 package dev.runnerprobe.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Durations;
 import java.time.Duration;
@@ -44,6 +46,11 @@ final class NodeJob {
 
   ClusterNode node() {
     return node;
+  }
+
+  /** The origin of an answer that comes now. */
+  Origin origin() {
+    return Origin.of(node.name(), TransportKind.KUBERNETES).at(batch.script().clock().instant());
   }
 
   String name() {
@@ -124,13 +131,14 @@ final class NodeJob {
       }
       Duration spent = Duration.ofNanos(System.nanoTime() - created);
       boolean late =
-          spent.compareTo(batch.script().timeout()) >= 0 || batch.script().limit().isOver();
+          spent.compareTo(batch.script().timeouts().total()) >= 0
+              || batch.script().limit().isOver();
       // A try that the kubelet turned away has not started, and the Job may make another.
       started = hasStarted();
       if (started) {
         batch.show(this, "running");
       } else {
-        late |= spent.compareTo(batch.script().queueTimeout()) >= 0;
+        late |= spent.compareTo(batch.script().timeouts().queue()) >= 0;
         updatePendingReason(spent.compareTo(POD_IS_DUE) >= 0 || late);
       }
       if (late) {
@@ -171,7 +179,7 @@ final class NodeJob {
   KubeException timedOut() {
     return new KubeException(
         FindingKind.RUN_TIMEOUT,
-        "The pod did not end within " + Durations.format(batch.script().timeout()) + ".",
+        "The pod did not end within " + Durations.format(batch.script().timeouts().total()) + ".",
         null,
         "Raise --timeout.");
   }

@@ -152,17 +152,11 @@ final class ScriptTask implements NodeTask {
           null,
           "Check that the image's bash works, and what BASH_ENV runs.");
     }
-    return new Capture(
-        nodeJob.node().name(),
-        KubeTransport.NAME,
-        Capture.Outcome.ANSWERED,
+    return new Capture.Answered(
+        nodeJob.origin(),
         log,
-        null,
-        null,
         failure == null ? List.of() : List.of(failure.finding()),
-        nodeJob.node().share(resource, options.image() != null),
-        null,
-        null);
+        nodeJob.node().share(resource, options.image() != null));
   }
 
   /** A runtime can put its own complaint in the log, such as "exec format error". */

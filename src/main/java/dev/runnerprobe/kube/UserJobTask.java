@@ -165,17 +165,12 @@ record UserJobTask(ObjectNode template) implements NodeTask {
     }
 
     Capture capture(@Nullable String failure) {
-      return new Capture(
-          nodeJob.node().name(),
-          KubeTransport.NAME,
-          Capture.Outcome.ANSWERED,
+      return new Capture.JobRan(
+          nodeJob.origin(),
+          KubeJson.name(template),
+          failure,
           text,
-          null,
-          null,
-          unread != null && text.isEmpty() ? List.of(unread.finding()) : List.of(),
-          null,
-          new Capture.JobVerdict(KubeJson.name(template), failure),
-          null);
+          unread != null && text.isEmpty() ? List.of(unread.finding()) : List.of());
     }
   }
 }

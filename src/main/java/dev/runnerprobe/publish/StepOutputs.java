@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.RunInfo;
@@ -89,7 +90,7 @@ public final class StepOutputs {
 
   /** A job sent to a file's or a host's name would wait for a day. */
   private static boolean isLabel(MachineEntry node) {
-    return node.transport().equals("actions")
+    return node.isFrom(TransportKind.ACTIONS)
         || (node.file() != null && !node.file().equals(node.target()));
   }
 

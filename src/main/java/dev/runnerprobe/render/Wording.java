@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.facts.PodShare;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.report.Facts;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Result;
@@ -102,7 +103,7 @@ final class Wording {
     if (!node.reached()) {
       return node.status().equals(MachineEntry.BUSY)
           ? "No answer: its "
-              + (node.transport().equals("kubernetes") ? "GPUs" : "runners")
+              + (node.isFrom(TransportKind.KUBERNETES) ? "GPUs" : "runners")
               + " are busy"
           : "No answer: it was not reached";
     }
@@ -124,17 +125,16 @@ final class Wording {
         .sorted(
             Comparator.comparing(
                     (MachineEntry.ProfileFit profile) -> !profile.name().equals(node.recommended()))
-                .thenComparing(profile -> "cpu".equals(profile.vendor()))
+                .thenComparing(MachineEntry.ProfileFit::isCpu)
                 .thenComparing(profile -> BEST_FIRST.indexOf(profile.fit())))
         .toList();
   }
 
   private static boolean isForOtherHardware(MachineEntry node, MachineEntry.ProfileFit profile) {
-    if ("cpu".equals(profile.vendor())) {
+    if (profile.isCpu()) {
       return node.facts().vendor() != null && node.profiles().size() > 1;
     }
-    return profile.fit().equals("incompatible")
-        && !Objects.equals(profile.vendor(), node.facts().vendor());
+    return profile.isIncompatible() && !Objects.equals(profile.vendor(), node.facts().vendor());
   }
 
   /** Sentences on what was left out, checked and measured. */

@@ -6,9 +6,13 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.advice.Health;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.profile.Fit;
 import dev.runnerprobe.profile.FitResult;
+import dev.runnerprobe.profile.Profile;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -74,6 +78,14 @@ public record MachineEntry(
   /** A candidate's fit. */
   public record ProfileFit(
       String name, @Nullable String vendor, String fit, boolean measured, String reason) {
+    public boolean isCpu() {
+      return Profile.CPU.equals(vendor);
+    }
+
+    public boolean isIncompatible() {
+      return Fit.INCOMPATIBLE.id().equals(fit);
+    }
+
     static ProfileFit of(Assessment.Judged judged) {
       FitResult verdict = judged.verdict();
       return new ProfileFit(
@@ -91,7 +103,7 @@ public record MachineEntry(
     }
   }
 
-  /** A machine that was judged. The remarks are what its transport had to say. */
+  /** A machine that was judged. Its transport's findings join those of the assessment. */
   public static MachineEntry judged(
       Origin origin, Machine machine, Assessment assessment, List<Finding> transportFindings) {
     List<Note> notes =
@@ -104,7 +116,7 @@ public record MachineEntry(
     return of(origin, status, machine, notes, assessment);
   }
 
-  /** A target of which nothing is known but why. */
+  /** A target with no machine to judge, and the reasons for that. */
   public static MachineEntry unjudged(Origin origin, String status, List<Finding> reasons) {
     return of(origin, status, Machine.UNKNOWN, reasons.stream().map(Note::of).toList(), null);
   }
@@ -117,7 +129,7 @@ public record MachineEntry(
       @Nullable Assessment assessment) {
     return new MachineEntry(
         origin.target(),
-        origin.transport(),
+        origin.transport().id(),
         origin.runnerName(),
         origin.runUrl(),
         origin.file(),
@@ -167,7 +179,7 @@ public record MachineEntry(
         results);
   }
 
-  /** Its target, told apart from a label, a host or a node of the same name. */
+  /** The target, told apart from a label, a host or a node of the same name. */
   public String qualifiedName() {
     return qualifiedName(target, transportUnlessLabel());
   }
@@ -176,7 +188,10 @@ public record MachineEntry(
     if (transport == null) {
       return target;
     }
-    return target + " (" + (transport.equals("local") ? "this machine" : transport) + ")";
+    return target
+        + " ("
+        + (transport.equals(TransportKind.LOCAL.id()) ? "this machine" : transport)
+        + ")";
   }
 
   /** Whether a {@link #qualifiedName} is a runner label. */
@@ -184,9 +199,13 @@ public record MachineEntry(
     return !qualifiedName.matches("(?s).* \\((this machine|ssh|kubernetes)\\)");
   }
 
-  /** Its transport; null for a label, whose machines a saved log can show too. */
+  /** The transport; null for a label, whose machines a saved log can show too. */
   @Nullable String transportUnlessLabel() {
-    return "actions".equals(transport) || "file".equals(transport) ? null : transport;
+    return isFrom(TransportKind.ACTIONS) || isFrom(TransportKind.FILE) ? null : transport;
+  }
+
+  public boolean isFrom(TransportKind kind) {
+    return kind.id().equals(transport);
   }
 
   /** Whether the machine answered. */
@@ -210,7 +229,7 @@ public record MachineEntry(
     return Lists.clean(checks).stream().anyMatch(CheckResult::failed);
   }
 
-  /** Its status, where a failed check counts as an error. */
+  /** The status, where a failed check counts as an error. */
   public String overallStatus() {
     return reached() && hasFailedCheck() ? ERROR : status;
   }
@@ -222,13 +241,12 @@ public record MachineEntry(
 
   /** Whether every candidate is ruled out. */
   public boolean nothingFits() {
-    List<ProfileFit> real =
-        profiles.stream().filter(profile -> !"cpu".equals(profile.vendor())).toList();
+    List<ProfileFit> real = profiles.stream().filter(profile -> !profile.isCpu()).toList();
     // The settings can switch the finding off, but not the fact.
     return has(FindingKind.NO_PROFILE_FITS)
         || (recommended == null
             && !real.isEmpty()
-            && real.stream().allMatch(profile -> "incompatible".equals(profile.fit())));
+            && real.stream().allMatch(profile -> profile.isIncompatible()));
   }
 
   boolean has(FindingKind kind) {

@@ -1,76 +1,78 @@
 package dev.runnerprobe.transport;
 
+import dev.runnerprobe.facts.Origin;
 import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.finding.Finding;
-import java.time.Instant;
+import dev.runnerprobe.finding.FindingKind;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What came back from one target, before any judging.
- *
- * @param transport {@code actions}, {@code local}, {@code ssh} or {@code kubernetes}
- * @param text the raw log or transcript; empty unless the target answered
- * @param remarks why there is no answer, or what is doubtful about it
- * @param pod what a pod had of its node
- * @param job where a user's Job ran in place of the script; the text is then its log
- * @param receivedAt when the answer came, which may be long before the command ends
- */
-public record Capture(
-    String target,
-    String transport,
-    Outcome outcome,
-    String text,
-    @Nullable String runnerName,
-    @Nullable String runUrl,
-    List<Finding> findings,
-    @Nullable PodShare pod,
-    @Nullable JobVerdict job,
-    @Nullable Instant receivedAt) {
-  public Capture(
-      String target,
-      String transport,
-      Outcome outcome,
-      String text,
-      @Nullable String runnerName,
-      @Nullable String runUrl,
-      List<Finding> findings) {
-    this(target, transport, outcome, text, runnerName, runUrl, findings, null, null, null);
+/** What came back from one target, before it is parsed. */
+public sealed interface Capture {
+  Origin origin();
+
+  /** Why there is no answer, or what is doubtful about the answer. */
+  List<Finding> findings();
+
+  /** A copy with one more finding. */
+  Capture with(Finding finding);
+
+  /** An answer, or no answer where the text is blank. */
+  static Capture of(Origin origin, String text, List<Finding> findings) {
+    return text.isBlank()
+        ? new NoAnswer(origin.at(null), findings)
+        : new Answered(origin, text, findings, null);
   }
 
-  /** How a user's own Job ended. The failure is a sentence, or null where it passed. */
-  public record JobVerdict(String name, @Nullable String failure) {}
-
-  /** Whether the target was reached. */
-  public enum Outcome {
-    ANSWERED,
-    /** The forge or the cluster shows that the target's machines are at work. */
-    BUSY,
-    UNREACHABLE
+  private static List<Finding> plus(List<Finding> findings, Finding finding) {
+    return Stream.concat(findings.stream(), Stream.of(finding)).toList();
   }
 
-  public Capture withText(String other) {
-    return new Capture(
-        target, transport, outcome, other, runnerName, runUrl, findings, pod, job, receivedAt);
+  /**
+   * The target ran the script or the workflow.
+   *
+   * @param text the raw log or transcript
+   * @param pod what a pod had of its node
+   */
+  record Answered(Origin origin, String text, List<Finding> findings, @Nullable PodShare pod)
+      implements Capture {
+    @Override
+    public Answered with(Finding finding) {
+      return new Answered(origin, text, plus(findings, finding), pod);
+    }
+
+    public Answered withText(String other) {
+      return new Answered(origin, other, findings, pod);
+    }
   }
 
-  public Capture receivedAt(Instant time) {
-    return new Capture(
-        target, transport, outcome, text, runnerName, runUrl, findings, pod, job, time);
+  /** The target was busy, or could not be reached. */
+  record NoAnswer(Origin origin, List<Finding> findings) implements Capture {
+    @Override
+    public NoAnswer with(Finding finding) {
+      return new NoAnswer(origin, plus(findings, finding));
+    }
+
+    /** Whether the forge or the cluster showed that the target's machines were busy. */
+    public boolean isBusy() {
+      return findings.stream()
+          .map(Finding::kind)
+          .anyMatch(kind -> kind == FindingKind.RUNNER_BUSY || kind == FindingKind.GPUS_BUSY);
+    }
   }
 
-  public Capture with(Finding finding) {
-    return new Capture(
-        target,
-        transport,
-        outcome,
-        text,
-        runnerName,
-        runUrl,
-        Stream.concat(findings.stream(), Stream.of(finding)).toList(),
-        pod,
-        job,
-        receivedAt);
+  /**
+   * A user's own Kubernetes Job ran in place of the script.
+   *
+   * @param failure a sentence, or null where the Job passed
+   */
+  record JobRan(
+      Origin origin, String name, @Nullable String failure, String log, List<Finding> findings)
+      implements Capture {
+    @Override
+    public JobRan with(Finding finding) {
+      return new JobRan(origin, name, failure, log, plus(findings, finding));
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.runnerprobe.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.runnerprobe.facts.TransportKind;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
@@ -34,16 +35,17 @@ public final class OutputBuffers implements AutoCloseable {
     this.folder = folder;
   }
 
-  OutputStream create(String transport, String target) {
+  OutputStream create(TransportKind transport, String target) {
     return folder == null
         ? OutputStream.nullOutputStream()
-        : byTarget.computeIfAbsent(List.of(transport, target), key -> new Buffer(folder));
+        : byTarget.computeIfAbsent(List.of(transport.id(), target), key -> new Buffer(folder));
   }
 
   /** All that an answering target printed. */
-  public Reader open(Capture capture) throws IOException {
-    Buffer buffer = byTarget.get(List.of(capture.transport(), capture.target()));
-    if (buffer == null || capture.outcome() != Capture.Outcome.ANSWERED) {
+  public Reader open(Capture.Answered capture) throws IOException {
+    Buffer buffer =
+        byTarget.get(List.of(capture.origin().transport().id(), capture.origin().target()));
+    if (buffer == null) {
       return new StringReader(capture.text());
     }
     buffer.close();

@@ -10,22 +10,19 @@ import java.util.Map;
  *
  * @param text a whole script for bash; what it prints is the transcript
  * @param what the script in words, such as "the probe, with the canary"
- * @param queueTimeout how long a machine may take to start it
- * @param timeout how long one machine may take
- * @param limit the whole command's time
- * @param markers what to say when the script prints one of these lines, where it is heard live
+ * @param limit the time limit of the whole command
+ * @param markers the progress message for each of these lines, where the output is read as it comes
  */
 public record RemoteScript(
     String text,
     String what,
-    Duration queueTimeout,
-    Duration timeout,
+    Timeouts timeouts,
     TimeLimit limit,
     Map<String, String> markers,
     OutputBuffers buffers,
     Clock clock) {
   /** How long a machine that starts now may take. */
   public Duration timeLeft() {
-    return limit.cap(timeout);
+    return limit.cap(timeouts.total());
   }
 }

@@ -1,5 +1,7 @@
 package dev.runnerprobe.transport;
 
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.process.Subprocess;
@@ -9,14 +11,14 @@ import java.util.List;
 import org.apache.commons.io.output.TeeOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a target's capture from what its bash left. */
-record ShellCapture(String target, String transport) {
-  Capture of(Subprocess.Result result, RemoteScript script) {
+/** Makes a target's capture from the output of its bash. */
+record ShellCapture(String target, TransportKind transport, RemoteScript script) {
+  Capture of(Subprocess.Result result) {
     if (result.timedOut()) {
       return capture(
           result.out(),
           FindingKind.RUN_TIMEOUT.found(
-              "The script did not end within " + Durations.format(script.timeout()) + ".",
+              "The script did not end within " + Durations.format(script.timeouts().total()) + ".",
               null,
               "Raise --timeout."));
     }
@@ -28,11 +30,11 @@ record ShellCapture(String target, String transport) {
               result.err().lines().findFirst().orElse("exit code " + result.exitCode()),
               "Check that bash works, and what BASH_ENV runs."));
     }
-    return capture(result.out()).receivedAt(script.clock().instant());
+    return capture(result.out());
   }
 
   /** Takes the script's output as it comes. */
-  OutputStream listener(RemoteScript script, Progress progress) {
+  OutputStream listener(Progress progress) {
     return new TeeOutputStream(
         script.buffers().create(transport, target), new ProgressMarkers(target, script, progress));
   }
@@ -41,7 +43,9 @@ record ShellCapture(String target, String transport) {
     return capture(
         "",
         FindingKind.RUN_TIMEOUT.found(
-            "The time of --timeout was over before this target's turn.", null, "Raise --timeout."));
+            "The time of --timeout was over before this target was started.",
+            null,
+            "Raise --timeout."));
   }
 
   Capture noBash(@Nullable String evidence) {
@@ -55,8 +59,7 @@ record ShellCapture(String target, String transport) {
 
   /** With no text, the target counts as not reached. */
   Capture capture(String text, Finding... findings) {
-    Capture.Outcome outcome =
-        text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
-    return new Capture(target, transport, outcome, text, null, null, List.of(findings));
+    return Capture.of(
+        Origin.of(target, transport).at(script.clock().instant()), text, List.of(findings));
   }
 }

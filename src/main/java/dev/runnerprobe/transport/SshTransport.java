@@ -2,6 +2,7 @@ package dev.runnerprobe.transport;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.probe.ProbeScript;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.text.InputException;
@@ -26,13 +27,13 @@ import java.util.regex.Pattern;
  * @param inAction whether this is the Docker action's container
  */
 public record SshTransport(
+    RemoteScript script,
     List<String> hosts,
     Path folder,
     Map<String, String> environment,
     Progress progress,
     boolean inAction)
     implements Transport {
-  private static final String NAME = "ssh";
 
   /**
    * sshd starts to drop connections at ten unauthenticated ones, and hosts may share a jump host.
@@ -60,9 +61,9 @@ public record SshTransport(
   }
 
   @Override
-  public List<Capture> run(RemoteScript script) throws InterruptedException {
+  public List<Capture> run() throws InterruptedException {
     List<Callable<Capture>> tasks =
-        hosts.stream().<Callable<Capture>>map(host -> () -> runOn(host, script)).toList();
+        hosts.stream().<Callable<Capture>>map(host -> () -> runOn(host)).toList();
     ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);
     try {
       List<Capture> captures = new ArrayList<>();
@@ -79,25 +80,25 @@ public record SshTransport(
   }
 
   @Override
-  public String describe(RemoteScript script) {
+  public String describe() {
     return hosts.stream()
         .map(
             host ->
                 "Would run on %s: %s\n  %s\n"
-                    .formatted(host, script.what(), String.join(" ", command(host, script))))
+                    .formatted(host, script.what(), String.join(" ", command(host))))
         .collect(joining());
   }
 
-  private Capture runOn(String host, RemoteScript script) throws InterruptedException {
-    ShellCapture shell = new ShellCapture(host, NAME);
+  private Capture runOn(String host) throws InterruptedException {
+    ShellCapture shell = new ShellCapture(host, TransportKind.SSH, script);
     if (script.limit().isOver()) {
       return shell.tooLate();
     }
     Subprocess.Result result;
     try {
       result =
-          new Subprocess(command(host, script), folder, withoutPrompts())
-              .run(script.text(), script.timeLeft(), shell.listener(script, progress));
+          new Subprocess(command(host), folder, withoutPrompts())
+              .run(script.text(), script.timeLeft(), shell.listener(progress));
     } catch (IOException e) {
       return shell.capture("", SshFailure.noClient(e, inAction));
     }
@@ -108,7 +109,7 @@ public record SshTransport(
     }
     if (!text.isEmpty() || result.timedOut()) {
       return shell.of(
-          new Subprocess.Result(result.exitCode(), result.timedOut(), text, result.err()), script);
+          new Subprocess.Result(result.exitCode(), result.timedOut(), text, result.err()));
     }
     String said = SshFailure.lastMessage(result.out() + "\n" + result.err());
     return said.matches("(?i).*bash.*(not found|no such file).*")
@@ -116,8 +117,8 @@ public record SshTransport(
         : shell.capture("", SshFailure.noShell(host, said));
   }
 
-  private static List<String> command(String host, RemoteScript script) {
-    long seconds = Math.min(TIME_TO_CONNECT.toSeconds(), script.queueTimeout().toSeconds());
+  private List<String> command(String host) {
+    long seconds = Math.min(TIME_TO_CONNECT.toSeconds(), script.timeouts().queue().toSeconds());
     return List.of(
         "ssh",
         "-T",

@@ -18,7 +18,7 @@ class CommentTest extends ForgeFixture {
   private static final String CREATE = "POST .*/comments";
 
   private String post(String markdown) {
-    return forge().comment(42, "dispatch h100", markdown);
+    return context().forge().comment(42, "dispatch h100", markdown);
   }
 
   private List<Note> comments() {
@@ -27,7 +27,7 @@ class CommentTest extends ForgeFixture {
 
   /** The body of a comment with our marker, learned on another issue. */
   private String marked() {
-    forge().comment(1, "dispatch h100", "old");
+    context().forge().comment(1, "dispatch h100", "old");
     return server.issues().comments(1).get(0).body();
   }
 
@@ -46,7 +46,8 @@ class CommentTest extends ForgeFixture {
   @Test
   void eachKeyHasItsOwnComment() {
     start(Kind.GITHUB);
-    assertThat(forge().comment(42, "dispatch h100 -->", "other")).isNotEqualTo(post("ours"));
+    assertThat(context().forge().comment(42, "dispatch h100 -->", "other"))
+        .isNotEqualTo(post("ours"));
     assertThat(comments())
         .hasSize(2)
         .allSatisfy(each -> assertThat(each.body()).containsOnlyOnce("-->"));

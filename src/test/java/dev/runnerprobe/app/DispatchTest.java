@@ -24,7 +24,7 @@ class DispatchTest extends ForgeFixture {
     start(kind);
     Capture capture = probe("h100");
     assertAnsweredBy("gpu-01", capture);
-    assertThat(capture.runUrl()).isEqualTo(onlyRun().url());
+    assertThat(capture.origin().runUrl()).isEqualTo(onlyRun().url());
     assertThat(onlyRun().ref()).isEqualTo(FakeForge.DEFAULT_BRANCH);
     assertThat(onlyRun().inputs())
         .containsOnlyKeys("runner", "id", "canary")
@@ -177,7 +177,7 @@ class DispatchTest extends ForgeFixture {
     actions.runner("gpu-04", "ci-h100-sxm");
     actions.jobsAskFor(sent -> List.of("ci-h100-pcie", "ci-h100-sxm"));
     Capture capture = probe("h100");
-    assertThat(capture.text()).contains("gpu-03").doesNotContain("gpu-04");
+    assertThat(text(capture)).contains("gpu-03").doesNotContain("gpu-04");
     assertThat(capture.findings()).extracting(Finding::id).containsExactly("several-runners");
   }
 
@@ -186,7 +186,7 @@ class DispatchTest extends ForgeFixture {
     start(Kind.GITHUB);
     h100.concludes("failure").prints("runnerprobe-transcript 1\nhalf");
     Capture capture = probe("h100");
-    assertThat(capture.text()).endsWith("half");
+    assertThat(text(capture)).endsWith("half");
     assertThat(capture.findings()).extracting(Finding::id).containsExactly("job-failed");
   }
 
@@ -210,10 +210,10 @@ class DispatchTest extends ForgeFixture {
   }
 
   @Test
-  void aDryRunSaysWhatItWouldSendAndOnlyReads() {
+  void aDryRunSaysWhatItWouldSendAndOnlyReads() throws Exception {
     start(Kind.GITHUB);
     workflow = PLAIN;
-    assertThat(forge().runners().describe(request("h100")).lines())
+    assertThat(runners("h100").describe().lines())
         .containsExactly(
             "Would dispatch plain.yaml in acme/kernels at trunk, through " + server.apiUrl(),
             "  runner=h100");
@@ -221,10 +221,9 @@ class DispatchTest extends ForgeFixture {
   }
 
   @Test
-  void aDryRunSaysWhenItHadToAssumeTheInputs() {
+  void aDryRunSaysWhenItHadToAssumeTheInputs() throws Exception {
     start(Kind.GITEA);
     environment.remove("GITEA_TOKEN");
-    assertThat(forge().runners().describe(request("h100")))
-        .contains("runner=h100", "assumed", "no token");
+    assertThat(runners("h100").describe()).contains("runner=h100", "assumed", "no token");
   }
 }

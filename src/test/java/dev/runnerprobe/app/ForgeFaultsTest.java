@@ -111,7 +111,7 @@ class ForgeFaultsTest extends ForgeFixture {
         DISPATCH,
         1,
         Replies.redirect(307, "/repos/acme/kernels/actions/workflows/" + OURS + "/dispatches"));
-    assertThat(probe("h100").runUrl()).isEqualTo(onlyRun().url());
+    assertThat(probe("h100").origin().runUrl()).isEqualTo(onlyRun().url());
   }
 
   @Test
@@ -125,7 +125,7 @@ class ForgeFaultsTest extends ForgeFixture {
   @Test
   void thePrimaryLimitIsWaitedOutUntilItsReset() throws Exception {
     server.answer(DISPATCH, 1, quotaSpentFor(seconds(100)));
-    assertThat(probe("h100").runUrl()).isEqualTo(onlyRun().url());
+    assertThat(probe("h100").origin().runUrl()).isEqualTo(onlyRun().url());
     assertThat(secondsBetween(DISPATCH)).containsExactly(101L);
     assertThat(progress()).contains("Over a rate limit; waiting 1m41s");
   }

@@ -13,6 +13,9 @@ import dev.runnerprobe.testing.forge.FakeForge.Kind;
 import dev.runnerprobe.testing.forge.FakeRun;
 import dev.runnerprobe.testing.forge.FakeRunner;
 import dev.runnerprobe.transport.Capture;
+import dev.runnerprobe.transport.Timeouts;
+import dev.runnerprobe.transport.Transport;
+import dev.runnerprobe.transport.actions.RunnerRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -92,7 +95,7 @@ public abstract class ForgeFixture {
     }
   }
 
-  Forge forge() {
+  public CommandContext context() {
     PrintStream err = new PrintStream(printed, true, UTF_8);
     CommandContext context =
         new CommandContext(
@@ -104,25 +107,29 @@ public abstract class ForgeFixture {
             err,
             false,
             terminal);
-    return Forge.connect(new ForgeOptions(null, null), context.withTimeout(commandTimeout), time);
+    return context.withTimeout(commandTimeout).withSleeper(time);
   }
 
-  RunnerRequest request(String... labels) {
-    return new RunnerRequest(
-        Stream.of(labels).map(name -> targets.getOrDefault(name, Target.of(name))).toList(),
-        samples,
-        workflow,
-        ref,
-        inputs,
-        artifact,
-        canary,
-        queueTimeout,
-        timeout,
-        null);
+  Transport runners(String... labels) {
+    return context()
+        .forge()
+        .runners(
+            new RunnerRequest(
+                Stream.of(labels).map(name -> targets.getOrDefault(name, Target.of(name))).toList(),
+                samples,
+                workflow,
+                ref,
+                inputs,
+                artifact,
+                canary,
+                Timeouts.of(queueTimeout, timeout),
+                RunnerRequest.Precondition.NONE));
   }
 
   List<Capture> probeAll(String... labels) throws InterruptedException {
-    List<Capture> captures = forge().runners().probe(request(labels));
+    Transport runners = runners(labels);
+    runners.verify();
+    List<Capture> captures = runners.run();
     captured.addAll(captures);
     return captures;
   }
@@ -142,16 +149,28 @@ public abstract class ForgeFixture {
 
   static void assertAnsweredBy(String runner, Capture capture) {
     assertThat(capture.findings()).isEmpty();
-    assertThat(capture.outcome()).isEqualTo(Capture.Outcome.ANSWERED);
-    assertThat(capture.runnerName()).isEqualTo(runner);
-    assertThat(capture.text()).containsOnlyOnce("I am ").contains("I am " + runner);
+
+    assertThat(capture.origin().runnerName()).isEqualTo(runner);
+    assertThat(text(capture)).containsOnlyOnce("I am ").contains("I am " + runner);
   }
 
-  /** Returns the remark that says why. */
+  static void assertBusy(Capture capture) {
+    assertThat(capture)
+        .isInstanceOfSatisfying(Capture.NoAnswer.class, none -> assertThat(none.isBusy()).isTrue());
+  }
+
+  /** The text of a capture that must be an answer. */
+  static String text(Capture capture) {
+    assertThat(capture).isInstanceOf(Capture.Answered.class);
+    return ((Capture.Answered) capture).text();
+  }
+
+  /** Returns the finding that says why. */
   static Finding assertUnreachable(String id, Capture capture) {
     assertThat(capture.findings()).extracting(Finding::id).startsWith(id);
-    assertThat(capture.outcome()).isEqualTo(Capture.Outcome.UNREACHABLE);
-    assertThat(capture.text()).isEmpty();
+    assertThat(capture)
+        .isInstanceOfSatisfying(
+            Capture.NoAnswer.class, none -> assertThat(none.isBusy()).isFalse());
     return capture.findings().get(0);
   }
 

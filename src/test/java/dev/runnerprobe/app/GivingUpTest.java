@@ -47,7 +47,7 @@ class GivingUpTest extends ForgeFixture {
     actions.runner("gpu-03", "v100").offline();
     actions.runner("gpu-04", "b200").closed();
     List<Capture> captures = probeAll("h100", "v100", "b200");
-    assertThat(captures.get(0).outcome()).isEqualTo(Capture.Outcome.BUSY);
+    assertBusy(captures.get(0));
     assertThat(assertUnreachable("runner-offline", captures.get(1)).evidence()).isEqualTo("gpu-03");
     assertThat(assertUnreachable("queue-timeout", captures.get(2)).fix()).contains("runner group");
   }
@@ -67,7 +67,7 @@ class GivingUpTest extends ForgeFixture {
             List.of(Map.of("name", "B200")));
     server.answer(
         "GET /orgs/acme/actions/runners", 1, Replies.json(200, Map.of("runners", List.of(runner))));
-    assertThat(probe("b200").outcome()).isEqualTo(Capture.Outcome.BUSY);
+    assertBusy(probe("b200"));
   }
 
   @Test

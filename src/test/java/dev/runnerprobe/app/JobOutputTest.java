@@ -70,7 +70,7 @@ class JobOutputTest extends ForgeFixture {
   @Test
   void aLogThatNeverGetsItsEndIsTakenAsItIs() throws Exception {
     h100.prints("runnerprobe-transcript 1\nhalf");
-    assertThat(probe("h100").text()).endsWith("half");
+    assertThat(text(probe("h100"))).endsWith("half");
   }
 
   @Test
@@ -78,7 +78,7 @@ class JobOutputTest extends ForgeFixture {
     server.answer(LOG, FakeForge.ALWAYS, Replies.notFound());
     Capture capture = probe("h100");
     assertThat(assertUnreachable("log-missing", capture).fix()).contains("analyze");
-    assertThat(capture.runUrl()).isEqualTo(onlyRun().url());
+    assertThat(capture.origin().runUrl()).isEqualTo(onlyRun().url());
   }
 
   @Test
@@ -100,7 +100,7 @@ class JobOutputTest extends ForgeFixture {
     artifact = "probe";
     Capture capture = probe("h100");
     assertAnsweredBy("gpu-01", capture);
-    assertThat(capture.text()).endsWith("runnerprobe-end\n\nfirst\nsecond\n");
+    assertThat(text(capture)).endsWith("runnerprobe-end\n\nfirst\nsecond\n");
   }
 
   @Test
@@ -108,9 +108,9 @@ class JobOutputTest extends ForgeFixture {
     actions.artifact("stored", StoredZip.of("stored text"));
     actions.artifact("a.txt", "plain text".getBytes(UTF_8));
     artifact = "stored";
-    assertThat(probe("h100").text()).endsWith("stored text\n");
+    assertThat(text(probe("h100"))).endsWith("stored text\n");
     artifact = "a.txt";
-    assertThat(probe("h100").text()).endsWith("plain text");
+    assertThat(text(probe("h100"))).endsWith("plain text");
   }
 
   @Test
@@ -118,7 +118,7 @@ class JobOutputTest extends ForgeFixture {
     actions.artifact("probe", Map.of("a.txt", "first"));
     artifact = "probe";
     server.answer(LOG, 1, Replies.error(410, "Server Error"));
-    assertThat(probe("h100").text()).isEqualTo("first\n");
+    assertThat(text(probe("h100"))).isEqualTo("first\n");
   }
 
   @ParameterizedTest
@@ -128,7 +128,7 @@ class JobOutputTest extends ForgeFixture {
     actions.artifact("huge", Map.of("a.txt", name.equals("huge") ? " ".repeat(17 << 20) : ""));
     artifact = name;
     Capture capture = probe("h100");
-    assertThat(capture.text().contains("I am gpu-01")).isTrue();
+    assertThat(text(capture).contains("I am gpu-01")).isTrue();
     assertThat(capture.findings()).extracting(Finding::id).containsExactly(id);
   }
 

@@ -43,7 +43,7 @@ class MatrixTest extends ForgeFixture {
   }
 
   private static void assertEachByItsOwn(String[] labels, List<Capture> captures) {
-    assertThat(captures).extracting(Capture::target).containsExactly(labels);
+    assertThat(captures).extracting(each -> each.origin().target()).containsExactly(labels);
     for (int i = 0; i < labels.length; i++) {
       assertAnsweredBy("m-" + i + ".", captures.get(i));
     }
@@ -111,7 +111,7 @@ class MatrixTest extends ForgeFixture {
     actions.runner("gpu-03", "h100");
     samples = 3;
     assertThat(probeAll("h100", "a100"))
-        .extracting(Capture::runnerName)
+        .extracting(each -> each.origin().runnerName())
         .containsExactly("gpu-01", "gpu-03", "gpu-01", "gpu-02", "gpu-02", "gpu-02");
     assertThat(actions.runs()).hasSize(1);
   }
@@ -217,7 +217,7 @@ class MatrixTest extends ForgeFixture {
 
     assertThat(probeAll("pool"))
         .hasSize(21)
-        .allSatisfy(each -> assertAnsweredBy(each.runnerName(), each));
+        .allSatisfy(each -> assertAnsweredBy(each.origin().runnerName(), each));
     assertThat(server.exchanges(ZIP)).hasSize(1);
   }
 
@@ -257,7 +257,7 @@ class MatrixTest extends ForgeFixture {
     server.answer(
         "GET .*/actions/runners", FakeForge.ALWAYS, Replies.error(403, "Resource not accessible"));
     List<Capture> captures = probeAll("h100", "typo");
-    assertThat(captures.get(0).outcome()).isEqualTo(Capture.Outcome.BUSY);
+    assertBusy(captures.get(0));
     assertThat(captures.get(0).findings().get(0).evidence()).isEqualTo("gpu-01");
     assertUnreachable("queue-timeout", captures.get(1));
   }
@@ -285,7 +285,7 @@ class MatrixTest extends ForgeFixture {
     workflow = PLAIN;
     samples = 3;
     assertThat(probeAll("typo", "a100"))
-        .extracting(Capture::runnerName)
+        .extracting(each -> each.origin().runnerName())
         .containsExactly(null, null, null, "gpu-02", "gpu-02", "gpu-02");
     assertThat(actions.runs()).hasSize(4);
   }

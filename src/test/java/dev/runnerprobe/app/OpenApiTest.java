@@ -25,8 +25,8 @@ class OpenApiTest extends ForgeFixture {
 
   @Test
   void aDispatchAndItsCommentAgreeWithGithubsDescription() {
-    forge().comment(42, "key", "first");
-    forge().comment(42, "key", "second");
+    context().forge().comment(42, "key", "first");
+    context().forge().comment(42, "key", "second");
     assertThat(OpenApi.violations(server.exchanges())).isEmpty();
   }
 

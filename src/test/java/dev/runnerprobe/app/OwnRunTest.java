@@ -35,7 +35,7 @@ class OwnRunTest extends ForgeFixture {
     assertAnsweredBy("gpu-01", capture);
     assertThat(actions.runs().stream().filter(run -> !run.inputs().get("id").equals("theirs")))
         .extracting(FakeRun::url)
-        .containsExactly(capture.runUrl());
+        .containsExactly(capture.origin().runUrl());
   }
 
   @Test
@@ -49,7 +49,7 @@ class OwnRunTest extends ForgeFixture {
             actions.dispatchBy("other", OURS, Map.of("runner", "a100"));
           }
         });
-    assertThat(probe("h100").runUrl()).isEqualTo(actions.runs().get(0).url());
+    assertThat(probe("h100").origin().runUrl()).isEqualTo(actions.runs().get(0).url());
   }
 
   @ParameterizedTest
@@ -75,7 +75,7 @@ class OwnRunTest extends ForgeFixture {
     assertAnsweredBy("gpu-01", capture);
     assertThat(actions.runs().stream().filter(run -> !run.inputs().containsKey("id")))
         .extracting(FakeRun::url)
-        .containsExactly(capture.runUrl());
+        .containsExactly(capture.origin().runUrl());
   }
 
   @ParameterizedTest
@@ -93,7 +93,8 @@ class OwnRunTest extends ForgeFixture {
 
     Capture capture = probe("h100");
 
-    assertThat(capture.runUrl()).isEqualTo(actions.runs().get(actions.runs().size() - 1).url());
+    assertThat(capture.origin().runUrl())
+        .isEqualTo(actions.runs().get(actions.runs().size() - 1).url());
   }
 
   @Test
@@ -103,7 +104,7 @@ class OwnRunTest extends ForgeFixture {
     actions.dispatchBy(server.login(), PLAIN, Map.of("runner", "h100"));
     time.sleep(seconds(10));
 
-    assertThat(probe("h100").runUrl()).isEqualTo(actions.runs().get(1).url());
+    assertThat(probe("h100").origin().runUrl()).isEqualTo(actions.runs().get(1).url());
   }
 
   @Test
@@ -144,14 +145,14 @@ class OwnRunTest extends ForgeFixture {
                 .withHeader("Retry-After", "0"));
     Capture capture = probe("h100");
     assertAnsweredBy("gpu-01", capture);
-    assertThat(capture.runUrl()).isEqualTo(onlyRun().url());
+    assertThat(capture.origin().runUrl()).isEqualTo(onlyRun().url());
   }
 
   @Test
   void aDispatchThatMadeNoRunIsSentAgain() throws Exception {
     start(Kind.GITHUB);
     server.answer(DISPATCH, 1, Replies.error(500, "Failed to run workflow dispatch"));
-    assertThat(probe("h100").runUrl()).isEqualTo(onlyRun().url());
+    assertThat(probe("h100").origin().runUrl()).isEqualTo(onlyRun().url());
   }
 
   @Test
@@ -201,7 +202,7 @@ class OwnRunTest extends ForgeFixture {
     assertThat(actions.runs())
         .extracting(FakeRun::conclusion)
         .containsExactly("cancelled", "success", "success");
-    assertThat(capture.runUrl()).isEqualTo(actions.runs().get(2).url());
+    assertThat(capture.origin().runUrl()).isEqualTo(actions.runs().get(2).url());
   }
 
   @Test

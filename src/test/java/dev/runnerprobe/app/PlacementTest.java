@@ -83,10 +83,11 @@ class PlacementTest extends ForgeFixture {
     actions.workflow(OURS, use(SETTINGS));
     List<Capture> captures = probeAll("big", "pool", "grouped", "ngc", "h100");
     assertThat(captures)
-        .extracting(Capture::runnerName)
+        .extracting(each -> each.origin().runnerName())
         .containsExactly("gpu-03", "gpu-04", "gpu-04", "gpu-01", "gpu-01");
     assertThat(captures)
-        .allSatisfy(each -> assertThat(each.text()).contains("| label: " + each.target() + "\n"));
+        .allSatisfy(
+            each -> assertThat(text(each)).contains("| label: " + each.origin().target() + "\n"));
     assertThat(server.exchanges(DISPATCH))
         .hasSize(3)
         .allSatisfy(

@@ -34,8 +34,8 @@ class RecordedRepliesTest extends ForgeFixture {
     workflow = PLAIN;
     actions.runner("hosted", "ubuntu-latest");
     Capture capture = probe("ubuntu-latest");
-    assertThat(capture.runnerName()).isEqualTo("my runner");
-    assertThat(capture.text())
+    assertThat(capture.origin().runnerName()).isEqualTo("my runner");
+    assertThat(text(capture))
         .isEqualTo(recorded("job-log-2021.txt") + "\n" + recorded("job-log-2021.txt"));
   }
 
@@ -54,7 +54,7 @@ class RecordedRepliesTest extends ForgeFixture {
         .properties()
         .forEach(header -> reply.withHeader(header.getKey(), header.getValue().asText()));
     server.answer("GET ~", 1, reply);
-    forge().runners().describe(request("h100"));
+    runners("h100").describe();
     assertThat(time.elapsed()).isEqualTo(seconds(wait));
   }
 }

@@ -49,7 +49,7 @@ class RefusedJobTest extends ForgeFixture {
     List<Capture> captures = probeAll("h100", "a100");
     assertThat(assertUnreachable("job-refused", captures.get(0)).evidence())
         .isEqualTo(RunnerLog.NEEDS_CONTAINER);
-    assertThat(captures.get(0).runnerName()).isEqualTo("gpu-01");
+    assertThat(captures.get(0).origin().runnerName()).isEqualTo("gpu-01");
     assertAnsweredBy("gpu-02", captures.get(1));
     assertThat(actions.runs()).hasSize(1);
     assertThat(server.exchanges(LOG)).hasSize(2);
@@ -78,7 +78,7 @@ class RefusedJobTest extends ForgeFixture {
     RunnerLog log = RunnerLog.setUp().hook().error("The disk is nearly full").echoOfProbe().shell();
     h100.logs(log.then("runnerprobe-transcript 1", "half", EXIT_1).toString());
     Capture capture = probe("h100");
-    assertThat(capture.text()).contains("half");
+    assertThat(text(capture)).contains("half");
     assertThat(capture.findings()).extracting(Finding::id).containsExactly("job-failed");
   }
 

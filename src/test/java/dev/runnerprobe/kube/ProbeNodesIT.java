@@ -13,6 +13,7 @@ import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.OutputBuffers;
 import dev.runnerprobe.transport.Progress;
 import dev.runnerprobe.transport.RemoteScript;
+import dev.runnerprobe.transport.Timeouts;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -58,21 +59,25 @@ class ProbeNodesIT extends ClusterFixture {
         new Progress(new PrintStream(OutputStream.nullOutputStream()), false, Clock.systemUTC());
 
     List<Capture> captures =
-        new KubeTransport(options, environment(), folder, quiet, false)
-            .run(
+        new KubeTransport(
                 new RemoteScript(
                     script,
                     "a test",
-                    Duration.ofMinutes(1),
-                    Duration.ofMinutes(1),
+                    Timeouts.of(Duration.ofMinutes(1), Duration.ofMinutes(1)),
                     TimeLimit.NONE,
                     Map.of(),
                     OutputBuffers.NONE,
-                    Clock.systemUTC()));
+                    Clock.systemUTC()),
+                options,
+                environment(),
+                folder,
+                quiet,
+                false)
+            .run();
 
     assertThat(script.length()).isGreaterThan(300_000);
     assertThat(captures.get(0).findings()).isEmpty();
-    assertThat(captures.get(0).text().equals(body)).isTrue();
+    assertThat(((Capture.Answered) captures.get(0)).text().equals(body)).isTrue();
   }
 
   @Test

@@ -2,11 +2,12 @@ package dev.runnerprobe.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.publish.StepOutputs;
 import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.Snapshot;
 import java.time.Instant;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class MixedTargetsTest {
   private static final Instant NOW = Instant.parse("2026-12-25T10:00:00Z");
 
-  private static MachineEntry node(String transport, String status) {
+  private static MachineEntry node(TransportKind transport, String status) {
     return MachineEntry.unjudged(
         new Origin("gpu-01", transport, null, null, null, NOW), status, List.of());
   }
@@ -29,7 +30,9 @@ class MixedTargetsTest {
         new Result.Machines(
             NOW,
             "built-in",
-            List.of(node("ssh", MachineEntry.UNREACHABLE), node("kubernetes", MachineEntry.BUSY)));
+            List.of(
+                node(TransportKind.SSH, MachineEntry.UNREACHABLE),
+                node(TransportKind.KUBERNETES, MachineEntry.BUSY)));
     FleetState label =
         new FleetState(
             Map.of("gpu-01", new Snapshot("580.1", null, null, null, List.of(), null, null)));
@@ -46,9 +49,10 @@ class MixedTargetsTest {
 
   @Test
   void aReportNamesATransportOnlyWhereTargetsShareAName() {
-    MachineEntry host = node("ssh", MachineEntry.OK);
+    MachineEntry host = node(TransportKind.SSH, MachineEntry.OK);
     Result.Machines both =
-        new Result.Machines(NOW, "built-in", List.of(node("actions", MachineEntry.OK), host));
+        new Result.Machines(
+            NOW, "built-in", List.of(node(TransportKind.ACTIONS, MachineEntry.OK), host));
 
     for (Format format : List.of(Format.TEXT, Format.MARKDOWN, Format.JUNIT)) {
       assertThat(format.render(both)).contains("gpu-01 (ssh)");
@@ -76,7 +80,9 @@ class MixedTargetsTest {
             List.of());
     Result.Machines report =
         new Result.Machines(
-            NOW, "built-in", List.of(node("kubernetes", MachineEntry.OK).checked(List.of(failed))));
+            NOW,
+            "built-in",
+            List.of(node(TransportKind.KUBERNETES, MachineEntry.OK).checked(List.of(failed))));
 
     assertThat(DashboardTable.render(report, FleetState.EMPTY, 10_000))
         .contains("**1 error**", "its Job failed");

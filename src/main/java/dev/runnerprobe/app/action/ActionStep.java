@@ -7,11 +7,10 @@ import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.CommandListener;
 import dev.runnerprobe.app.ConfiguredTargets;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.Forge;
-import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.app.NoAnswerException;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.file.WorkspaceOwner;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.ForgeException;
@@ -25,7 +24,6 @@ import dev.runnerprobe.publish.StepSummary;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.InputException;
-import dev.runnerprobe.transport.LocalTransport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,7 +104,8 @@ public final class ActionStep implements CommandListener {
   private @Nullable Integer pullRequest(Trigger.Head head) {
     try {
       Optional<Integer> found =
-          Forge.connect(new ForgeOptions(null, null), inside())
+          inside()
+              .forge()
               .ask(
                   "find the run's pull request",
                   client ->
@@ -141,8 +140,7 @@ public final class ActionStep implements CommandListener {
     report = found;
     ranSteps =
         found.nodes().stream()
-            .anyMatch(
-                node -> node.checks() != null && node.transport().equals(LocalTransport.NAME));
+            .anyMatch(node -> node.checks() != null && node.isFrom(TransportKind.LOCAL));
     denied |=
         found.nodes().stream()
             .flatMap(node -> node.findings().stream())
@@ -181,7 +179,7 @@ public final class ActionStep implements CommandListener {
       attempt(() -> outputs.putAll(StepOutputs.of(found, runsOn(found, config))));
       attempt(() -> outputs.put("report", reportFile().holding(found, saved)));
       found.nodes().stream()
-          .filter(node -> node.transport().equals(LocalTransport.NAME))
+          .filter(node -> node.isFrom(TransportKind.LOCAL))
           .forEach(node -> addFreeGpus(node, outputs));
       append("GITHUB_OUTPUT", StepOutputs.file(outputs));
     }

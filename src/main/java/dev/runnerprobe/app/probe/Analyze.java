@@ -4,16 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.Forge;
-import dev.runnerprobe.app.ForgeOptions;
-import dev.runnerprobe.app.OutputOptions;
-import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.parse.MachineReader;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.actions.RefusalReader;
 import java.io.IOException;
@@ -31,14 +28,12 @@ public final class Analyze {
 
   private final MachineReports reports;
   private final ReportSender sender;
-  private final ForgeOptions forge;
+
   private final CommandContext context;
 
-  public Analyze(
-      ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
-    this.reports = new MachineReports(profiles, context);
-    this.sender = new ReportSender(output, context);
-    this.forge = forge;
+  public Analyze(CommandContext context) {
+    this.reports = new MachineReports(context);
+    this.sender = context.sender();
     this.context = context;
   }
 
@@ -66,9 +61,7 @@ public final class Analyze {
     }
     return nodes.isEmpty()
         ? exitCode
-        : Math.max(
-            exitCode,
-            sender.send(reports.report(nodes), "analyze", () -> Forge.connect(forge, context)));
+        : Math.max(exitCode, sender.send(reports.report(nodes), "analyze"));
   }
 
   private MachineEntry node(String file, @Nullable String givenLabel) {
@@ -84,7 +77,8 @@ public final class Analyze {
       throw new InputException(name + " shows no machine. " + MachineReader.READABLE);
     }
     String label = givenLabel != null || machine == null ? givenLabel : machine.label();
-    Origin origin = new Origin(requireNonNullElse(label, name), "file", null, null, name, null);
+    Origin origin =
+        new Origin(requireNonNullElse(label, name), TransportKind.FILE, null, null, name, null);
     List<Finding> findings = refusal == null ? List.of() : List.of(refusal);
     return machine == null
         ? MachineEntry.unjudged(origin, MachineEntry.UNREACHABLE, findings)

@@ -1,14 +1,8 @@
 package dev.runnerprobe.app.probe;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.runnerprobe.app.CheckWorkflow;
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.ForgeOptions;
-import dev.runnerprobe.app.OutputOptions;
-import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
-import dev.runnerprobe.app.RunnerRequest;
 import dev.runnerprobe.checks.CaseFiles;
 import dev.runnerprobe.checks.CaseVerdict;
 import dev.runnerprobe.checks.Cases;
@@ -24,10 +18,13 @@ import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.LocalTransport;
 import dev.runnerprobe.transport.OutputBuffers;
 import dev.runnerprobe.transport.RemoteScript;
+import dev.runnerprobe.transport.Timeouts;
+import dev.runnerprobe.transport.Transport;
+import dev.runnerprobe.transport.actions.RunnerRequest;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,15 +39,11 @@ public final class Check {
   private final Path root;
 
   /** Throws {@link InputException} for an invalid case, before anything runs. */
-  public Check(
-      CaseSelection selection,
-      ProfileOptions profiles,
-      OutputOptions output,
-      ForgeOptions forge,
-      CommandContext context) {
+  public Check(CaseSelection selection, CommandContext context) {
+
     this.context = context;
-    this.prober = new Prober(profiles, forge, context);
-    this.sender = new ReportSender(output, context);
+    this.prober = new Prober(context);
+    this.sender = context.sender();
     Path here = context.workingFolder();
     Cases all = CaseFiles.read(here, selection.paths(), this::warn);
     all.inOrder().forEach(each -> context.files().input(Path.of(each.position().file())));
@@ -70,68 +63,78 @@ public final class Check {
             .orElse(Path.of(System.getProperty("java.io.tmpdir")));
     List<MachineEntry> nodes = new ArrayList<>();
     try (OutputBuffers buffers = new OutputBuffers(temporary)) {
-      Mission mission = mission(targets, buffers);
-      context.err().println("Running " + mission.script().what());
-      for (List<Capture> samples : prober.collect(mission)) {
+      List<Transport> transports = transports(targets, buffers);
+      context.err().println("Running " + count());
+      for (List<Capture> samples : prober.collect(transports)) {
         nodes.add(node(samples.get(0), buffers));
       }
     } catch (IOException e) {
       throw InputException.cannot("keep the steps' output in", temporary, e);
     }
-    return sender.send(prober.reports().report(nodes), "check", prober::forge);
+    return sender.send(prober.reports().report(nodes), "check");
   }
 
   /** Prints what {@link #run} would do. */
-  public void describe(ProbeRequest targets) {
+  public void describe(ProbeRequest targets) throws InterruptedException {
     for (TestCase each : cases.inOrder()) {
       each.warnings().forEach(this::warn);
       say("%s %s (%s, %s)".formatted(each.id(), each.name(), each.suite(), each.position().file()));
       each.steps().forEach(step -> say("  - " + step.name()));
     }
-    prober.describe(mission(targets, OutputBuffers.NONE));
+    prober.describe(transports(targets, OutputBuffers.NONE));
     sender.describe();
   }
 
-  private Mission mission(ProbeRequest targets, OutputBuffers buffers) {
-    Duration timeout =
-        requireNonNullElse(targets.timeout(), ProbeRequest.USUAL_TIMEOUT.plus(cases.limit()));
+  private String count() {
     int count = cases.inOrder().size();
-    return new Mission(
+    return count + (count == 1 ? " test case" : " test cases");
+  }
+
+  private List<Transport> transports(ProbeRequest targets, OutputBuffers buffers) {
+    Timeouts timeouts = targets.timeouts().extendedBy(cases.limit());
+    RemoteScript script =
+        new RemoteScript(
+            CheckWorkflow.script(cases, false),
+            count(),
+            timeouts,
+            context.timeLimit(),
+            CheckScript.markers(cases),
+            buffers,
+            context.clock());
+    if (targets.namesNoTarget()) {
+      return List.of(new LocalTransport(script, root, context.environment(), context.progress()));
+    }
+    RunnerRequest runners =
         new RunnerRequest(
-            targets.runners(prober.settings()),
+            targets.runners(context.settings()),
             1,
             ProbeWorkflow.CHECK_FILE_NAME,
             targets.ref(),
             Map.of("cases", CheckScript.keys(cases)),
             null,
             false,
-            targets.queueTimeout(),
-            timeout,
-            cases),
-        targets.namesNoTarget()
-            ? List.of(new LocalTransport(root, context.environment(), context.progress()))
-            : targets.transports(root, context),
-        new RemoteScript(
-            CheckWorkflow.script(cases, false),
-            count + (count == 1 ? " test case" : " test cases"),
-            targets.queueTimeout(),
-            timeout,
-            context.timeLimit(),
-            CheckScript.markers(cases),
-            buffers,
-            context.clock()));
+            timeouts,
+            (source, ref) -> CheckWorkflow.staleness(cases, source, ref));
+    return targets.transports(runners, script, root, context);
   }
 
   private MachineEntry node(Capture capture, OutputBuffers buffers) throws IOException {
     CheckTranscript transcript =
         new CheckTranscript(
-            () -> buffers.open(capture), cases.inOrder(), context.masks(), context.timeLimit());
+            () ->
+                capture instanceof Capture.Answered answer
+                    ? buffers.open(answer)
+                    : Reader.nullReader(),
+            cases.inOrder(),
+            context.masks(),
+            context.timeLimit());
     List<CaseVerdict> verdicts = cases.inOrder().stream().map(transcript::verdict).toList();
-    Capture machine = capture.withText(transcript.machine());
-    if (transcript.ranUnmasked()) {
-      machine = machine.with(CheckWorkflow.UNMASKED);
-    }
-    if (capture.outcome() == Capture.Outcome.ANSWERED) {
+    Capture machine = capture;
+    if (capture instanceof Capture.Answered answer) {
+      machine = answer.withText(transcript.machine());
+      if (transcript.ranUnmasked()) {
+        machine = machine.with(CheckWorkflow.UNMASKED);
+      }
       machine =
           CheckResults.unfinished(verdicts, transcript.lacking())
               .map(machine::with)

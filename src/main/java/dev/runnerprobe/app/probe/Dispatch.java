@@ -1,9 +1,6 @@
 package dev.runnerprobe.app.probe;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.ForgeOptions;
-import dev.runnerprobe.app.OutputOptions;
-import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
 
 /** Probes machines and reports on them. */
@@ -11,10 +8,9 @@ public final class Dispatch {
   private final Prober prober;
   private final ReportSender sender;
 
-  public Dispatch(
-      ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
-    this.prober = new Prober(profiles, forge, context);
-    this.sender = new ReportSender(output, context);
+  public Dispatch(CommandContext context) {
+    this.prober = new Prober(context);
+    this.sender = context.sender();
   }
 
   /** Returns the exit code. */
@@ -24,11 +20,11 @@ public final class Dispatch {
 
   /** The command's name chooses the comment to keep up to date. */
   public int run(ProbeRequest targets, String command) throws InterruptedException {
-    return sender.send(prober.run(targets, 1), command, prober::forge);
+    return sender.send(prober.run(targets, 1), command);
   }
 
   /** Prints what {@link #run} would do. */
-  public void describe(ProbeRequest targets) {
+  public void describe(ProbeRequest targets) throws InterruptedException {
     prober.describe(targets, 1);
     sender.describe();
   }

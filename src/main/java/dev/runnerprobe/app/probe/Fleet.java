@@ -4,10 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.app.NoAnswerException;
-import dev.runnerprobe.app.OutputOptions;
-import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.report.FleetState;
@@ -25,47 +22,41 @@ public final class Fleet {
   private final FleetFiles files;
   private int exitCode = ExitCode.OK;
 
-  public Fleet(
-      FleetOptions options,
-      ProfileOptions profiles,
-      OutputOptions output,
-      ForgeOptions forge,
-      CommandContext context) {
-    this(options, output, new Prober(profiles, forge, context), context);
-  }
-
-  Fleet(FleetOptions options, OutputOptions output, Prober prober, CommandContext context) {
+  public Fleet(FleetOptions options, CommandContext context) {
     this.options = options;
     this.context = context;
-    this.prober = prober;
-    this.sender = new ReportSender(output, context);
-    this.files = new FleetFiles(options.baseline(), output, context);
+    this.prober = new Prober(context);
+    this.sender = context.sender();
+    this.files = new FleetFiles(options.baseline(), context);
   }
 
   /** Returns the exit code. */
   public int run(ProbeRequest flags) throws InterruptedException {
     if (options.dashboard()) {
-      prober.forge();
+      context.forge();
     }
     FleetLabels labels = flags.namesNoTarget() ? labels(flags) : null;
     Result.Machines found =
         prober.run(labels == null ? flags : flags.withLabels(labels.all()), options.samples());
-    found = sender.mask(labels == null ? found : found.withListed(labels.listed()), prober::forge);
+    found = sender.mask(labels == null ? found : found.withListed(labels.listed()));
     Dashboard dashboard = dashboard();
     if (dashboard != null && dashboard.lostItsState()) {
-      context.err().println("An edit has damaged the dashboard's state, so it starts afresh.");
+      context
+          .err()
+          .println(
+              "An edit has damaged the dashboard's state, so it starts again with no history.");
     }
     FleetState onDashboard = dashboard == null ? FleetState.EMPTY : dashboard.state();
     Result.Fleet report = files.update(found, onDashboard, sender::write);
     if (labels != null) {
       printUnprobed(report, onDashboard.merged(FleetState.of(report)));
     }
-    exitCode = Math.max(exitCode, sender.comment(report, "fleet", prober::forge));
+    exitCode = Math.max(exitCode, sender.comment(report, "fleet"));
     try {
       if (dashboard != null) {
         context
             .err()
-            .println(Escape.terminal("Dashboard: " + prober.forge().publish(dashboard, report)));
+            .println(Escape.terminal("Dashboard: " + context.forge().publish(dashboard, report)));
       }
     } catch (NoAnswerException e) {
       failed(e);
@@ -74,7 +65,7 @@ public final class Fleet {
   }
 
   /** Prints what {@link #run} would do. */
-  public void describe(ProbeRequest flags) {
+  public void describe(ProbeRequest flags) throws InterruptedException {
     prober.describe(
         flags.namesNoTarget() ? flags.withLabels(labels(flags).all()) : flags, options.samples());
     sender.describe();
@@ -84,7 +75,7 @@ public final class Fleet {
   }
 
   private FleetLabels labels(ProbeRequest flags) {
-    FleetLabels labels = FleetLabels.find(flags, prober, this::known, context);
+    FleetLabels labels = FleetLabels.find(flags, this::known, context);
     exitCode = labels.listFailed() ? ExitCode.NO_ANSWER : exitCode;
     return labels;
   }
@@ -98,7 +89,7 @@ public final class Fleet {
   /** Null where none is kept, or it cannot be read. */
   private @Nullable Dashboard dashboard() {
     try {
-      return options.dashboard() ? prober.forge().dashboard() : null;
+      return options.dashboard() ? context.forge().dashboard() : null;
     } catch (NoAnswerException e) {
       failed(e);
       return null;
@@ -118,7 +109,7 @@ public final class Fleet {
           .err()
           .println(
               Escape.terminal(
-                  "Kept as last known, since neither the settings nor a runner list that this token can read name them: "
+                  "These labels were not probed, and keep their last known state. Neither the settings nor a runner list that this token can read names them: "
                       + String.join(", ", unprobed)));
     }
   }

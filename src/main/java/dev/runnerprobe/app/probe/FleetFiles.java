@@ -3,7 +3,6 @@ package dev.runnerprobe.app.probe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.app.CommandContext;
-import dev.runnerprobe.app.OutputOptions;
 import dev.runnerprobe.file.FileUpdateLock;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.ReportJson;
@@ -19,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fleet's state in saved reports: that of {@code --baseline}, and the one that {@code --save}
- * updates.
+ * A fleet's state in saved reports: the report of {@code --baseline}, and the one that {@code
+ * --save} updates.
  */
 final class FleetFiles {
   private final CommandContext context;
@@ -30,9 +29,9 @@ final class FleetFiles {
   private Result.@Nullable Fleet baseline;
 
   /** Throws {@link InputException} for a baseline that cannot be read. */
-  FleetFiles(@Nullable Path baselineFile, OutputOptions output, CommandContext context) {
+  FleetFiles(@Nullable Path baselineFile, CommandContext context) {
     this.context = context;
-    this.save = output.save();
+    this.save = context.outputOptions().save();
     this.hasBaseline = baselineFile != null;
     this.savesToBaseline =
         baselineFile != null && save != null && context.files().isSame(baselineFile, save);

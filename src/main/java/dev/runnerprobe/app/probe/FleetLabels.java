@@ -2,19 +2,24 @@ package dev.runnerprobe.app.probe;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.runnerprobe.app.ActionsTransport;
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.NoAnswerException;
 import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Runs;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Progress;
+import dev.runnerprobe.transport.actions.RunnerRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The labels that {@code fleet} probes where the command names no target.
@@ -24,19 +29,24 @@ import java.util.function.Supplier;
  */
 record FleetLabels(List<String> all, Set<String> listed, boolean listFailed) {
   /**
+   * The labels that every runner is given. Gitea calls them custom too, so they are known by name.
+   */
+  private static final Pattern DEFAULT_LABEL =
+      Pattern.compile("(?i)self-hosted|linux|windows|macos|x64|x86|arm|arm64|");
+
+  /**
    * Throws {@link InputException} where there is none. {@code known} is asked only if the list
    * fails.
    */
-  static FleetLabels find(
-      ProbeRequest flags, Prober prober, Supplier<FleetState> known, CommandContext context) {
-    Settings settings = prober.settings();
-    ActionsTransport.Labels list =
-        prober.forge().runners().listedLabels(flags.runnerRequest(settings, 1));
+  static FleetLabels find(ProbeRequest flags, Supplier<FleetState> known, CommandContext context) {
+    Settings settings = context.settings();
+    Runs.RunnerList list =
+        context.forge().ask("list runners", client -> new Runs(client).runnerList());
     Set<String> listed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    listed.addAll(list.labels());
+    listed.addAll(customLabels(list, flags.runnerRequest(settings, 1), context.progress()));
     ForgeException failure = list.failure();
-    // A workflow's own token may never read the list, which is no failure unless an earlier one
-    // did.
+    // A workflow's own token can never read the list. That is a failure only if an earlier
+    // run could read it.
     List<String> remembered = failure == null ? List.of() : known.get().labels(failure.isDenied());
     boolean failed = failure != null && (!failure.isDenied() || !remembered.isEmpty());
     if (failure != null && failed) {
@@ -63,5 +73,25 @@ record FleetLabels(List<String> all, Set<String> listed, boolean listFailed) {
               + " names one, and the forge's runner list needs a token with administration: read");
     }
     return new FleetLabels(all, listed, failed);
+  }
+
+  /** A label that cannot be sent is left out, so that it does not stop the whole fleet. */
+  private static List<String> customLabels(
+      Runs.RunnerList list, RunnerRequest request, Progress progress) {
+    Map<Boolean, List<String>> sendable =
+        list.runners().stream()
+            .flatMap(runner -> runner.labels().stream())
+            .filter(DEFAULT_LABEL.asMatchPredicate().negate())
+            .distinct()
+            .sorted()
+            .collect(Collectors.partitioningBy(request::canSend));
+    requireNonNull(sendable.get(false))
+        .forEach(
+            label ->
+                progress.note(
+                    "Left out the listed label '"
+                        + label
+                        + "', which has characters that are not safe to send"));
+    return requireNonNull(sendable.get(true));
   }
 }

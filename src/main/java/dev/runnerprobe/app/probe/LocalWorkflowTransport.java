@@ -8,6 +8,8 @@ import dev.runnerprobe.engine.Engine;
 import dev.runnerprobe.engine.LiveLog;
 import dev.runnerprobe.engine.RunRequest;
 import dev.runnerprobe.engine.RunResult;
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Decoding;
@@ -16,12 +18,12 @@ import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.LocalTransport;
-import dev.runnerprobe.transport.RemoteScript;
 import dev.runnerprobe.transport.Transport;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reaches this machine through a probe workflow, in place of the errand's script. Its log and its
+ * Reaches this machine through a probe workflow, in place of the probe script. Its log and its
  * summary both count.
  */
 final class LocalWorkflowTransport implements Transport {
@@ -40,6 +42,7 @@ final class LocalWorkflowTransport implements Transport {
 
   private final LoadedWorkflow workflow;
   private final Path tree;
+  private final Duration timeout;
   private final @Nullable String artifact;
   private final CommandContext context;
 
@@ -56,7 +59,7 @@ final class LocalWorkflowTransport implements Transport {
     List<String> declared = bare.inputNames(DISPATCH);
     // A default such as h100 would have this machine judged by another's label.
     if (declared.contains("runner")) {
-      inputs.put("runner", LocalTransport.NAME);
+      inputs.put("runner", LocalTransport.TARGET);
     }
     if (declared.contains("canary") && !request.canary()) {
       inputs.put("canary", "false");
@@ -66,18 +69,19 @@ final class LocalWorkflowTransport implements Transport {
         files.load(
             file, bare.workflow().triggers().containsKey(DISPATCH) ? DISPATCH : null, inputs, null);
     this.tree = files.rootOf(file);
+    this.timeout = request.timeouts().total();
     this.artifact = request.artifact();
     this.context = context;
   }
 
   @Override
-  public String describe(RemoteScript script) {
+  public String describe() {
     return Escape.terminal("Would run on this machine: the workflow " + workflow.plan().file())
         + "\n";
   }
 
   @Override
-  public List<Capture> run(RemoteScript script) throws InterruptedException {
+  public List<Capture> run() throws InterruptedException {
     // One job at a time, or they would take one another for work on the GPU.
     RunRequest request = new RunRequest(List.of(), List.of(), Map.of(), Map.of(), null, 1);
     Output output = new Output();
@@ -91,7 +95,7 @@ final class LocalWorkflowTransport implements Transport {
             context.clock().instant(),
             output,
             context.masks().longOnly())) {
-      RunResult result = engine.run(script.timeLeft(), context.files()::input);
+      RunResult result = engine.run(context.timeLimit().cap(timeout), context.files()::input);
       if (result.interrupted()) {
         throw new InterruptedException();
       }
@@ -101,7 +105,7 @@ final class LocalWorkflowTransport implements Transport {
       if (artifact != null) {
         read(engine.artifact(artifact), output, findings);
       }
-      findings.addAll(failures(result, script));
+      findings.addAll(failures(result));
     }
     String text = output.text();
     if (text.length() >= LIMIT_MIB << 20) {
@@ -116,17 +120,15 @@ final class LocalWorkflowTransport implements Transport {
           FindingKind.JOB_FAILED.found(
               "The probe printed nothing.", null, "Have it write to its log or its step summary."));
     }
-    Capture.Outcome outcome =
-        text.isBlank() ? Capture.Outcome.UNREACHABLE : Capture.Outcome.ANSWERED;
-    return List.of(
-        new Capture(LocalTransport.NAME, LocalTransport.NAME, outcome, text, null, null, findings));
+    Origin origin = Origin.of(LocalTransport.TARGET, TransportKind.LOCAL);
+    return List.of(Capture.of(origin.at(context.clock().instant()), text, findings));
   }
 
-  private List<Finding> failures(RunResult result, RemoteScript script) {
+  private List<Finding> failures(RunResult result) {
     if (result.stopped()) {
       return List.of(
           FindingKind.RUN_TIMEOUT.found(
-              "The workflow did not end within " + Durations.format(script.timeout()) + ".",
+              "The workflow did not end within " + Durations.format(timeout) + ".",
               null,
               "Raise --timeout."));
     }

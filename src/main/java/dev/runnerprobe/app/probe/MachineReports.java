@@ -1,5 +1,7 @@
 package dev.runnerprobe.app.probe;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.advice.Criteria;
 import dev.runnerprobe.advice.Expectation;
@@ -7,25 +9,19 @@ import dev.runnerprobe.advice.Pool;
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.config.Settings;
-import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.Finding;
-import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.profile.Candidates;
 import dev.runnerprobe.profile.ProfileDefinition;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.LocalTransport;
 import java.time.Clock;
 import java.time.YearMonth;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +33,9 @@ final class MachineReports {
   private final Clock clock;
 
   /** Throws {@link InputException} for bad settings or a bad SPEC. */
-  MachineReports(ProfileOptions options, CommandContext context) {
-    settings = options.settings(context);
+  MachineReports(CommandContext context) {
+    ProfileOptions options = context.profileOptions();
+    settings = context.settings();
     clock = context.clock();
     if (!options.specs().isEmpty()) {
       candidates =
@@ -55,10 +52,6 @@ final class MachineReports {
     }
   }
 
-  Settings settings() {
-    return settings;
-  }
-
   Result.Machines report(List<MachineEntry> nodes) {
     return new Result.Machines(clock.instant(), candidates.source(), nodes);
   }
@@ -68,40 +61,22 @@ final class MachineReports {
    * says why none did.
    */
   List<MachineEntry> nodes(List<Capture> samples) {
-    Capture first = samples.get(0);
-    if (first.job() != null) {
-      return List.of(Sample.of(first, clock.instant()).withJob(first.job(), first.text()));
+    if (samples.get(0) instanceof Capture.JobRan job) {
+      return List.of(Sample.ofJob(job));
     }
+    Origin origin = samples.get(0).origin();
     Criteria criteria =
-        criteria(first.transport().equals(LocalTransport.NAME) ? null : first.target());
-    List<Sample> all =
-        samples.stream().map(capture -> Sample.of(capture, clock.instant())).toList();
-    Map<List<Object>, Sample> kinds = new LinkedHashMap<>();
-    List<Machine> machines = new ArrayList<>();
-    for (Sample sample : all) {
-      Machine machine = sample.machine();
-      if (machine != null && kinds.putIfAbsent(kind(machine, criteria), sample) == null) {
-        machines.add(machine);
-      }
-    }
-    if (machines.isEmpty()) {
+        criteria(origin.transport() == TransportKind.LOCAL ? null : origin.target());
+    List<Sample> all = samples.stream().map(Sample::of).toList();
+    List<Sample> answered = all.stream().filter(sample -> sample.machine() != null).toList();
+    if (answered.isEmpty()) {
       return List.of(all.get(0).unjudged());
     }
-    Iterator<Assessment> assessments = Pool.assess(machines, criteria).iterator();
-    return kinds.values().stream().map(sample -> sample.judged(assessments.next(), all)).toList();
-  }
-
-  /** Machines that agree in all of this get one entry. */
-  private static List<Object> kind(Machine machine, Criteria criteria) {
-    Assessment alone = Assessment.of(machine, criteria);
-    return List.of(
-        String.valueOf(machine.driver()),
-        machine.gpusSeen().stream().map(Gpu::title).toList(),
-        alone.profiles().stream().map(profile -> profile.verdict().fit()).toList(),
-        alone.findings().stream()
-            .filter(finding -> finding.severity() == Severity.ERROR)
-            .map(Finding::id)
-            .toList());
+    List<Machine> machines =
+        answered.stream().map(sample -> requireNonNull(sample.machine())).toList();
+    return Pool.assess(machines, criteria).stream()
+        .map(kind -> answered.get(kind.firstMachine()).judged(kind.assessment(), all))
+        .toList();
   }
 
   MachineEntry node(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ConfiguredTargets;
-import dev.runnerprobe.app.RunnerRequest;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.kube.KubeOptions;
 import dev.runnerprobe.kube.KubeTransport;
@@ -15,9 +14,10 @@ import dev.runnerprobe.transport.OutputBuffers;
 import dev.runnerprobe.transport.Progress;
 import dev.runnerprobe.transport.RemoteScript;
 import dev.runnerprobe.transport.SshTransport;
+import dev.runnerprobe.transport.Timeouts;
 import dev.runnerprobe.transport.Transport;
+import dev.runnerprobe.transport.actions.RunnerRequest;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +28,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The machines to probe, and how.
  *
- * @param hosts those to reach by ssh
+ * @param hosts the hosts to reach by ssh
  * @param kube null where no Kubernetes node is asked for
- * @param workflow null for that of the settings
+ * @param workflow null for the workflow that the settings name
  * @param ref null for the default branch
- * @param timeout null for the command's own default
  */
 public record ProbeRequest(
     List<String> labels,
@@ -44,41 +43,43 @@ public record ProbeRequest(
     Map<String, String> inputs,
     @Nullable String artifact,
     boolean canary,
-    Duration queueTimeout,
-    @Nullable Duration timeout) {
-  static final Duration USUAL_TIMEOUT = Duration.ofMinutes(30);
+    Timeouts timeouts) {
 
   public boolean namesNoTarget() {
     return labels.isEmpty() && !local && hosts.isEmpty() && kube == null;
   }
 
   /**
-   * The ways to the targets that are no runner labels.
+   * One transport for each kind of target. Runners run a workflow, and the others run the script.
    *
    * @param folder where a script starts on this machine
    */
-  List<Transport> transports(Path folder, CommandContext context) {
+  List<Transport> transports(
+      RunnerRequest runners, RemoteScript script, Path folder, CommandContext context) {
     Progress progress = context.progress();
     boolean contained = context.listener().isActionContainer();
     List<Transport> transports = new ArrayList<>();
     if (local) {
-      transports.add(new LocalTransport(folder, context.environment(), progress));
+      transports.add(new LocalTransport(script, folder, context.environment(), progress));
     }
     if (!hosts.isEmpty()) {
       transports.add(
           new SshTransport(
-              hosts, context.workingFolder(), context.environment(), progress, contained));
+              script, hosts, context.workingFolder(), context.environment(), progress, contained));
     }
     if (kube != null) {
       KubeTransport.inputs(kube, context.environment(), context.workingFolder())
           .forEach(context.files()::input);
       KubeTransport nodes =
           new KubeTransport(
-              kube, context.environment(), context.workingFolder(), progress, contained);
+              script, kube, context.environment(), context.workingFolder(), progress, contained);
       nodes
           .jobVariables()
           .forEach(variable -> context.masks().addVariables(Map.ofEntries(variable)));
       transports.add(nodes);
+    }
+    if (!labels.isEmpty()) {
+      transports.add(0, context.forge().runners(runners));
     }
     return transports;
   }
@@ -87,8 +88,7 @@ public record ProbeRequest(
     return new RemoteScript(
         ProbeScript.text(canary),
         "the probe, " + (canary ? "with" : "without") + " the canary",
-        queueTimeout,
-        requireNonNullElse(timeout, USUAL_TIMEOUT),
+        timeouts,
         context.timeLimit(),
         Map.of(),
         OutputBuffers.NONE,
@@ -104,9 +104,8 @@ public record ProbeRequest(
         inputs,
         artifact,
         canary,
-        queueTimeout,
-        requireNonNullElse(timeout, USUAL_TIMEOUT),
-        null);
+        timeouts,
+        RunnerRequest.Precondition.NONE);
   }
 
   /** As on GitHub, the case of a label does not count. */
@@ -120,6 +119,6 @@ public record ProbeRequest(
 
   ProbeRequest withLabels(List<String> others) {
     return new ProbeRequest(
-        others, local, hosts, kube, workflow, ref, inputs, artifact, canary, queueTimeout, timeout);
+        others, local, hosts, kube, workflow, ref, inputs, artifact, canary, timeouts);
   }
 }

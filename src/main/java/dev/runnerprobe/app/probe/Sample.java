@@ -1,75 +1,77 @@
 package dev.runnerprobe.app.probe;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Origin;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.parse.MachineReader;
 import dev.runnerprobe.report.CheckResult;
 import dev.runnerprobe.report.MachineEntry;
-import dev.runnerprobe.report.Origin;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One capture, read.
+ * One capture, parsed.
  *
+ * @param status the status of its node if there is no machine to judge
  * @param machine null where the target did not answer, or its output shows none
- * @param remarks what its transport had to say
+ * @param findings the findings of its transport
  */
-record Sample(
-    Origin origin, Capture.Outcome outcome, @Nullable Machine machine, List<Finding> findings) {
+record Sample(Origin origin, String status, @Nullable Machine machine, List<Finding> findings) {
   private static final int LOG_LINES = 50;
 
-  static Sample of(Capture capture, Instant now) {
-    boolean hasOutput = capture.outcome() == Capture.Outcome.ANSWERED && capture.job() == null;
+  static Sample of(Capture capture) {
+    if (capture instanceof Capture.Answered answer) {
+      return parse(answer);
+    }
+    return capture instanceof Capture.NoAnswer none && none.isBusy()
+        ? new Sample(capture.origin(), MachineEntry.BUSY, null, findings(capture, Severity.INFO))
+        : unreachable(capture);
+  }
+
+  private static Sample parse(Capture.Answered answer) {
     Machine machine = null;
     String why = "The output shows no machine.";
     try {
-      machine = hasOutput ? MachineReader.read(capture.text()) : null;
+      machine = MachineReader.read(answer.text());
     } catch (InputException e) {
       why = "The output cannot be read: " + e.getMessage();
     }
-    if (machine != null && capture.pod() != null) {
-      machine = capture.pod().view(machine);
+    if (machine == null && has(answer, FindingKind.JOB_REFUSED)) {
+      return unreachable(answer);
     }
-    boolean refused = machine == null && has(capture, FindingKind.JOB_REFUSED);
-    Capture.Outcome outcome = refused ? Capture.Outcome.UNREACHABLE : capture.outcome();
-    Severity severity =
-        switch (outcome) {
-          case ANSWERED -> Severity.WARNING;
-          case BUSY -> Severity.INFO;
-          case UNREACHABLE -> Severity.ERROR;
-        };
-    List<Finding> findings = new ArrayList<>();
-    for (Finding finding : capture.findings()) {
-      findings.add(finding.kind() == FindingKind.JOB_REFUSED ? finding : finding.at(severity));
+    List<Finding> findings = new ArrayList<>(findings(answer, Severity.WARNING));
+    if (machine == null) {
+      findings.add(FindingKind.NO_MACHINE_OUTPUT.found(why, null, noMachineFix(answer)));
+    } else if (answer.pod() != null) {
+      machine = answer.pod().view(machine);
     }
-    if (hasOutput && machine == null && !refused) {
-      findings.add(FindingKind.NO_MACHINE_OUTPUT.found(why, null, noMachineFix(capture)));
-    }
-    Origin origin =
-        new Origin(
-            capture.target(),
-            capture.transport(),
-            capture.runnerName(),
-            capture.runUrl(),
-            null,
-            outcome == Capture.Outcome.ANSWERED
-                ? requireNonNullElse(capture.receivedAt(), now)
-                : null);
-    return new Sample(origin, outcome, machine, findings);
+    return new Sample(answer.origin(), MachineEntry.WARNING, machine, findings);
   }
 
-  private static String noMachineFix(Capture capture) {
+  private static Sample unreachable(Capture capture) {
+    return new Sample(
+        capture.origin().at(null),
+        MachineEntry.UNREACHABLE,
+        null,
+        findings(capture, Severity.ERROR));
+  }
+
+  /** How severe a transport's finding is depends on whether the target still answered. */
+  private static List<Finding> findings(Capture capture, Severity severity) {
+    return capture.findings().stream()
+        .map(each -> each.kind() == FindingKind.JOB_REFUSED ? each : each.at(severity))
+        .toList();
+  }
+
+  private static String noMachineFix(Capture.Answered capture) {
     if (capture.pod() != null) {
       return "Check that the image's bash works, and that nothing else writes to the pod's log.";
     }
@@ -83,21 +85,16 @@ record Sample(
   }
 
   MachineEntry unjudged() {
-    String status =
-        switch (outcome) {
-          case ANSWERED -> MachineEntry.WARNING;
-          case BUSY -> MachineEntry.BUSY;
-          case UNREACHABLE -> MachineEntry.UNREACHABLE;
-        };
     return MachineEntry.unjudged(origin, status, findings);
   }
 
   /** The node for a user's own Job, which tells nothing of the machine. */
-  MachineEntry withJob(Capture.JobVerdict job, String log) {
-    List<String> lines = log.lines().toList();
+  static MachineEntry ofJob(Capture.JobRan job) {
+    List<Finding> findings = findings(job, Severity.WARNING);
+    List<String> lines = job.log().lines().toList();
     boolean passed = job.failure() == null;
     return MachineEntry.unjudged(
-            origin, findings.isEmpty() ? MachineEntry.OK : MachineEntry.WARNING, findings)
+            job.origin(), findings.isEmpty() ? MachineEntry.OK : MachineEntry.WARNING, findings)
         .checked(
             List.of(
                 new CheckResult(
@@ -114,7 +111,7 @@ record Sample(
                     lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size()))));
   }
 
-  /** Its node, which also says how many of the target's samples gave no machine. */
+  /** The node, which also says how many of the target's samples gave no machine. */
   MachineEntry judged(Assessment assessment, List<Sample> all) {
     List<Finding> notes = new ArrayList<>(findings);
     List<Sample> missing = all.stream().filter(sample -> sample.machine == null).toList();
@@ -122,7 +119,7 @@ record Sample(
       notes.add(
           new Finding(
               FindingKind.SAMPLES_MISSING,
-              missing.stream().allMatch(sample -> sample.outcome == Capture.Outcome.BUSY)
+              missing.stream().allMatch(sample -> sample.status.equals(MachineEntry.BUSY))
                   ? Severity.INFO
                   : Severity.WARNING,
               missing.size()

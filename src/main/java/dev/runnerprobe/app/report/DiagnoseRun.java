@@ -2,20 +2,17 @@ package dev.runnerprobe.app.report;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.Forge;
-import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.app.Inventories;
 import dev.runnerprobe.app.NoAnswerException;
-import dev.runnerprobe.app.OutputOptions;
-import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.app.RunAddress;
 import dev.runnerprobe.audit.Inventory;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.github.RunHistory;
-import dev.runnerprobe.github.RunJob;
 import dev.runnerprobe.report.RanJob;
 import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.RunInfo;
@@ -27,17 +24,14 @@ import org.jspecify.annotations.Nullable;
 /** Says why a run is red. */
 public final class DiagnoseRun {
   private final Settings settings;
-  private final OutputOptions output;
+
   private final ReportSender sender;
-  private final ForgeOptions options;
+
   private final CommandContext context;
 
-  public DiagnoseRun(
-      ProfileOptions profiles, OutputOptions output, ForgeOptions options, CommandContext context) {
-    this.settings = profiles.settings(context);
-    this.output = output;
-    this.sender = new ReportSender(output, context);
-    this.options = options;
+  public DiagnoseRun(CommandContext context) {
+    this.settings = context.settings();
+    this.sender = context.sender();
     this.context = context;
   }
 
@@ -51,7 +45,7 @@ public final class DiagnoseRun {
     RunAddress address = RunAddress.parse(run);
     Inventory inventory =
         inventoryFile == null ? null : Inventories.read(inventoryFile, settings, context);
-    Forge forge = Forge.connect(address, options, context);
+    Forge forge = context.forgeOf(address);
     RunHistory.Attempt attempt =
         forge.ask("read the run", client -> address.read(new RunHistory(client)));
     Result.RemoteRun report =
@@ -59,17 +53,14 @@ public final class DiagnoseRun {
     // Each workflow keeps a comment of its own.
     String command = "report " + workflowFile(attempt.run());
 
-    Integer number = output.comment();
+    Integer number = context.outputOptions().comment();
     if (quietPass
         && !report.hasFailed()
         && number != null
         && !forge.hasComment(number, sender.commentKey(report, command))) {
-      OutputOptions silent =
-          new OutputOptions(
-              output.format(), output.output(), output.save(), null, null, output.failOn());
-      return new ReportSender(silent, context).send(report, command, () -> forge);
+      return sender.write(sender.mask(report));
     }
-    return sender.send(report, command, () -> forge);
+    return sender.send(report, command);
   }
 
   /** Gitea adds the ref to the path. */
@@ -83,7 +74,7 @@ public final class DiagnoseRun {
     RemoteJobEntries reader =
         new RemoteJobEntries(client, settings.causes(), inventory, context.masks());
     List<RanJob> jobs = new ArrayList<>();
-    for (RunJob job : attempt.jobs()) {
+    for (Job job : attempt.jobs()) {
       jobs.add(reader.entry(job));
     }
     ForgeException lastFailure = reader.lastFailure();

@@ -12,7 +12,6 @@ import dev.runnerprobe.github.Downloads;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.RunHistory;
-import dev.runnerprobe.github.RunJob;
 import dev.runnerprobe.report.Failure;
 import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.RanJob;
@@ -49,7 +48,7 @@ final class RemoteJobEntries {
     return lastFailure;
   }
 
-  RanJob entry(RunJob job) throws InterruptedException {
+  RanJob entry(Job job) throws InterruptedException {
     Diagnosis why;
     try {
       why = diagnose(job);
@@ -66,42 +65,42 @@ final class RemoteJobEntries {
                   List.of())
               : null;
     }
-    Job state = job.job();
+
     return new RanJob(
-        String.valueOf(state.id()),
+        String.valueOf(job.id()),
         job.name(),
-        state.labels(),
+        job.labels(),
         null,
-        state.conclusion().isEmpty() ? null : state.conclusion(),
+        job.conclusion().isEmpty() ? null : job.conclusion(),
         why == null ? null : why.cause().id(),
         new JobEntry.Ran(
-            state.status(),
-            state.runnerName(),
+            job.status(),
+            job.runnerName(),
             job.url(),
-            state.started() ? seconds(job.created(), job.started()) : null,
-            state.started() ? seconds(job.started(), job.ended()) : null),
-        why == null ? null : failure(why, state.labels()),
+            job.started() ? seconds(job.createdAt(), job.startedAt()) : null,
+            job.started() ? seconds(job.startedAt(), job.completedAt()) : null),
+        why == null ? null : failure(why, job.labels()),
         false);
   }
 
-  private static boolean hasFailed(RunJob job) {
-    return job.job().conclusion().matches("failure|timed_out|startup_failure");
+  private static boolean hasFailed(Job job) {
+    return job.conclusion().matches("failure|timed_out|startup_failure");
   }
 
-  private @Nullable Diagnosis diagnose(RunJob job) throws InterruptedException {
+  private @Nullable Diagnosis diagnose(Job job) throws InterruptedException {
     if (hasFailed(job)) {
       Downloads.Text log = log(job);
       return Diagnoser.of(failed(job, log), patterns);
     }
     // GitHub calls a job cancelled when it ran out of time, and at times when its runner stopped.
-    FailedJob cancelled = job.job().conclusion().equals("cancelled") ? failed(job, null) : null;
+    FailedJob cancelled = job.conclusion().equals("cancelled") ? failed(job, null) : null;
     return cancelled == null || Diagnoser.fromAnnotations(cancelled) == null
         ? null
         : Diagnoser.of(cancelled, patterns);
   }
 
-  private FailedJob failed(RunJob job, Downloads.@Nullable Text log) throws InterruptedException {
-    List<String> labels = job.job().labels();
+  private FailedJob failed(Job job, Downloads.@Nullable Text log) throws InterruptedException {
+    List<String> labels = job.labels();
     List<String> errors = List.of();
     try {
       errors = history.errors(job);
@@ -126,9 +125,9 @@ final class RemoteJobEntries {
         log != null && log.cut());
   }
 
-  private Downloads.@Nullable Text log(RunJob job) throws InterruptedException {
+  private Downloads.@Nullable Text log(Job job) throws InterruptedException {
     try {
-      return downloads.log(job.job().id());
+      return downloads.log(job.id());
     } catch (ForgeException e) {
       if (e.status() == 404 || e.status() == 410) {
         return null;

@@ -2,10 +2,7 @@ package dev.runnerprobe.app.workflow;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.Forge;
-import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.app.Inventories;
-import dev.runnerprobe.app.OutputOptions;
 import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.app.WorkflowFiles;
@@ -16,6 +13,7 @@ import dev.runnerprobe.audit.LabelSet;
 import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
+import dev.runnerprobe.profile.Profile;
 import dev.runnerprobe.report.FileNote;
 import dev.runnerprobe.report.Mapping;
 import dev.runnerprobe.report.Result;
@@ -35,23 +33,18 @@ public final class AuditWorkflows {
   private final List<Path> paths;
   private final Settings settings;
   private final ReportSender sender;
-  private final ForgeOptions forge;
+
   private final CommandContext context;
   private final WorkflowFiles files;
 
   /** A file's plan, or why it has none: errors, or a note if it is skipped. */
   private record Read(@Nullable Plan plan, List<String> errors, List<String> notes) {}
 
-  public AuditWorkflows(
-      List<Path> paths,
-      ProfileOptions profiles,
-      OutputOptions output,
-      ForgeOptions forge,
-      CommandContext context) {
+  public AuditWorkflows(List<Path> paths, CommandContext context) {
+
     this.paths = paths;
-    this.settings = settings(paths, profiles, context.workingFolder());
-    this.sender = new ReportSender(output, context);
-    this.forge = forge;
+    this.settings = settings(paths, context.profileOptions(), context.workingFolder());
+    this.sender = context.sender();
     this.context = context;
     this.files = new WorkflowFiles(context);
   }
@@ -92,15 +85,13 @@ public final class AuditWorkflows {
     List<Mapping> mappings =
         audit.mappings().stream().map(mapped -> mapping(mapped, inventoryFile != null)).toList();
     int exitCode =
-        sender.send(
-            new Result.Audit(context.clock().instant(), notes, mappings),
-            "audit",
-            () -> Forge.connect(forge, context));
+        sender.send(new Result.Audit(context.clock().instant(), notes, mappings), "audit");
     return errors.isEmpty() ? exitCode : Math.max(exitCode, ExitCode.BAD_INPUT);
   }
 
   /**
-   * Those of the repository that is audited, which need not be the one around the working folder.
+   * The settings of the repository that is audited, which need not be the one around the working
+   * folder.
    */
   private static Settings settings(List<Path> paths, ProfileOptions flags, Path here) {
     Path first = paths.isEmpty() ? here : here.resolve(paths.get(0));
@@ -141,7 +132,7 @@ public final class AuditWorkflows {
                     each.position().file(),
                     "",
                     false))
-        .filter(claim -> !claim.labels().isEmpty() && !claim.profile().equals("cpu"))
+        .filter(claim -> !claim.labels().isEmpty() && !claim.profile().equals(Profile.CPU))
         .toList();
   }
 

@@ -2,9 +2,6 @@ package dev.runnerprobe.app.workflow;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.Forge;
-import dev.runnerprobe.app.ForgeOptions;
-import dev.runnerprobe.app.OutputOptions;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.report.FileNote;
@@ -39,10 +36,8 @@ public final class PlanWorkflow {
       @Nullable String event,
       Map<String, String> inputs,
       List<String> jobIds,
-      OutputOptions output,
-      ForgeOptions forge,
       CommandContext context) {
-    ReportSender sender = new ReportSender(output, context);
+    ReportSender sender = context.sender();
 
     Plan plan = new WorkflowFiles(context).plan(file, new TriggerInputs(event, inputs, true));
     if (!plan.errors().isEmpty()) {
@@ -56,7 +51,7 @@ public final class PlanWorkflow {
             new WorkflowInfo(plan.file(), plan.name(), plan.event()),
             plan.legsFor(jobIds).stream().map(PlanWorkflow::entry).toList(),
             plan.problems().stream().map(PlanWorkflow::note).toList());
-    return sender.send(report, "workflow plan " + plan.file(), () -> Forge.connect(forge, context));
+    return sender.send(report, "workflow plan " + plan.file());
   }
 
   private static PlannedJob entry(Leg leg) {

@@ -4,10 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
-import dev.runnerprobe.app.Forge;
-import dev.runnerprobe.app.ForgeOptions;
-import dev.runnerprobe.app.OutputOptions;
-import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.diagnosis.CausePattern;
@@ -31,14 +27,12 @@ public final class RunWorkflow {
 
   private final List<CausePattern> patterns;
   private final ReportSender sender;
-  private final ForgeOptions forge;
+
   private final CommandContext context;
 
-  public RunWorkflow(
-      ProfileOptions profiles, OutputOptions output, ForgeOptions forge, CommandContext context) {
-    this.patterns = profiles.settings(context).causes();
-    this.sender = new ReportSender(output, context);
-    this.forge = forge;
+  public RunWorkflow(CommandContext context) {
+    this.patterns = context.settings().causes();
+    this.sender = context.sender();
     this.context = context;
   }
 
@@ -77,11 +71,7 @@ public final class RunWorkflow {
             new LiveOutput(context.err()),
             context.masks())) {
       RunResult result = engine.run(null, context.files()::input);
-      int exitCode =
-          sender.send(
-              report(plan, result),
-              "workflow run " + plan.file(),
-              () -> Forge.connect(forge, context));
+      int exitCode = sender.send(report(plan, result), "workflow run " + plan.file());
       return result.interrupted() ? ExitCode.INTERRUPTED : exitCode;
     }
   }
@@ -91,12 +81,13 @@ public final class RunWorkflow {
     if (parallel < 1) {
       throw new InputException("--parallel must be at least 1, not " + parallel);
     }
+    String repo = context.forgeOptions().repo();
     return new RunRequest(
         options.jobIds(),
         options.skippedActions(),
         Secrets.of(options.secrets(), options.secretFiles(), context),
         options.vars(),
-        forge.repo() != null ? forge.repo() : context.variable("GITHUB_REPOSITORY"),
+        repo != null ? repo : context.variable("GITHUB_REPOSITORY"),
         parallel);
   }
 

@@ -1,5 +1,7 @@
 package dev.runnerprobe.transport.actions;
 
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
@@ -24,8 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches runner labels by dispatching a workflow, and brings back the logs. */
-public final class DispatchLoop {
-  static final String NAME = "actions";
+final class DispatchLoop {
 
   /** Between any two polls, however many runs are followed: two a second at most. */
   static final Duration POLL = Duration.ofMillis(500);
@@ -41,7 +42,7 @@ public final class DispatchLoop {
   /** How often each page of a matrix's jobs is read in its first minute or two. */
   private static final int JOB_READINGS = 12;
 
-  /** What all flights share. */
+  /** What all run watchers share. */
   record Parts(
       Client client,
       Workflows workflows,
@@ -55,7 +56,7 @@ public final class DispatchLoop {
   private final Parts parts;
 
   /** The named artifact, if any, is read after each log. */
-  public DispatchLoop(
+  DispatchLoop(
       Client client,
       Timing timing,
       Timeouts timeouts,
@@ -75,7 +76,7 @@ public final class DispatchLoop {
    *
    * @param oneByOne whether a dispatch could cancel the one before it
    */
-  public List<Capture> probe(List<DispatchRequest> requests, boolean oneByOne)
+  List<Capture> probe(List<DispatchRequest> requests, boolean oneByOne)
       throws InterruptedException {
     List<Capture> captures = new ArrayList<>();
     Deque<DispatchRequest> waiting = new ArrayDeque<>(requests);
@@ -93,7 +94,7 @@ public final class DispatchLoop {
                   waiting,
                   new ForgeException(
                       FindingKind.RUN_TIMEOUT,
-                      "The time of --timeout was over before this label's turn, so nothing was dispatched.",
+                      "The time of --timeout was over before this label was dispatched.",
                       null,
                       "Raise --timeout, or lower --queue-timeout.")));
           waiting.clear();
@@ -126,7 +127,7 @@ public final class DispatchLoop {
   }
 
   /**
-   * Takes out the waiting orders that would only fare as this flight did, and gives their captures.
+   * Skips the queued dispatches that would fail for the same reason, and returns their captures.
    */
   private static List<Capture> skipWaiting(
       Deque<DispatchRequest> waiting, RunWatcher watcher, Capture result) {
@@ -139,9 +140,9 @@ public final class DispatchLoop {
     int before = waiting.size();
     // Each further sample of a dead label would take a queue time-out of its own.
     if (!watcher.request.matrix()
-        && result.runUrl() != null
-        && result.runnerName() == null
-        && result.outcome() != Capture.Outcome.ANSWERED) {
+        && result.origin().runUrl() != null
+        && result.origin().runnerName() == null
+        && result instanceof Capture.NoAnswer) {
       waiting.removeIf(request -> request.legs().equals(watcher.request.legs()));
     }
     return Collections.nCopies(before - waiting.size(), result);
@@ -198,8 +199,7 @@ public final class DispatchLoop {
   }
 
   /** The capture of a label that could not even be dispatched. */
-  public static Capture unreachable(String label, ForgeException cause) {
-    return new Capture(
-        label, NAME, Capture.Outcome.UNREACHABLE, "", null, null, List.of(cause.finding()));
+  static Capture unreachable(String label, ForgeException cause) {
+    return new Capture.NoAnswer(Origin.of(label, TransportKind.ACTIONS), List.of(cause.finding()));
   }
 }

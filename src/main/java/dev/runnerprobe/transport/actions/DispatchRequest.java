@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param labelVerbatim whether the job's labels will show the label unchanged
  * @param id what the run's name will show, where the workflow takes an id
  */
-public record DispatchRequest(
+record DispatchRequest(
     List<ProbeJob> legs,
     boolean matrix,
     String workflow,
@@ -24,7 +24,7 @@ public record DispatchRequest(
     boolean labelVerbatim,
     @Nullable String id) {
 
-  /** That of its first leg. */
+  /** The target of the first leg. */
   Target target() {
     return legs.get(0).target();
   }

@@ -2,11 +2,11 @@ package dev.runnerprobe.transport.actions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.facts.Origin;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -162,9 +162,10 @@ final class MatrixRunWatcher extends RunWatcher {
     if (job == null || log == null) {
       return null;
     }
-    Outcome outcome = log.text().isEmpty() ? Outcome.UNREACHABLE : Outcome.ANSWERED;
-    return capture(leg.target(), outcome, log.text(), job.runnerName(), log.findings())
-        .receivedAt(log.readAt());
+    Origin origin = origin(leg.target(), job.runnerName());
+    return log.text().isEmpty()
+        ? new Capture.NoAnswer(origin, log.findings())
+        : new Capture.Answered(origin.at(log.readAt()), log.text(), log.findings(), null);
   }
 
   private static Instant earliest(Instant one, Instant other) {

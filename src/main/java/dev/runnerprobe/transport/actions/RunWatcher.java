@@ -1,5 +1,7 @@
 package dev.runnerprobe.transport.actions;
 
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.github.Client;
@@ -11,7 +13,6 @@ import dev.runnerprobe.github.Timing;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.text.Durations;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -177,8 +178,7 @@ abstract class RunWatcher {
   static List<Capture> unansweredWith(@Nullable Finding finding, List<Capture> captures) {
     return captures.stream()
         .map(
-            each ->
-                finding == null || each.outcome() == Outcome.ANSWERED ? each : each.with(finding))
+            each -> finding == null || each instanceof Capture.Answered ? each : each.with(finding))
         .toList();
   }
 
@@ -229,18 +229,11 @@ abstract class RunWatcher {
   }
 
   Capture unanswered(Target target, Finding why) {
-    Outcome outcome = why.kind() == FindingKind.RUNNER_BUSY ? Outcome.BUSY : Outcome.UNREACHABLE;
-    return capture(target, outcome, "", null, List.of(why));
+    return new Capture.NoAnswer(origin(target, null), List.of(why));
   }
 
-  Capture capture(
-      Target target,
-      Outcome outcome,
-      String text,
-      @Nullable String runner,
-      List<Finding> findings) {
+  Origin origin(Target target, @Nullable String runner) {
     String url = run == null ? null : run.url();
-    return new Capture(
-        target.name(), DispatchLoop.NAME, outcome, text, runner, url, List.copyOf(findings));
+    return new Origin(target.name(), TransportKind.ACTIONS, runner, url, null, null);
   }
 }

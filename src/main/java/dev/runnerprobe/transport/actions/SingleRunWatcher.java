@@ -8,7 +8,6 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.transport.Capture;
-import dev.runnerprobe.transport.Capture.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -106,11 +105,11 @@ final class SingleRunWatcher extends RunWatcher {
     }
     try {
       String text = parts.output().read(request, ended, jobs, findings);
-      return capture(request.target(), Outcome.ANSWERED, text, runner, findings)
-          .receivedAt(timing.now());
+      return new Capture.Answered(
+          origin(request.target(), runner).at(timing.now()), text, findings, null);
     } catch (ForgeException e) {
       findings.add(0, e.finding());
-      return capture(request.target(), Outcome.UNREACHABLE, "", runner, findings);
+      return new Capture.NoAnswer(origin(request.target(), runner), findings);
     }
   }
 

@@ -14,6 +14,7 @@ import dev.runnerprobe.cli.ReportSchema;
 import dev.runnerprobe.render.Format;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.testing.forge.FakeForge.Kind;
+import dev.runnerprobe.transport.Timeouts;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -65,12 +66,14 @@ public abstract class FleetFixture extends ForgeFixture {
             new PrintStream(err, true, UTF_8),
             false,
             false);
-    Prober prober =
-        new Prober(
-            new ProfileOptions(null, null, specs), new ForgeOptions(null, null), context, time);
+
     OutputOptions output = new OutputOptions(Format.JSON, null, save, comment, null, FailOn.ERROR);
     exitCode =
-        new Fleet(new FleetOptions(baseline, dashboard, samples), output, prober, context)
+        new Fleet(
+                new FleetOptions(baseline, dashboard, samples),
+                context
+                    .withSleeper(time)
+                    .withOptions(new ProfileOptions(null, null, specs), output, ForgeOptions.NONE))
             .run(
                 new ProbeRequest(
                     List.of(labels),
@@ -82,8 +85,7 @@ public abstract class FleetFixture extends ForgeFixture {
                     Map.of(),
                     null,
                     true,
-                    queueTimeout,
-                    timeout));
+                    Timeouts.of(queueTimeout, timeout)));
     said = err.toString(UTF_8);
     return ReportSchema.check(out.toString(UTF_8));
   }

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.ForgeOptions;
+import dev.runnerprobe.app.OutputOptions;
 import dev.runnerprobe.app.ProfileOptions;
+import dev.runnerprobe.facts.Origin;
+import dev.runnerprobe.facts.TransportKind;
 import dev.runnerprobe.report.Drift;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.MachineEntry;
@@ -42,27 +46,27 @@ class SamplesTest {
             false);
     List<Capture> captures =
         IntStream.range(0, outputs.length)
-            .mapToObj(
+            .<Capture>mapToObj(
                 i ->
                     outputs[i] == null
-                        ? new Capture(
-                            "gpu",
-                            "actions",
-                            Capture.Outcome.UNREACHABLE,
-                            "",
-                            null,
-                            null,
-                            List.of())
-                        : new Capture(
-                            "gpu",
-                            "actions",
-                            Capture.Outcome.ANSWERED,
+                        ? new Capture.NoAnswer(Origin.of("gpu", TransportKind.ACTIONS), List.of())
+                        : new Capture.Answered(
+                            new Origin(
+                                "gpu",
+                                TransportKind.ACTIONS,
+                                "gpu-" + i,
+                                null,
+                                null,
+                                Instant.now()),
                             outputs[i].toString(),
-                            "gpu-" + i,
-                            null,
-                            List.of()))
+                            List.of(),
+                            null))
             .toList();
-    return new MachineReports(new ProfileOptions(null, null, List.of(specs.split(" "))), context)
+    return new MachineReports(
+            context.withOptions(
+                new ProfileOptions(null, null, List.of(specs.split(" "))),
+                OutputOptions.NONE,
+                ForgeOptions.NONE))
         .nodes(captures);
   }
 

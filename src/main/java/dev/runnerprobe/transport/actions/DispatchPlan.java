@@ -1,4 +1,4 @@
-package dev.runnerprobe.app;
+package dev.runnerprobe.transport.actions;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,8 +7,6 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.text.InputException;
-import dev.runnerprobe.transport.actions.DispatchRequest;
-import dev.runnerprobe.transport.actions.ProbeJob;
 import dev.runnerprobe.workflow.DispatchInputs;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,8 +76,7 @@ record DispatchPlan(
   /** The source is null where the workflow's file could not be read. */
   static DispatchPlan of(
       RunnerRequest request, String ref, @Nullable String source, boolean gitea) {
-    ForgeException stale =
-        request.cases() == null ? null : CheckWorkflow.objection(request.cases(), source, ref);
+    ForgeException stale = request.precondition().failure(source, ref);
     if (stale != null) {
       Map<String, ForgeException> refused = new LinkedHashMap<>();
       request.targets().forEach(target -> refused.put(target.name(), stale));

@@ -1,4 +1,4 @@
-package dev.runnerprobe.app;
+package dev.runnerprobe.transport.actions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,7 +9,6 @@ import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.probe.TargetTable;
-import dev.runnerprobe.transport.actions.ProbeJob;
 import java.util.ArrayList;
 import java.util.List;
 
