@@ -79,7 +79,7 @@ rp_list_secrets() (
   {
     rp_output | sed -n -E -e '/^[A-Z0-9_]+=/p' \
       -e "s/^([+]+ ($rp_prefix)?|$rp_prefix)([A-Za-z0-9_]+=([\"'\$].*|[^ ]+)).*/\\5/p"
-    rp_output | sed -n -E "/[A-Z0-9_]=/{s/=[\"']/=/g;p;}" | tr " \t\"'" '\n\n\n\n' |
+    rp_output | sed -n -E "/[A-Z0-9_]=/{s/=[\"']/=/g;p;}" | tr " \t\"'" '[\n*]' |
       sed -n -E 's/^([^=]*[^A-Za-z0-9_=]|[^=]*=)?([A-Z0-9_]+=.{8})/\2/p'
   } | sed -n -E -e h -e 's/=.*//' -e y/abcdefghijklmnopqrstuvwxyz/ABCDEFGHIJKLMNOPQRSTUVWXYZ/ -e "/$rp_secret_name/{g;p;}"
 )
