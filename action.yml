@@ -2,7 +2,7 @@ name: runnerprobe
 description: Probe the GPU machines behind runner labels, and say which backend profile fits each.
 branding: {icon: cpu, color: green}
 
-# But for the first three, each input is the flag of the same name. Empty is unset.
+# Except for the first three, each input is the flag of the same name. Empty is unset.
 inputs:
   command: {description: "`dispatch`, `fleet`, `analyze`, `report`, `audit` or `check`.", default: dispatch}
   token: {description: "The token for this server, or for that of api-url.", default: "${{ github.token }}"}
@@ -35,7 +35,7 @@ inputs:
   baseline: {description: "For fleet, a saved report to find drift against."}
   dashboard: {description: "For fleet, true keeps one issue with a table of all labels."}
   samples: {description: "For fleet, how many times to probe each label. Default: 1."}
-  label: {description: "For analyze, the runner label to hold the machines against."}
+  label: {description: "For analyze, the runner label to compare the machines with."}
   run: {description: "For report, the run's id or address."}
   quiet-pass: {description: "For report, true adds no comment where no job failed, but updates one that is there."}
   inventory: {description: "For report and audit, a saved report of the machines."}
@@ -46,18 +46,20 @@ inputs:
   format: {description: "text (default), markdown, json or junit."}
   output: {description: "A file for the report in that format, in place of the log."}
   save: {description: "A file for the report as JSON."}
-  fail-on: {description: "What bad news fails the step: error (default), warning or never."}
+  fail-on: {description: "The lowest severity that fails the step: error (default), warning or never."}
   comment: {description: "The number of an issue or pull request to comment on, or true for the one that started the run."}
   comment-key: {description: "Which comment to keep up to date. Default: one for each command and set of targets."}
   repo: {description: "The repository, as OWNER/NAME. Default: this one."}
   api-url: {description: "The API of another server. Default: this one's."}
+  app-id: {description: "The id or client id of a GitHub App to sign in as, in place of token."}
+  app-key: {description: "The App's private key, from a secret, or the path of its file."}
 
 outputs:
   profile: {description: "The profile recommended for every target; empty if they differ or one has none."}
   profiles: {description: "A JSON object with each target's profile, or null."}
   status: {description: "The worst status of a machine, finding or run: error, unreachable, warning, busy or ok."}
   report: {description: "The JSON report's path, from the workspace."}
-  matrix: {description: 'For strategy.matrix: {"include":[{"runner":…,"profile":…}]}, less any label with no one answer.'}
+  matrix: {description: 'For strategy.matrix: {"include":[{"runner":…,"profile":…}]}. A label with no single answer is left out.'}
 
 runs:
   using: docker

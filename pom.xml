@@ -21,6 +21,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <fabric8.version>8.0.0</fabric8.version>
+    <jjwt.version>0.13.0</jjwt.version>
   </properties>
 
   <dependencyManagement>
@@ -106,6 +107,19 @@
         <!-- Needed only to compile that library, and not in Maven Central. -->
         <exclusion><groupId>com.infradna.tool</groupId><artifactId>bridge-method-annotation</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <!-- github-api signs a GitHub App's requests with these. -->
+    <dependency>
+      <groupId>io.jsonwebtoken</groupId>
+      <artifactId>jjwt-impl</artifactId>
+      <version>${jjwt.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jsonwebtoken</groupId>
+      <artifactId>jjwt-jackson</artifactId>
+      <version>${jjwt.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <!-- Kubernetes: the kubeconfig and HTTP layers. Objects stay JSON trees, so one model is enough. -->
     <dependency>

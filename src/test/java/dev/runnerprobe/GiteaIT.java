@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -37,6 +38,7 @@ class GiteaIT {
   private Path clone;
   private String api;
   private String token;
+  private final Map<String, String> variables = new HashMap<>();
 
   @BeforeAll
   static void startFleet() throws Exception {
@@ -65,7 +67,8 @@ class GiteaIT {
   /** The repository and its default branch are found from the clone. */
   private Subprocess.Result runnerprobe(String words) throws Exception {
 
-    Map<String, String> environment =
+    Map<String, String> environment = new HashMap<>(variables);
+    environment.putAll(
         Map.of(
             "PATH",
             System.getenv("PATH"),
@@ -74,7 +77,7 @@ class GiteaIT {
             "GITHUB_API_URL",
             gitea.apiUrl(),
             "GH_TOKEN",
-            token);
+            token));
     Subprocess.Result result =
         new Subprocess(Programs.jar(words), clone, environment).run("", Duration.ofMinutes(3));
     assertThat(result.out() + result.err()).doesNotContain(token);
@@ -108,6 +111,68 @@ class GiteaIT {
     assertThat(runnerprobe("fleet --local --no-canary --dashboard").err())
         .contains("Give it the scope read:user");
     assertThat(gitea.get(api + "/issues?state=all")).isEmpty();
+  }
+
+  @Test
+  void aTokenThatMayOnlyWriteIssuesKeepsOneComment() throws Exception {
+    gitea.post(api + "/issues", Map.of("title", "GPU tests are red"));
+    token = gitea.newToken(folder, "write:issue,read:user");
+    for (int run = 0; run < 2; run++) {
+      assertThat(runnerprobe("dispatch --local --no-canary --comment 1").err())
+          .contains("Comment: " + gitea.url());
+    }
+    assertThat(gitea.get(api + "/issues/1/comments")).hasSize(1);
+  }
+
+  @Test
+  void theActionFindsARunsPullRequestAndCommentsOnIt() throws Exception {
+    setUp();
+    gitea.post(api + "/contents/new.txt", Map.of("content", "eA==", "new_branch", "change"));
+    JsonNode pull =
+        gitea.post(
+            api + "/pulls",
+            Map.of(
+                "title",
+                "Change",
+                "head",
+                "change",
+                "base",
+                "trunk",
+                "assignee",
+                Gitea.OWNER,
+                "milestone",
+                gitea.post(api + "/milestones", Map.of("title", "Next")).get("id"),
+                "labels",
+                List.of(
+                    gitea
+                        .post(api + "/labels", Map.of("name", "gpu", "color", "#00aabb"))
+                        .get("id"))));
+    Path event =
+        Files.writeString(
+            folder.resolve("event.json"),
+            """
+    {"workflow_run": {"event": "pull_request", "pull_requests": [], "head_branch": "change", "head_sha": "%s",
+      "head_repository": {"owner": {"login": "ci"}}}}
+    """
+                .formatted(pull.at("/head/sha").asText()));
+    variables.putAll(
+        Map.of(
+            "GITHUB_EVENT_NAME",
+            "workflow_run",
+            "GITHUB_EVENT_PATH",
+            event.toString(),
+            "INPUT_LOCAL",
+            "true",
+            "INPUT_NO-CANARY",
+            "true",
+            "INPUT_COMMENT",
+            "true",
+            "INPUT_COMMAND",
+            "fleet",
+            "INPUT_DASHBOARD",
+            "true"));
+    assertThat(runnerprobe("action --on-host").err()).contains("Comment: ", "Dashboard: ");
+    assertThat(gitea.get(api + "/issues/" + pull.get("number") + "/comments")).hasSize(1);
   }
 
   @Test

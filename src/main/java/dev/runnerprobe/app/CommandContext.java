@@ -4,6 +4,7 @@ import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.file.FileGuard;
 import dev.runnerprobe.file.OutputFile;
+import dev.runnerprobe.github.GitHubApp;
 import dev.runnerprobe.github.Sleeper;
 import dev.runnerprobe.secret.MaskedStream;
 import dev.runnerprobe.secret.Masks;
@@ -42,6 +43,7 @@ public final class CommandContext {
   private ProfileOptions profileOptions = ProfileOptions.NONE;
   private OutputOptions outputOptions = OutputOptions.NONE;
   private ForgeOptions forgeOptions = ForgeOptions.NONE;
+  private @Nullable GitHubApp app;
   private @Nullable Settings settings;
   private @Nullable Forge forge;
   private @Nullable ReportSender sender;
@@ -87,6 +89,7 @@ public final class CommandContext {
     forgeOptions = other.forgeOptions;
     errIsTerminal = other.errIsTerminal;
     sleeper = other.sleeper;
+    app = other.app;
   }
 
   /** For the command of an action's step, which has no input and no terminal. */
@@ -100,12 +103,14 @@ public final class CommandContext {
     return copy;
   }
 
+  /** Throws {@link InputException} for a GitHub App's key that cannot be read. */
   public CommandContext withOptions(
       ProfileOptions profiles, OutputOptions output, ForgeOptions repository) {
     CommandContext copy = new CommandContext(this);
     copy.profileOptions = profiles;
     copy.outputOptions = output;
     copy.forgeOptions = repository;
+    copy.app = TokenFinder.app(copy);
     return copy;
   }
 
@@ -242,6 +247,10 @@ public final class CommandContext {
 
   public ForgeOptions forgeOptions() {
     return forgeOptions;
+  }
+
+  @Nullable GitHubApp app() {
+    return app;
   }
 
   Sleeper sleeper() {

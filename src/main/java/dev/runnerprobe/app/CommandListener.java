@@ -13,6 +13,11 @@ public interface CommandListener {
     return null;
   }
 
+  /** The text of a GitHub App's private key, to use in place of a file. */
+  default @Nullable String appKey() {
+    return null;
+  }
+
   /** Whether this is the Docker action's container, where nothing can be installed. */
   default boolean isActionContainer() {
     return false;

@@ -1,10 +1,10 @@
 package dev.runnerprobe.app;
 
+import dev.runnerprobe.github.Authentication;
 import dev.runnerprobe.github.Client;
 import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Repository;
 import dev.runnerprobe.github.Timing;
-import dev.runnerprobe.github.Token;
 import dev.runnerprobe.http.Proxies;
 import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.publish.StickyComment;
@@ -14,7 +14,6 @@ import dev.runnerprobe.transport.Transport;
 import dev.runnerprobe.transport.actions.ActionsTransport;
 import dev.runnerprobe.transport.actions.RunnerRequest;
 import java.time.Duration;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,10 +113,14 @@ public final class Forge {
 
   private Client client() throws InterruptedException {
     if (connected == null) {
-      Token token = TokenFinder.find(repository.server(), serverGiven, context);
-      context.masks().addVariables(Map.of("TOKEN", token.value()));
+      Authentication authentication = TokenFinder.find(repository.server(), serverGiven, context);
       connected =
-          new Client(repository, token, new Proxies(context.environment()), timing, progress::note);
+          new Client(
+              repository,
+              authentication,
+              new Proxies(context.environment()),
+              timing,
+              progress::note);
     }
     return connected;
   }

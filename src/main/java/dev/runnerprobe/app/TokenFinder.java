@@ -1,14 +1,24 @@
 package dev.runnerprobe.app;
 
 import dev.runnerprobe.finding.FindingKind;
+import dev.runnerprobe.github.AppKey;
+import dev.runnerprobe.github.Authentication;
 import dev.runnerprobe.github.ForgeException;
+import dev.runnerprobe.github.GitHubApp;
 import dev.runnerprobe.github.Server;
 import dev.runnerprobe.github.Token;
+import dev.runnerprobe.text.Decoding;
+import dev.runnerprobe.text.InputException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a server's token as gh does. One meant for github.com goes to no server we merely met. */
+/**
+ * Finds what to sign in with: a GitHub App, or else a token, as gh finds it. A secret that may be
+ * meant for github.com is not sent to a server that only a git remote names.
+ */
 final class TokenFinder {
   private static final List<String> CLOUD = List.of("GH_TOKEN", "GITHUB_TOKEN");
   private static final List<String> ENTERPRISE =
@@ -17,12 +27,61 @@ final class TokenFinder {
 
   private TokenFinder() {}
 
+  /** The App of {@code --app-id}; null without one. Throws {@link InputException} for a bad key. */
+  static @Nullable GitHubApp app(CommandContext context) {
+    String id = context.forgeOptions().appId();
+    Path file = context.forgeOptions().appKey();
+    String key = context.listener().appKey();
+    if (id == null && file == null && key == null) {
+      return null;
+    }
+    if (id == null || !id.matches("[\\w.]+")) {
+      throw new InputException("--app-key needs --app-id, with the App's id or client id");
+    }
+    if (file != null) {
+      if (file.toString().contains("PRIVATE KEY")) {
+        throw new InputException("--app-key takes the path of the key's file, not the key");
+      }
+      context.files().input(file);
+      key = Decoding.read(context.workingFolder().resolve(file), file.toString(), 1);
+    }
+    if (key == null) {
+      throw new InputException("--app-id needs --app-key, with the App's private key");
+    }
+    context.masks().addVariables(Map.of("PRIVATE_KEY", key));
+    return new GitHubApp(
+        id,
+        AppKey.parse(key, file == null ? "the input app-key" : file.toString()),
+        token -> context.masks().addVariables(Map.of("TOKEN", token)));
+  }
+
   /**
-   * Throws {@link ForgeException} where there is none.
+   * Throws {@link ForgeException} where there is no token.
    *
    * @param given whether the user gave the server's API address
    */
-  static Token find(Server server, boolean given, CommandContext context)
+  static Authentication find(Server server, boolean given, CommandContext context)
+      throws InterruptedException {
+    GitHubApp app = context.app();
+    if (app == null) {
+      Token token = token(server, given, context);
+      context.masks().addVariables(Map.of("TOKEN", token.value()));
+      return token;
+    }
+    if (server.isGitea()) {
+      throw new InputException("Gitea has no GitHub Apps: leave out --app-id, and set GITEA_TOKEN");
+    }
+    if (!given && !Server.isCloud(server.host()) && !server.isLoopback()) {
+      throw new InputException(
+          "to sign in as an App on "
+              + server.host()
+              + ", confirm the server with --api-url "
+              + server);
+    }
+    return app;
+  }
+
+  static Token token(Server server, boolean given, CommandContext context)
       throws InterruptedException {
     String handed = context.listener().token();
     if (handed != null && given) {

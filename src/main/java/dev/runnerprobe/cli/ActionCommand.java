@@ -27,12 +27,12 @@ final class ActionCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ActionInputs inputs = new ActionInputs(context.environment());
-    ActionStep step = new ActionStep(context, onHost, inputs.get("token"));
+    ActionStep step = new ActionStep(context, onHost, inputs.get("token"), inputs.takeAppKey());
     CommandContext inside = step.inside();
     CommandLine commands = Cli.commands(inside);
     int exitCode;
     try {
-      inputs.resolveComment(() -> Optional.ofNullable(step.triggeringIssue(inputs.get("repo"))));
+      inputs.resolveComment(() -> Optional.ofNullable(step.triggeringIssue(inputs.forgeOptions())));
       exitCode = Cli.execute(commands, inside, inputs.arguments(commands).toArray(String[]::new));
     } catch (InputException e) {
       inside.printError(e);

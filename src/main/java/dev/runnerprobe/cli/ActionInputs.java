@@ -2,7 +2,9 @@ package dev.runnerprobe.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.text.InputException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +23,10 @@ import picocli.CommandLine.Model.OptionSpec;
 /** Turns a step's {@code INPUT_*} variables into arguments, by the commands' own flags. */
 final class ActionInputs {
   private static final String PREFIX = "INPUT_";
+
+  /** Shorter than any key, so that a damaged key is not taken for a path and printed. */
+  private static final int MAX_PATH = 1024;
+
   private static final String PATHS = "paths";
 
   private final Map<String, String> values = new TreeMap<>();
@@ -40,6 +46,22 @@ final class ActionInputs {
   /** Null where it is unset or empty. */
   @Nullable String get(String name) {
     return values.get(name);
+  }
+
+  /**
+   * Takes out the input {@code app-key} where it holds the key itself, and not the path of a file.
+   */
+  @Nullable String takeAppKey() {
+    String value = values.getOrDefault("app-key", "");
+    return value.contains("-----") || value.contains("\n") || value.length() > MAX_PATH
+        ? values.remove("app-key")
+        : null;
+  }
+
+  /** The repository and the App. The server is left to be that of the workflow. */
+  ForgeOptions forgeOptions() {
+    String key = get("app-key");
+    return new ForgeOptions(get("repo"), null, get("app-id"), key == null ? null : Path.of(key));
   }
 
   /** Replaces {@code comment: true} by the triggering issue's number, and drops {@code false}. */
@@ -107,7 +129,7 @@ final class ActionInputs {
         .toList();
   }
 
-  /** A name that no command has is let be: a job's own {@code env} may hold an INPUT_FILE. */
+  /** A name that no command has is ignored: a job's own {@code env} may hold an INPUT_FILE. */
   private static void refuse(
       String input, String value, String command, Map<String, CommandSpec> commands) {
     String takers =

@@ -61,11 +61,20 @@ final class OutputFlags {
       description = "The API of an Enterprise Server or Gitea.")
   private @Nullable String apiUrl;
 
+  @Option(
+      names = "--app-id",
+      paramLabel = "ID",
+      description = "Sign in as this GitHub App, in place of a token.")
+  private @Nullable String appId;
+
+  @Option(names = "--app-key", paramLabel = "FILE", description = "The App's private key.")
+  private @Nullable Path appKey;
+
   CommandContext applyTo(CommandContext context, ProfileOptions profiles) {
     Path file = output != null && output.toString().equals("-") ? null : output;
     return context.withOptions(
         profiles,
         new OutputOptions(format, file, save, comment, commentKey, failOn),
-        new ForgeOptions(repo, apiUrl));
+        new ForgeOptions(repo, apiUrl, appId, appKey));
   }
 }

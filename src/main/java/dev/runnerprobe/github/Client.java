@@ -20,9 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.HttpUrl;
@@ -46,17 +43,16 @@ public final class Client {
   private static final int FIRST_CONTACT_TRIES = 3;
 
   private static final int MAX_REDIRECTS = 5;
-  private static final int MAX_PAGES = 100;
+  static final int MAX_PAGES = 100;
   private static final Duration WRITE_GAP = Duration.ofSeconds(1);
   private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
   private static final Duration LEAST_CALL_LIMIT = Duration.ofSeconds(5);
-  private static final Pattern NEXT = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next\\b");
 
   private final HttpExchange exchange;
   private final Map<HttpUrl, Reply> tagged = new HashMap<>();
   private final Quota quota = new Quota();
   private final Repository repository;
-  private final Token token;
+  private final Authentication authentication;
   private final Timing timing;
   private final Consumer<String> notes;
   private final ErrorExplainer explainer;
@@ -77,15 +73,19 @@ public final class Client {
   private boolean loginAsked;
   private boolean lacksUserScope;
 
-  /** Waits that a person would wonder at are told to {@code notes}. */
+  /** Long waits are reported to {@code notes}. */
   public Client(
-      Repository repository, Token token, Proxies proxies, Timing timing, Consumer<String> notes) {
+      Repository repository,
+      Authentication authentication,
+      Proxies proxies,
+      Timing timing,
+      Consumer<String> notes) {
     this.repository = repository;
-    this.token = token;
+    this.authentication = authentication;
     this.exchange = new HttpExchange(proxies);
     this.timing = timing;
     this.notes = notes;
-    this.explainer = new ErrorExplainer(repository, token);
+    this.explainer = new ErrorExplainer(repository, authentication);
     this.deadline = timing.deadline(CALL_LIMIT);
   }
 
@@ -114,8 +114,11 @@ public final class Client {
     return timing.now().plus(skew);
   }
 
-  /** The token's user; null where the server does not say, as for GITHUB_TOKEN and Apps. */
+  /** The token's user; null where the server does not say, as for GITHUB_TOKEN. */
   public @Nullable String login() throws InterruptedException {
+    if (authentication instanceof GitHubApp app) {
+      return app.login(this);
+    }
     if (!loginAsked) {
       try {
         login = get(Purpose.USER, repository.server().url("user")).field("login");
@@ -159,28 +162,21 @@ public final class Client {
 
   /** The items of all pages: those under {@code key}, or of a bare array where it is empty. */
   List<JsonNode> list(Purpose purpose, HttpUrl first, String key) throws InterruptedException {
-    return list(purpose, first, key, item -> false);
+    return list(purpose, first, key, MAX_PAGES);
   }
 
-  /** As above, but it stops after a page that has a wanted item. */
-  List<JsonNode> list(Purpose purpose, HttpUrl first, String key, Predicate<JsonNode> wanted)
+  List<JsonNode> list(Purpose purpose, HttpUrl first, String key, int pages)
       throws InterruptedException {
     List<JsonNode> items = new ArrayList<>();
     HttpUrl url = first;
-    for (int page = 0; url != null && page < MAX_PAGES; page++) {
+    for (int page = 0; url != null && page < pages; page++) {
       Reply reply = get(purpose, url);
       JsonNode found = key.isEmpty() ? reply.json() : reply.json().path(key);
       if (!found.isArray() && !found.isNull()) {
         throw unreadable(purpose);
       }
       found.forEach(items::add);
-      Matcher link = NEXT.matcher(String.join(",", reply.headers().values("Link")));
-      HttpUrl next = link.find() ? url.resolve(link.group(1)) : null;
-      // Only the query is taken, so that a link cannot lead the token elsewhere.
-      url =
-          next == null || found.valueStream().anyMatch(wanted)
-              ? null
-              : first.newBuilder().encodedQuery(next.encodedQuery()).build();
+      url = reply.nextPage(url);
     }
     return items;
   }
@@ -199,7 +195,9 @@ public final class Client {
     Map<HttpUrl, Reply> done = new HashMap<>();
     Map<HttpUrl, Request> hop = new LinkedHashMap<>();
     if (timing.reached(limitedUntil)) {
-      urls.forEach(url -> hop.put(url, request(url).build()));
+      for (HttpUrl url : urls) {
+        hop.put(url, authorized(purpose, request(url).build()));
+      }
     }
     for (int hops = 0; hops < 2; hops++) {
       Map<HttpUrl, Request> sent = new LinkedHashMap<>(hop);
@@ -231,16 +229,20 @@ public final class Client {
   /**
    * Sends a write.
    *
-   * @param repeatable whether twice is as good as once; if not, it is resent only where the server
-   *     is known not to have acted
+   * @param repeatable whether a second arrival changes nothing; if not, it is resent only where the
+   *     server is known not to have acted
    */
   Reply write(
       Purpose purpose, String method, HttpUrl url, @Nullable JsonNode body, boolean repeatable)
       throws InterruptedException {
+    Request request = request(url).method(method, HttpExchange.once(body)).build();
+    if (purpose == Purpose.APP) {
+      // Making a token changes nothing in the repository, so it delays no other write.
+      return send(purpose, request, repeatable);
+    }
     awaitWriteTurn();
     try {
-      return send(
-          purpose, request(url).method(method, HttpExchange.once(body)).build(), repeatable);
+      return send(purpose, request, repeatable);
     } finally {
       nextWrite = timing.after(WRITE_GAP);
     }
@@ -249,19 +251,6 @@ public final class Client {
   /** GitHub asks for a second between writes. */
   public void awaitWriteTurn() throws InterruptedException {
     timing.sleepUntil(hardDeadline ? Instant.EPOCH : timing.limit().cap(nextWrite));
-  }
-
-  /**
-   * Sends a write that makes something, and returns that. After an outage it may exist all the
-   * same.
-   */
-  JsonNode create(Purpose purpose, HttpUrl url, JsonNode fields, String idKey)
-      throws InterruptedException {
-    JsonNode made = write(purpose, "POST", url, fields, false).json();
-    if (!made.path(idKey).isIntegralNumber()) {
-      throw unreadable(purpose);
-    }
-    return made;
   }
 
   ForgeException unreadable(Purpose purpose) {
@@ -276,9 +265,16 @@ public final class Client {
   private Request.Builder request(HttpUrl url) {
     return new Request.Builder()
         .url(url)
-        .header("Authorization", "Bearer " + token.value())
         .header("Accept", "application/vnd.github+json")
         .header("X-GitHub-Api-Version", API_VERSION);
+  }
+
+  /** Called for each try, since an App's token may expire during a wait. */
+  private Request authorized(Purpose purpose, Request request) throws InterruptedException {
+    return request
+        .newBuilder()
+        .header("Authorization", authentication.header(this, purpose))
+        .build();
   }
 
   private Reply send(Purpose purpose, Request request, boolean repeatable)
@@ -323,7 +319,7 @@ public final class Client {
       throws IOException, InterruptedException {
     String evidence = null;
     for (int tries = 0; tries < TRIES && awaitRateLimit(); tries++) {
-      Reply reply = follow(purpose, request);
+      Reply reply = follow(purpose, authorized(purpose, request));
       Duration wait = RateLimits.waitFor(reply, serverNow(), tries);
       if (wait == null) {
         return reply;
@@ -419,7 +415,7 @@ public final class Client {
                 repository.server(),
                 purpose.isDownload() ? " or its storage host" : "",
                 purpose.action),
-        token.hideIn(words).replaceAll("\\?\\S+", ""),
+        authentication.hideIn(words).replaceAll("\\?\\S+", ""),
         cause instanceof SSLHandshakeException
             ? "If the server has a private certificate, add its authority to Java's trust store."
             : "Check the network and --api-url, then try again.");

@@ -1,54 +1,77 @@
 package dev.runnerprobe.github;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
 import java.util.List;
-import okhttp3.HttpUrl;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.kohsuke.github.GHIssueComment;
+import org.kohsuke.github.GHUser;
 
 /** The comments of issues and pull requests, which share their routes. */
 public final class Comments {
   private final Client client;
-  private final Repository repository;
+  private final GitHubApi api;
+
+  /** The library's object for each comment that was listed or made, by id. */
+  private final Map<Long, GHIssueComment> known = new HashMap<>();
 
   /** A comment. A text that the server left out is empty. */
-  public record Comment(long id, String author, String body, String url) {
-    static Comment of(JsonNode comment) {
-      return new Comment(
-          comment.path("id").asLong(),
-          comment.path("user").path("login").asText(""),
-          comment.path("body").asText(""),
-          comment.path("html_url").asText(""));
-    }
-  }
+  public record Comment(long id, String author, String body, String url) {}
 
   public Comments(Client client) {
     this.client = client;
-    this.repository = client.repository();
+    this.api = new GitHubApi(client, Purpose.COMMENT);
   }
 
   /** Oldest first. */
   public List<Comment> list(int number) throws InterruptedException {
-    HttpUrl url = Runs.paged(repository.url("issues", number, "comments"));
-    return client.list(Purpose.COMMENT, url, "").stream().map(Comment::of).toList();
+    return api
+        .call(github -> api.repository().getIssue(number).listComments().withPageSize(100).toList())
+        .stream()
+        .map(this::remember)
+        .toList();
   }
 
   /** After a transient {@link ForgeException} the comment may be there all the same. */
   public Comment create(int number, String body) throws InterruptedException {
-    HttpUrl url = repository.url("issues", number, "comments");
-    return Comment.of(client.create(Purpose.COMMENT, url, json(body), "id"));
+    GHIssueComment made = api.call(github -> api.repository().getIssue(number).comment(body));
+    if (made.getId() == 0) {
+      throw client.unreadable(Purpose.COMMENT);
+    }
+    return remember(made);
   }
 
-  public Comment edit(long id, String body) throws InterruptedException {
-    HttpUrl url = repository.url("issues", "comments", id);
-    return Comment.of(client.write(Purpose.COMMENT, "PATCH", url, json(body), true).json());
+  public void edit(Comment comment, String body) throws InterruptedException {
+    api.write(() -> requireNonNull(known.get(comment.id())).update(body), true);
   }
 
-  public void delete(long id) throws InterruptedException {
-    HttpUrl url = repository.url("issues", "comments", id);
-    client.write(Purpose.COMMENT, "DELETE", url, null, true);
+  public void delete(Comment comment) throws InterruptedException {
+    api.write(() -> requireNonNull(known.get(comment.id())).delete(), true);
   }
 
-  private static JsonNode json(String body) {
-    return JsonNodeFactory.instance.objectNode().put("body", body);
+  private Comment remember(GHIssueComment comment) {
+    known.put(comment.getId(), comment);
+    return new Comment(
+        comment.getId(),
+        author(comment),
+        Objects.toString(comment.getBody(), ""),
+        Objects.toString(comment.getHtmlUrl(), ""));
+  }
+
+  /**
+   * Not by {@code getUser()}: that sends a request for each author, and fails for a deleted account
+   * and for the user that Gitea's workflows write as.
+   */
+  private static String author(GHIssueComment comment) {
+    try {
+      return FieldUtils.readField(comment, "user", true) instanceof GHUser user
+          ? Objects.toString(user.getLogin(), "")
+          : "";
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.runnerprobe.github;
 import dev.runnerprobe.finding.FindingKind;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Gives each refusal of the forge its cause and fix. */
 final class ErrorExplainer {
@@ -73,9 +74,9 @@ final class ErrorExplainer {
               "Upgrade runnerprobe, or the server if it is the older one."));
 
   private final Repository repository;
-  private final Token token;
+  private final Authentication token;
 
-  ErrorExplainer(Repository repository, Token token) {
+  ErrorExplainer(Repository repository, Authentication token) {
     this.repository = repository;
     this.token = token;
   }
@@ -105,12 +106,15 @@ final class ErrorExplainer {
           "The server failed when asked to " + purpose.action + ".",
           "Try again later; if it lasts, see the server's status page.");
     }
+    if (purpose == Purpose.APP && (reply.status() == 401 || reply.status() == 404)) {
+      return appRefused(reply);
+    }
     return switch (reply.status()) {
       case 401 ->
           byStatus(
               FindingKind.BAD_TOKEN,
               "%s rejects %s: it is wrong, expired or revoked.".formatted(host(), token),
-              "Renew the token for this host. An App's token lasts one hour.");
+              "Renew the token for this host. An App's token lasts one hour; with --app-id and --app-key it is renewed.");
       case 403 ->
           byStatus(
               FindingKind.PERMISSION_DENIED,
@@ -124,8 +128,22 @@ final class ErrorExplainer {
           byStatus(
               FindingKind.FORGE_REFUSED,
               "The server refused to " + purpose.action + ".",
-              "Act on its words, and check that " + repository.server() + " is the API's address.");
+              "Read its message, and check that " + repository.server() + " is the API's address.");
     };
+  }
+
+  private Known appRefused(Reply reply) {
+    // GitHub answers 404 for an unknown App too, and then calls it an integration.
+    return reply.status() == 404 && !reply.message().contains("Integration")
+        ? byStatus(
+            FindingKind.APP_NOT_INSTALLED,
+            "%s is not installed on %s."
+                .formatted(StringUtils.capitalize(token.toString()), repository),
+            "Install it on that repository, from the App's settings page, or check --repo.")
+        : byStatus(
+            FindingKind.BAD_TOKEN,
+            "%s rejects the sign-in of %s.".formatted(host(), token),
+            "Check that --app-key is a current key of the App in --app-id, and that this machine's clock is right.");
   }
 
   private Known notFound(Purpose purpose) {
@@ -193,6 +211,10 @@ final class ErrorExplainer {
               ? "write:issue"
               : "write:repository";
       return "Give %s the scope %s.".formatted(token, scope);
+    }
+    if (token instanceof GitHubApp) {
+      return "Give %s the permission %s, and accept the change in its installation."
+          .formatted(token, purpose.permission);
     }
     return "Give %s the permission %s; a classic token needs the scope repo."
         .formatted(token, purpose.permission);

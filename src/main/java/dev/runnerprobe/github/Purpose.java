@@ -1,7 +1,7 @@
 package dev.runnerprobe.github;
 
 /** Why a request is made, which decides what its refusal means. */
-enum Purpose {
+public enum Purpose {
   REPOSITORY("read the repository", "metadata: read"),
   CONTENTS("read the workflow file", "contents: read"),
   DISPATCH("dispatch the workflow", "actions: write"),
@@ -10,6 +10,7 @@ enum Purpose {
   LOG("read the job's log", "actions: read"),
   ARTIFACT("read the artifact", "actions: read"),
   RUNNERS("list runners", "administration: read"),
+  APP("sign in as the App", "metadata: read"),
   USER("name the token's user", "read:user"),
   DASHBOARD("keep the dashboard issue", "issues: write"),
   COMMENT("comment", "issues: write (pull-requests: write for a pull request)");

@@ -9,11 +9,16 @@ import dev.runnerprobe.text.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP reply, read to its end or to the size limit. */
 final class Reply {
+
+  private static final Pattern NEXT = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next\\b");
 
   private final int status;
   private final Headers headers;
@@ -52,6 +57,16 @@ final class Reply {
 
   @Nullable String field(String name) {
     return textOf(json().path(name));
+  }
+
+  /**
+   * The address of the page after the one at {@code url}; null on the last. Only the link's query
+   * is taken, so that a link cannot lead the token elsewhere.
+   */
+  @Nullable HttpUrl nextPage(HttpUrl url) {
+    Matcher link = NEXT.matcher(String.join(",", headers.values("Link")));
+    HttpUrl next = link.find() ? url.resolve(link.group(1)) : null;
+    return next == null ? null : url.newBuilder().encodedQuery(next.encodedQuery()).build();
   }
 
   /** The server's own words on an error. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
+import org.kohsuke.github.GHPullRequest;
 
 /** Reads any run of a repository in full: its attempts, jobs, annotations and pull request. */
 public final class RunHistory {
@@ -102,14 +103,19 @@ public final class RunHistory {
   /** The open pull request from this owner's branch, if its head is still at the commit. */
   public @Nullable Integer pullRequest(String owner, String branch, String commit)
       throws InterruptedException {
-    HttpUrl url =
-        Runs.paged(repository.url("pulls"))
-            .newBuilder()
-            .addQueryParameter("head", owner + ":" + branch)
-            .build();
-    return client.list(Purpose.COMMENT, url, "").stream()
-        .filter(pull -> pull.at("/head/sha").asText("").equals(commit))
-        .map(pull -> pull.path("number").asInt())
+    GitHubApi api = new GitHubApi(client, Purpose.COMMENT);
+    return api
+        .call(
+            github ->
+                api.repository()
+                    .queryPullRequests()
+                    .head(owner + ":" + branch)
+                    .list()
+                    .withPageSize(100)
+                    .toList())
+        .stream()
+        .filter(pull -> pull.getHead() != null && commit.equals(pull.getHead().getSha()))
+        .map(GHPullRequest::getNumber)
         .findFirst()
         .orElse(null);
   }

@@ -37,7 +37,7 @@ public final class Runs {
     List<JsonNode> found = new ArrayList<>();
     if (gitea) {
       url.addQueryParameter("page", "1").addQueryParameter("limit", "50");
-      found.addAll(client.list(Purpose.RUNS, url.build(), "workflow_runs", onFirstPage -> true));
+      found.addAll(client.list(Purpose.RUNS, url.build(), "workflow_runs", 1));
     } else {
       url.addQueryParameter("created", ">=" + since.truncatedTo(ChronoUnit.SECONDS));
       found.addAll(client.list(Purpose.RUNS, paged(url.build()), "workflow_runs"));

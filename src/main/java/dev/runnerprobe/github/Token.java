@@ -7,15 +7,21 @@ import dev.runnerprobe.text.InputException;
  *
  * @param source where it came from, for messages
  */
-public record Token(String value, String source) {
+public record Token(String value, String source) implements Authentication {
   public Token {
     if (!value.matches("[!-~]+")) {
       throw new InputException("the token in " + source + " has characters that no token has");
     }
   }
 
-  String hideIn(String text) {
-    // A stand-in such as "x" would blot out ordinary words.
+  @Override
+  public String header(Client client, Purpose purpose) {
+    return "Bearer " + value;
+  }
+
+  @Override
+  public String hideIn(String text) {
+    // A dummy token such as "x" would mask ordinary words.
     return value.length() < 6 ? text : text.replace(value, "***");
   }
 

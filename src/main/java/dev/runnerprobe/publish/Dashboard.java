@@ -145,10 +145,7 @@ public final class Dashboard {
     }
     Issue issue = found.get(0);
     try {
-      issues.edit(
-          issue.number(),
-          body(report, state().after(report)),
-          !issue.open() && !announced.isEmpty());
+      issues.edit(issue.number(), body(report, state().after(report)));
       outage = null;
     } catch (ForgeException e) {
       if (!e.isTransient()) {
@@ -166,7 +163,7 @@ public final class Dashboard {
   }
 
   /**
-   * Comments before the state moves on, so that a failure loses no news. The next run would then
+   * Comments before the state moves on, so that a failure loses no change. The next run would then
    * find the same drift from the same state, and so edit this comment. False where nothing is new.
    */
   private boolean announce(Result.Machines report, List<Drift> drift) throws InterruptedException {
@@ -179,10 +176,13 @@ public final class Dashboard {
       new StickyComment(client, timing)
           .post(
               number, "drift " + StateCodec.encode(state()) + changes, DriftText.comment(changes));
+      if (!found.get(0).open()) {
+        issues.reopen(number);
+      }
       return true;
     } catch (ForgeException e) {
       // The table can still be true, as on a locked issue.
-      issues.edit(number, body(report, state()), false);
+      issues.edit(number, body(report, state()));
       throw e;
     }
   }
@@ -192,7 +192,7 @@ public final class Dashboard {
     return (lostItsState() ? body.restarted(report) : body).renewed(report, state);
   }
 
-  /** By its marks; failing that, by its title, since an edit may have removed them. */
+  /** Finds the dashboard by its marks, or by its title where an edit has removed them. */
   private void read() throws InterruptedException {
     Predicate<Issue> marked = each -> new DashboardBody(each.body()).isMarked();
     List<Issue> own = issues.by(author, marked);

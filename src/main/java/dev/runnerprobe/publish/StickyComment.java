@@ -61,7 +61,7 @@ public final class StickyComment {
   /** False where it was deleted meanwhile, or proves not to be ours to edit. */
   private boolean edited(Comment comment, String body) throws InterruptedException {
     try {
-      comments.edit(comment.id(), body);
+      comments.edit(comment, body);
       return true;
     } catch (ForgeException e) {
       if (e.status() == 404 || (e.status() == 403 && client.login() == null)) {
@@ -91,7 +91,7 @@ public final class StickyComment {
     try {
       for (Comment older : marked(number, key)) {
         if (older.id() < created.id() && isBySameAuthor(older, created)) {
-          comments.edit(older.id(), body);
+          comments.edit(older, body);
           deleteCopies(older, List.of(created));
           return older;
         }
@@ -106,7 +106,7 @@ public final class StickyComment {
     for (Comment copy : marked) {
       try {
         if (copy.id() > kept.id() && isBySameAuthor(copy, kept)) {
-          comments.delete(copy.id());
+          comments.delete(copy);
         }
       } catch (ForgeException e) {
         // Another run has deleted it, or the next one will.

@@ -51,7 +51,7 @@ class DiscoveryTest {
 
   private String found(String repo, String apiUrl, String variables) throws InterruptedException {
     Repository repository =
-        new RepositoryFinder(new ForgeOptions(repo, apiUrl), context(variables)).find();
+        new RepositoryFinder(new ForgeOptions(repo, apiUrl, null, null), context(variables)).find();
     return repository.server() + " " + repository;
   }
 
@@ -155,7 +155,7 @@ class DiscoveryTest {
   })
   void eachServerGetsItsOwnToken(String api, boolean given, String variables, String token)
       throws Exception {
-    assertThat(TokenFinder.find(Server.at(api), given, context(variables)).value())
+    assertThat(TokenFinder.token(Server.at(api), given, context(variables)).value())
         .isEqualTo(token);
   }
 
@@ -166,7 +166,7 @@ class DiscoveryTest {
     "https://tea.invalid/api/v1, GITHUB_TOKEN=a GH_ENTERPRISE_TOKEN=b, GITEA_TOKEN"
   })
   void anotherServersTokenIsNotLent(String api, String variables, String fix) {
-    assertThatThrownBy(() -> TokenFinder.find(Server.at(api), false, context(variables)))
+    assertThatThrownBy(() -> TokenFinder.token(Server.at(api), false, context(variables)))
         .isInstanceOfSatisfying(
             ForgeException.class, e -> assertThat(e.finding().fix()).contains(fix));
   }
@@ -174,7 +174,7 @@ class DiscoveryTest {
   @Test
   void aMangledTokenIsRefusedWithoutBeingShown() {
     environment.put("GH_TOKEN", "secret\nline");
-    assertThatThrownBy(() -> TokenFinder.find(Server.ofHost("github.com"), false, context(null)))
+    assertThatThrownBy(() -> TokenFinder.token(Server.ofHost("github.com"), false, context(null)))
         .hasMessageContaining("GH_TOKEN")
         .hasMessageNotContaining("secret");
   }

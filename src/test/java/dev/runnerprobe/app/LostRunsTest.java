@@ -63,7 +63,7 @@ class LostRunsTest extends ForgeFixture {
     List<Capture> captures = probeAll("h100", "dead1", "dead2", "dead3", "a100");
     assertAnsweredBy("gpu-01", captures.get(0));
     assertThat(assertUnreachable("run-timeout", captures.get(4)).message())
-        .contains("nothing was dispatched");
+        .contains("before this label was dispatched");
     assertThat(time.elapsed()).isLessThan(seconds(32));
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.github.Sleeper;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -60,7 +61,11 @@ public record Run(int exitCode, String out, String err) {
             new PrintStream(err, true, UTF_8),
             terminal,
             false);
-    return new Run(Cli.run(context, arguments), out.toString(UTF_8), err.toString(UTF_8));
+    return new Run(
+        Cli.run(
+            clock instanceof Sleeper sleeper ? context.withSleeper(sleeper) : context, arguments),
+        out.toString(UTF_8),
+        err.toString(UTF_8));
   }
 
   /** The commands, to look at and not to run. */

@@ -7,7 +7,10 @@ import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.CommandListener;
 import dev.runnerprobe.app.ConfiguredTargets;
 import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.ForgeOptions;
 import dev.runnerprobe.app.NoAnswerException;
+import dev.runnerprobe.app.OutputOptions;
+import dev.runnerprobe.app.ProfileOptions;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.facts.TransportKind;
@@ -39,7 +42,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One step of the action: it hears what its command finds, and hands that to the runner. */
+/** One step of the action: it listens to its command, and passes the results to the runner. */
 public final class ActionStep implements CommandListener {
   private static final String FORK =
       "This run is for a pull request from a fork, so its token is read-only: it can neither"
@@ -54,6 +57,7 @@ public final class ActionStep implements CommandListener {
   private final CommandContext context;
   private final boolean onHost;
   private final @Nullable String token;
+  private final @Nullable String appKey;
   private final List<Annotation> stepAnnotations = new ArrayList<>();
   private @Nullable Result report;
   private final Instant start = Instant.now();
@@ -62,16 +66,18 @@ public final class ActionStep implements CommandListener {
   private int leastCode = ExitCode.OK;
 
   /** {@code onHost} says that this is the job's own machine, and not the action's container. */
-  public ActionStep(CommandContext context, boolean onHost, @Nullable String token) {
+  public ActionStep(
+      CommandContext context, boolean onHost, @Nullable String token, @Nullable String appKey) {
     this.context = context;
     this.onHost = onHost;
     this.token = token;
+    this.appKey = appKey;
   }
 
   /** What the step's command is to run in. */
   public CommandContext inside() {
     Map<String, String> environment = new HashMap<>(context.environment());
-    environment.remove("INPUT_TOKEN");
+    environment.keySet().removeIf(name -> name.matches("(?i)INPUT_(TOKEN|APP[-_]KEY)"));
     if (context.variable("GITHUB_API_URL") == null) {
       environment.put("GITHUB_API_URL", Server.ofHost("github.com").toString());
     }
@@ -81,9 +87,10 @@ public final class ActionStep implements CommandListener {
   /**
    * The issue or pull request that started the workflow; null, with a notice, where none did.
    *
-   * @param repository the one that the command was told to use, if any
+   * @param options the step's repository and App
    */
-  public @Nullable Integer triggeringIssue(@Nullable String repository) {
+  public @Nullable Integer triggeringIssue(ForgeOptions options) {
+    String repository = options.repo();
     if (repository != null && !repository.equalsIgnoreCase(context.variable("GITHUB_REPOSITORY"))) {
       throw new InputException(
           "comment: true means an issue of this workflow's repository, but repo is "
@@ -93,7 +100,7 @@ public final class ActionStep implements CommandListener {
     Trigger trigger = Trigger.of(context);
     Integer number = trigger.number();
     if (number == null && trigger.head() != null) {
-      return pullRequest(trigger.head());
+      return pullRequest(trigger.head(), options);
     }
     if (number == null) {
       annotate(Level.NOTICE, "No issue or pull request started this run, so there is no comment.");
@@ -101,10 +108,11 @@ public final class ActionStep implements CommandListener {
     return number;
   }
 
-  private @Nullable Integer pullRequest(Trigger.Head head) {
+  private @Nullable Integer pullRequest(Trigger.Head head, ForgeOptions options) {
     try {
       Optional<Integer> found =
           inside()
+              .withOptions(ProfileOptions.NONE, OutputOptions.NONE, options)
               .forge()
               .ask(
                   "find the run's pull request",
@@ -133,6 +141,11 @@ public final class ActionStep implements CommandListener {
   @Override
   public @Nullable String token() {
     return token;
+  }
+
+  @Override
+  public @Nullable String appKey() {
+    return appKey;
   }
 
   @Override

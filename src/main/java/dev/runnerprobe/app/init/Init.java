@@ -126,7 +126,7 @@ public final class Init {
         new CommandContext(
             outer.environment(), root, outer.clock(), outer.in(), out, outer.err(), false, false);
     try {
-      return new RepositoryFinder(new ForgeOptions(null, null), here).find().server().isGitea();
+      return new RepositoryFinder(ForgeOptions.NONE, here).find().server().isGitea();
     } catch (InputException unknown) {
       return Files.isDirectory(root.resolve(".gitea"));
     } catch (InterruptedException e) {

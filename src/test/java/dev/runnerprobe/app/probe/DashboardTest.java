@@ -114,7 +114,7 @@ class DashboardTest extends FleetFixture {
     night("h100");
     server.issues().change(1, issue().body().replaceAll(pattern, replacement), true);
     assertThat(drift(night("h100"))).isEmpty();
-    assertThat(said).contains("starts afresh");
+    assertThat(said).contains("starts again with no history");
     upgrade();
     assertThat(drift(night("h100"))).hasSize(2);
   }

@@ -100,7 +100,7 @@ class FleetStateTest extends FleetFixture {
     write(".github/runnerprobe.yml", "runners: {h100: {}}");
     assertThat(column(night(), "/target")).containsExactly("h100");
     assertThat(exitCode).isZero();
-    assertThat(said).contains("Kept as last known", "l40").doesNotContain("cannot list");
+    assertThat(said).contains("keep their last known state", "l40").doesNotContain("cannot list");
   }
 
   @ParameterizedTest

@@ -189,6 +189,31 @@ final class Bodies {
         .set("user", user(ticket.author()));
   }
 
+  static ObjectNode app(String id, String slug) {
+    ObjectNode app =
+        entity(Long.parseLong(id), "external")
+            .put("slug", slug)
+            .put("name", slug)
+            .putNull("description");
+    app.putObject("permissions");
+    return fill(app, "events", List.of()).set("owner", user("acme"));
+  }
+
+  static ObjectNode installation(long id, String app, String slug) {
+    ObjectNode body =
+        entity(id, "access_tokens repositories")
+            .put("app_id", Long.parseLong(app))
+            .put("app_slug", slug)
+            .put("target_id", 1)
+            .put("target_type", "Organization")
+            .put("repository_selection", "selected");
+    body.putObject("permissions")
+        .put("actions", "write")
+        .put("organization_self_hosted_runners", "read");
+    fill(body, "single_file_name suspended_by suspended_at", null);
+    return fill(body, "events", List.of("workflow_run")).set("account", user("acme"));
+  }
+
   static Map<String, Object> counted(String key, List<?> items) {
     return Map.of("total_count", items.size(), key, items);
   }

@@ -73,6 +73,7 @@ public final class FakeForge implements AutoCloseable {
   private final WireMockServer server;
   private final FakeActions actions;
   private final FakeIssues issues;
+  private final FakeApp app;
   private volatile String login = "maintainer";
   private Function<String, Faults.Fault> faults = line -> null;
   private long quota;
@@ -83,6 +84,7 @@ public final class FakeForge implements AutoCloseable {
     this.clock = clock;
     this.actions = new FakeActions(this);
     this.issues = new FakeIssues(this);
+    this.app = new FakeApp(this);
     route("GET ~", asked -> Replies.json(200, Bodies.repository(DEFAULT_BRANCH)));
     route(
         "GET /user",
@@ -110,6 +112,10 @@ public final class FakeForge implements AutoCloseable {
 
   public FakeIssues issues() {
     return issues;
+  }
+
+  public FakeApp app() {
+    return app;
   }
 
   public int port() {
@@ -275,8 +281,13 @@ public final class FakeForge implements AutoCloseable {
 
   private ResponseDefinition act(Request request, String line, Map<String, String> query) {
     boolean api = !line.startsWith("GET /storage/");
-    if (api
-        && !String.valueOf(request.getHeader("Authorization")).matches("(Bearer|token) " + TOKEN)) {
+    String bearer =
+        String.valueOf(request.getHeader("Authorization")).replaceFirst("^(Bearer|token) ", "");
+    boolean accepted =
+        FakeApp.isOwnRoute(line)
+            ? FakeApp.acceptsJwt(bearer)
+            : bearer.equals(TOKEN) || app.acceptsToken(bearer);
+    if (api && !accepted) {
       return Replies.error(401, "Bad credentials").build();
     }
     for (Map.Entry<Pattern, Function<Asked, ResponseDefinitionBuilder>> route : routes.entrySet()) {

@@ -129,8 +129,8 @@ public final class FakeIssues {
 
   private ResponseDefinitionBuilder editIssue(Asked asked) {
     int number = (int) asked.number();
-    String body = asked.json().get("body").asText();
     Ticket old = tickets.get(number - 1);
+    String body = asked.json().path("body").asText(old.body());
     boolean open = asked.json().path("state").asText(old.open() ? "open" : "closed").equals("open");
     tickets.set(
         number - 1,

@@ -28,8 +28,8 @@ public final class OpenApi {
 
   /** The whole description is slow to load. A request outside these paths is a violation. */
   private static final String PATHS =
-      "/user|/meta|/orgs/\\{org}/actions/runners|/repos/\\{owner}/\\{repo}"
-          + "(|/collaborators/.*/permission"
+      "/app|/app/installations/.*/access_tokens|/user|/meta|/orgs/\\{org}/actions/runners|/repos/\\{owner}/\\{repo}"
+          + "(|/installation|/collaborators/.*/permission"
           + "|/contents/.*|/actions/(workflows|runs|jobs|artifacts).*|/actions/runners|/check-runs/.*/annotations|/pulls|/issues(/[^/]*)?|/issues/.*comments.*)";
 
   private static final Set<String> CHECKED = new HashSet<>();
