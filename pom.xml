@@ -93,12 +93,6 @@
       <artifactId>commons-text</artifactId>
       <version>1.14.0</version>
     </dependency>
-    <!-- Test cases hold JavaScript regular expressions. -->
-    <dependency>
-      <groupId>org.mozilla</groupId>
-      <artifactId>rhino</artifactId>
-      <version>1.9.0</version>
-    </dependency>
     <dependency>
       <groupId>org.kohsuke</groupId>
       <artifactId>github-api</artifactId>

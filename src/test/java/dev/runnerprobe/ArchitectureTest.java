@@ -29,24 +29,24 @@ class ArchitectureTest {
       file: text
       http: text
       log: text
-      probe: text
       secret: text
       workflow.expression: text
       yaml: text
-      checks: secret text yaml
+      checks: log secret text yaml
       github: finding http text
       hardware: facts text
       parse.draft: facts log text
-      transport: facts finding probe process text
+      probe: facts text
       workflow: finding text workflow.expression yaml
       engine: engine.actions process secret text workflow workflow.expression
-      kube: facts finding http process text transport
       parse.tools: facts log parse.draft text
       profile: facts hardware text
-      transport.actions: facts finding github log probe text transport workflow
+      transport: facts finding probe process text
       advice: facts finding hardware profile text
       audit: facts finding profile text workflow
+      kube: facts finding http process text transport
       parse: facts log parse.draft parse.tools text
+      transport.actions: facts finding github log probe text transport workflow
       diagnosis: advice facts finding hardware log parse text
       report: advice facts finding hardware profile secret text
       config: advice diagnosis finding hardware profile text yaml

@@ -2,6 +2,7 @@ package dev.runnerprobe.advice;
 
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.hardware.CudaDriver;
 import dev.runnerprobe.hardware.MachineState;
@@ -22,7 +23,7 @@ public record Assessment(
     List<Judged> profiles, @Nullable String recommended, List<Finding> findings, Health health) {
 
   /** A candidate's verdict. The vendor is null if its definition does not tell. */
-  public record Judged(String name, @Nullable String vendor, FitResult verdict) {}
+  public record Judged(String name, @Nullable Vendor vendor, FitResult verdict) {}
 
   public static Assessment of(Machine machine, Criteria criteria) {
     return of(machine, criteria, Selection.of(machine, criteria), List.of());

@@ -4,6 +4,7 @@ import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.hardware.CudaDriver;
@@ -15,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Checks that the driver answers, and that the job can reach every GPU through it. */
 final class DriverChecks {
@@ -33,7 +36,11 @@ final class DriverChecks {
           Kind.VENDOR_TOOL_FAILED);
   private static final Pattern GPU_NODE =
       Pattern.compile(
-          "/dev/(nvidia|davinci|cambricon_dev|mtgpu\\.?|iluvatar|xpu|gcu|neuron|accel/?[a-z]*)\\d+");
+          Vendor.all().stream()
+              .flatMap(vendor -> Stream.ofNullable(vendor.nodePrefix()))
+              .collect(
+                  Collectors.joining(
+                      "|", "(?:/dev/(?:nvidia|xpu|neuron|accel/?[a-z]*)|", ")\\.?\\d+")));
 
   private DriverChecks() {}
 

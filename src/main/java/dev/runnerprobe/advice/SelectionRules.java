@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.hardware.MachineState;
 import dev.runnerprobe.profile.Fit;
 import dev.runnerprobe.profile.FittedProfile;
-import dev.runnerprobe.profile.Profile;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -81,7 +81,7 @@ final class SelectionRules {
     boolean anyForVendor =
         real.stream()
             .anyMatch(choice -> Objects.equals(choice.profile().vendor(), machine.vendor()));
-    String vendor = requireNonNullElse(machine.vendor(), Profile.CPU);
+    Vendor vendor = requireNonNullElse(machine.vendor(), Vendor.CPU);
     return Optional.of(
         FindingKind.NO_PROFILE_FITS.found(
             anyForVendor

@@ -1,5 +1,6 @@
 package dev.runnerprobe.audit;
 
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.profile.Fit;
 import dev.runnerprobe.profile.FitResult;
@@ -102,7 +103,7 @@ public final class Audit {
     if (!claim.assumed()) {
       return false;
     }
-    String vendor =
+    Vendor vendor =
         Profiles.vendor(
             profiles.getOrDefault(claim.profile(), ProfileDefinition.named(claim.profile())));
     return inventory.behind(claim.labels()).stream()

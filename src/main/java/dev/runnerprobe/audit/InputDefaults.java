@@ -1,5 +1,7 @@
 package dev.runnerprobe.audit;
 
+import dev.runnerprobe.facts.Vendor;
+import dev.runnerprobe.profile.Profile;
 import dev.runnerprobe.profile.ProfileDefinition;
 import dev.runnerprobe.profile.Profiles;
 import dev.runnerprobe.workflow.Leg;
@@ -81,7 +83,7 @@ final class InputDefaults {
 
   /** Whether the job's labels or its caller's inputs name only other vendors, or the CPU. */
   static boolean isForOthers(String profile, Leg leg, LabelSet labels) {
-    List<String> named =
+    List<Vendor> named =
         Stream.concat(
                 labels.labels().stream()
                     .flatMap(label -> Stream.ofNullable(Profiles.vendorIn(label))),
@@ -89,7 +91,9 @@ final class InputDefaults {
                     .flatMap(
                         input ->
                             Stream.ofNullable(
-                                input.equalsIgnoreCase("cpu") ? input : Profiles.vendorIn(input))))
+                                input.equalsIgnoreCase(Profile.CPU)
+                                    ? Vendor.CPU
+                                    : Profiles.vendorIn(input))))
             .toList();
     return !named.isEmpty() && !named.contains(Profiles.vendor(ProfileDefinition.named(profile)));
   }

@@ -1,5 +1,9 @@
 package dev.runnerprobe.audit;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.runnerprobe.facts.Vendor;
+import dev.runnerprobe.profile.Profile;
 import dev.runnerprobe.profile.ProfileDefinition;
 import dev.runnerprobe.profile.Profiles;
 import java.util.ArrayList;
@@ -9,14 +13,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises a profile in a value or in a line of a script. What could be something else is none.
  */
 final class ProfileWords {
+  /** Without "ppu", which is also the name of that vendor's cards. */
+  private static final List<String> SDKS =
+      Vendor.sdkNames().stream().filter(name -> !name.equals(Vendor.THEAD.sdkName())).toList();
+
   private static final String NAME =
-      "(?:nvidia-)?cuda1\\d{2,3}|cu1\\d{2,3}|(?:amd-)?rocm\\d{2,3}|[a-z]+-(?:cann|neuware|tops|maca|musa|corex|dtk)\\d{2,6}";
+      "(?:nvidia-)?cuda1\\d{2,3}|cu1\\d{2,3}|(?:amd-)?rocm\\d{2,3}|[a-z]+-(?:"
+          + SDKS.stream().filter(name -> !name.equals(Vendor.AMD.sdkName())).collect(joining("|"))
+          + ")\\d{2,6}";
   private static final Pattern WHOLE_NAME = Pattern.compile(NAME);
   private static final Pattern VERSION = Pattern.compile("(1\\d\\.\\d{1,2})(?:\\.\\d{1,2})?");
   private static final Pattern PROFILE_KEY =
@@ -53,7 +64,7 @@ final class ProfileWords {
               + "|.*\\b(?:grep|uninstall|download|(?:docker|podman) build|buildx|buildah)\\s.*");
 
   private static final List<String> HINTS =
-      List.of("cu1", "cuda", "rocm", "cann", "neuware", "tops", "maca", "musa", "corex", "dtk");
+      Stream.concat(Stream.of("cu1", "cuda"), SDKS.stream()).toList();
 
   /** A profile, the piece of text that shows it, and the variable that is given it, if any. */
   record Found(String profile, int offset, String piece, String variable) {}
@@ -65,7 +76,7 @@ final class ProfileWords {
     this.defined = defined;
   }
 
-  /** A quick test that spares most scripts a closer look. */
+  /** A quick test that rules out most scripts. */
   boolean mayShow(String text) {
     String lower = text.toLowerCase(Locale.ROOT);
     return HINTS.stream().anyMatch(lower::contains) || defined.stream().anyMatch(text::contains);
@@ -96,7 +107,7 @@ final class ProfileWords {
     boolean named =
         WHOLE_NAME.matcher(value).matches()
             || (defined.contains(value)
-                && !value.equals("cpu")
+                && !value.equals(Profile.CPU)
                 && PROFILE_KEY.matcher(key).matches());
     return Optional.of(value).filter(any -> named);
   }

@@ -21,7 +21,7 @@ public record CasePattern(String source, Pattern compiled) {
   private static final long READS = 50_000_000;
 
   private static final long READS_PER_CHARACTER = 10;
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
 
   /** RE2 writes each counted repeat out, so nested ones could fill the heap. */
   private static final Pattern NESTED_COUNT = Pattern.compile("(?s)\\{\\d.*\\)\\{\\d");
@@ -85,14 +85,14 @@ public record CasePattern(String source, Pattern compiled) {
     return NAME.matcher(compiled.pattern()).replaceAll("(?:\\\\Q{{$1}}\\\\E)").replace("\n", "\\n");
   }
 
-  /** Blocks for {@link #PATIENCE} at most, since a pattern can also loop without reading. */
+  /** Blocks for {@link #TIME_LIMIT} at most, since a pattern can also loop without reading. */
   Search in(CharSequence text, TimeLimit limit) {
     FutureTask<Search> search = new FutureTask<>(() -> byBacktracking(text));
     Thread thread = new Thread(search, "case-pattern");
     thread.setDaemon(true);
     thread.start();
     try {
-      return search.get(limit.capWithGrace(PATIENCE).toMillis(), TimeUnit.MILLISECONDS);
+      return search.get(limit.capWithGrace(TIME_LIMIT).toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException | ExecutionException e) {
       return new Search.Abandoned();
     } catch (InterruptedException e) {
@@ -104,9 +104,9 @@ public record CasePattern(String source, Pattern compiled) {
   /** Java's engine has look-arounds and back-references, but may backtrack without end. */
   private Search byBacktracking(CharSequence text) {
     try {
-      Matcher matcher = compiled.matcher(new Rationed(text));
+      Matcher matcher = compiled.matcher(new CountedText(text));
       return matcher.find() ? new Search.Found(matcher.start()) : new Search.Absent();
-    } catch (Rationed.Spent | StackOverflowError tooHard) {
+    } catch (CountedText.TooManyReads | StackOverflowError tooHard) {
       return inLinearTime(text);
     }
   }
@@ -130,14 +130,14 @@ public record CasePattern(String source, Pattern compiled) {
   }
 
   /** A text that can be read only so often. */
-  private static final class Rationed implements CharSequence {
+  private static final class CountedText implements CharSequence {
     private final CharSequence text;
     private long left;
 
     /** Ends a search. */
-    private static final class Spent extends RuntimeException {}
+    private static final class TooManyReads extends RuntimeException {}
 
-    Rationed(CharSequence text) {
+    CountedText(CharSequence text) {
       this.text = text;
       this.left = READS + READS_PER_CHARACTER * text.length();
     }
@@ -145,7 +145,7 @@ public record CasePattern(String source, Pattern compiled) {
     @Override
     public char charAt(int index) {
       if (--left < 0) {
-        throw new Spent();
+        throw new TooManyReads();
       }
       return text.charAt(index);
     }

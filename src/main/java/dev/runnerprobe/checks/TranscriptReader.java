@@ -1,9 +1,9 @@
 package dev.runnerprobe.checks;
 
+import dev.runnerprobe.log.Logs;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Streams the lines of a check's transcript, in bounded memory however long one is. */
 final class TranscriptReader {
@@ -11,8 +11,6 @@ final class TranscriptReader {
 
   /** No colour code is longer, so a long line is not split within this distance after an escape. */
   private static final int LONGEST_ESCAPE = 256;
-
-  private static final Pattern STAMP = Pattern.compile("\\uFEFF?(?:\\d{4}-\\d\\d-\\d\\dT\\S+ )?");
 
   /** Takes the lines. */
   interface Sink {
@@ -66,7 +64,7 @@ final class TranscriptReader {
   private static boolean take(String stamped, boolean startsLine, boolean barred, Sink sink) {
     String piece = stamped.endsWith("\r") ? stamped.substring(0, stamped.length() - 1) : stamped;
     if (startsLine) {
-      Matcher stamp = STAMP.matcher(piece);
+      Matcher stamp = Logs.ACTIONS_TIME_STAMP.matcher(piece);
       String line = stamp.lookingAt() ? piece.substring(stamp.end()) : piece;
       sink.line(stamped, line);
       if (!line.startsWith("|")) {

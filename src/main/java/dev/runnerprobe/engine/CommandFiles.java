@@ -1,7 +1,6 @@
 package dev.runnerprobe.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.runnerprobe.text.Decoding;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -83,9 +82,8 @@ final class CommandFiles {
     }
     String text;
     try (InputStream in = new FileInputStream(file)) {
-      text = new String(in.readNBytes((int) size), UTF_8);
+      text = Decoding.text(in.readNBytes((int) size));
     }
-    text = text.startsWith("\ufeff") ? text.substring(1) : text;
     switch (name) {
       case PATH -> text.lines().forEach(job::addPath);
       case SUMMARY -> job.addSummary(text);

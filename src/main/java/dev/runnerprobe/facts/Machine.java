@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that an input shows of one machine. Null means that it does not show it.
  *
- * @param vendor lower case, such as {@code nvidia}, {@code amd} or {@code ascend}
  * @param driver as printed
  * @param driverCuda the CUDA version that the tool displays; only ever set for NVIDIA
  * @param gpus empty only where our probe looked and saw no accelerator
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param pod only where the probe ran in a Kubernetes pod of ours
  */
 public record Machine(
-    @Nullable String vendor,
+    @Nullable Vendor vendor,
     @Nullable String driver,
     @Nullable Version driverCuda,
     @Nullable List<Gpu> gpus,
@@ -28,9 +27,6 @@ public record Machine(
     @Nullable ProbeDetails inspection,
     @Nullable String label,
     @Nullable PodShare pod) {
-
-  public static final String NVIDIA = "nvidia";
-  public static final String AMD = "amd";
 
   /** A machine of which nothing is known. */
   public static final Machine UNKNOWN =
@@ -48,7 +44,7 @@ public record Machine(
           null);
 
   public boolean isNvidia() {
-    return NVIDIA.equals(vendor);
+    return Vendor.NVIDIA.equals(vendor);
   }
 
   /** The GPUs seen; empty also where the list is unknown. */

@@ -2,6 +2,7 @@ package dev.runnerprobe.hardware;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.facts.Vendor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +24,7 @@ public record LabelClaims(
     List<String> models,
     @Nullable Integer count,
     @Nullable Integer memoryGib,
-    @Nullable String vendor,
+    @Nullable Vendor vendor,
     boolean namesAccelerator) {
 
   private static final Pattern SEPARATORS = Pattern.compile("[^A-Z0-9]+");
@@ -72,7 +73,7 @@ public record LabelClaims(
             ? numbers(COUNT, words.get(0).matches("\\d+") ? words.get(0) + words.get(1) : "")
             : List.of());
     counts.removeIf(count -> count > MOST_GPUS);
-    String vendor = Vendors.acceleratorIn(label);
+    Vendor vendor = VendorNames.acceleratorIn(label);
     boolean denies =
         words.stream().anyMatch(word -> word.matches("NON?(GPU)?|GPULESS"))
             || (words.contains("CPU") && !words.contains("GPU"));

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
@@ -22,6 +23,13 @@ import org.apache.commons.io.input.CloseShieldInputStream;
  * or a quote adds, or the script that Actions echoes before it runs a step.
  */
 public final class Logs {
+  /**
+   * What Actions puts before each line of a log. A log is joined from blocks that each start with a
+   * byte order mark.
+   */
+  public static final Pattern ACTIONS_TIME_STAMP =
+      Pattern.compile("\\ufeff?(\\d{4}-\\d\\d-\\d\\dT[\\d:.]{8,18}Z) ?");
+
   private static final int UNPACKED_LIMIT_MIB = 1024;
   static final int ENTRY_LIMIT = 20_000;
 

@@ -27,8 +27,6 @@ public record StepLog(
     boolean hasError,
     String text) {
 
-  private static final Pattern STAMP =
-      Pattern.compile("\\ufeff?(\\d{4}-\\d\\d-\\d\\dT[\\d:.]{8,18}Z) ?");
   private static final Pattern HEADING = Pattern.compile("(?:##\\[group]|::group::)Run (.*)");
   private static final Pattern ACT_HEADING = Pattern.compile("⭐ +Run (?:Main )?(.*)");
   private static final Pattern ACT_FAILURE = Pattern.compile(" *❌ +Failure - .*");
@@ -56,7 +54,7 @@ public record StepLog(
   private static final class Splitter {
     private final List<StepLog> steps = new ArrayList<>();
     private final StringBuilder text = new StringBuilder();
-    private final Matcher stamp = STAMP.matcher("");
+    private final Matcher stamp = Logs.ACTIONS_TIME_STAMP.matcher("");
     private @Nullable String title;
     private @Nullable String first;
     private @Nullable String last;

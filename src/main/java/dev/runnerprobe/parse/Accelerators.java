@@ -4,47 +4,21 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.facts.Host;
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.ProbeDetails.PciDevice;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.parse.draft.MachineDraft;
 import dev.runnerprobe.parse.draft.PrintedValues;
 import dev.runnerprobe.parse.draft.Transcript;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells from PCI ids and device nodes whether a machine has an accelerator, and whose. */
 final class Accelerators {
-  private static final Map<String, String> PCI_VENDORS =
-      Map.ofEntries(
-          Map.entry("10de", Machine.NVIDIA),
-          Map.entry("1002", Machine.AMD),
-          Map.entry("8086", "intel"),
-          Map.entry("19e5", "ascend"),
-          Map.entry("cabc", "cambricon"),
-          Map.entry("1d94", "hygon"),
-          Map.entry("1e3e", "iluvatar"),
-          Map.entry("9999", "metax"),
-          Map.entry("1ed5", "mthreads"),
-          Map.entry("1da3", "habana"),
-          Map.entry("2057", "kunlunxin"),
-          Map.entry("1e36", "enflame"));
-
-  private static final Map<String, String> NODE_VENDORS =
-      Map.of(
-          "/dev/nv", Machine.NVIDIA,
-          "/dev/davinci", "ascend",
-          "/dev/cambricon", "cambricon",
-          "/dev/mxcd", "metax",
-          "/dev/mtgpu", "mthreads",
-          "/dev/iluvatar", "iluvatar",
-          "/dev/alixpu", "thead",
-          "/dev/gcu", "enflame");
 
   /** Makers of management controllers and of hypervisors' screens. */
   private static final Set<String> SCREEN_MAKERS =
@@ -69,19 +43,18 @@ final class Accelerators {
   private Accelerators() {}
 
   static boolean hasNvidia(ProbeDetails inspection) {
-    return pci(inspection).anyMatch(device -> device.vendor().equals("10de"));
+    return pci(inspection).anyMatch(device -> isBy(Vendor.NVIDIA, device));
   }
 
   /** Whether a device may be of this vendor, AMD or Intel; for null, of any but NVIDIA. */
-  static boolean mayHave(ProbeDetails inspection, @Nullable String vendor) {
+  static boolean mayHave(ProbeDetails inspection, @Nullable Vendor vendor) {
     Set<String> nodes =
         requireNonNullElse(inspection.deviceNodes(), Map.<String, Boolean>of()).keySet();
     return nodes.stream()
-            .anyMatch(node -> node.matches(Machine.AMD.equals(vendor) ? "/dev/kfd" : "/dev/xpu.*"))
+            .anyMatch(node -> node.matches(Vendor.AMD.equals(vendor) ? "/dev/kfd" : "/dev/xpu.*"))
         || pci(inspection)
-            .map(device -> PCI_VENDORS.getOrDefault(device.vendor(), ""))
             .anyMatch(
-                maker -> vendor == null ? !maker.equals(Machine.NVIDIA) : maker.equals(vendor));
+                device -> vendor == null ? !isBy(Vendor.NVIDIA, device) : isBy(vendor, device));
   }
 
   /** For a machine of which no tool listed a GPU: says what is there, or that nothing is. */
@@ -94,7 +67,7 @@ final class Accelerators {
             .limit(4)
             .collect(joining(", "));
     if (seen.host.l4t() != null || hasNvidia(inspection)) {
-      seen.vendor = Machine.NVIDIA;
+      seen.vendor = Vendor.NVIDIA;
     }
     if (!evidence.isEmpty()) {
       seen.vendor = PrintedValues.either(vendor(devices, nodes), seen.vendor);
@@ -117,17 +90,25 @@ final class Accelerators {
             && transcript.section("nvidia-smi").status().equals("missing");
   }
 
-  private static @Nullable String vendor(List<PciDevice> devices, Set<String> nodes) {
-    Set<String> vendors = new TreeSet<>();
-    devices.forEach(device -> vendors.add(PCI_VENDORS.getOrDefault(device.vendor(), "")));
-    NODE_VENDORS.forEach(
-        (prefix, vendor) -> {
-          if (nodes.stream().anyMatch(node -> node.startsWith(prefix))) {
-            vendors.add(vendor);
-          }
-        });
-    vendors.remove("");
-    return vendors.size() == 1 ? vendors.iterator().next() : null;
+  /** Null unless the devices show exactly one vendor. */
+  private static @Nullable Vendor vendor(List<PciDevice> devices, Set<String> nodes) {
+    List<Vendor> vendors =
+        Vendor.all().stream()
+            .filter(
+                vendor ->
+                    devices.stream().anyMatch(device -> isBy(vendor, device))
+                        || hasNode(vendor, nodes))
+            .toList();
+    return vendors.size() == 1 ? vendors.get(0) : null;
+  }
+
+  private static boolean hasNode(Vendor vendor, Set<String> nodes) {
+    String prefix = vendor.equals(Vendor.NVIDIA) ? "/dev/nv" : vendor.nodePrefix();
+    return prefix != null && nodes.stream().anyMatch(node -> node.startsWith(prefix));
+  }
+
+  private static boolean isBy(Vendor vendor, PciDevice device) {
+    return device.vendor().equals(vendor.pciId());
   }
 
   private static Stream<PciDevice> pci(ProbeDetails inspection) {
@@ -136,13 +117,13 @@ final class Accelerators {
   }
 
   private static boolean isAccelerator(PciDevice device) {
-    boolean intel = device.vendor().equals("8086");
+    boolean intel = isBy(Vendor.INTEL, device);
     if (!device.deviceClass().startsWith("03")) {
       // Intel's co-processors are the cryptography and queue engines of its server CPUs.
       return !(intel && device.deviceClass().startsWith("0b40"));
     }
     boolean cpuGraphics = intel && device.address().endsWith(":00:02.0");
-    boolean oldServerScreen = device.vendor().equals("1002") && device.device().equals("515e");
+    boolean oldServerScreen = isBy(Vendor.AMD, device) && device.device().equals("515e");
     return !cpuGraphics && !oldServerScreen && !SCREEN_MAKERS.contains(device.vendor());
   }
 

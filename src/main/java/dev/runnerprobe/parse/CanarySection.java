@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.CanaryRun.Failure;
 import dev.runnerprobe.facts.CanaryRun.Trial;
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.GpuIndex;
 import dev.runnerprobe.parse.draft.GpuNames;
@@ -81,7 +81,7 @@ final class CanarySection {
       device.name = GpuNames.of(pairs.get("name"));
       device.busId = PrintedValues.busId(pairs.get("bus"));
       device.capability = PrintedValues.majorMinor(pairs.get("capability"));
-      seen.vendor = Machine.NVIDIA;
+      seen.vendor = Vendor.NVIDIA;
       boolean sole = seen.gpus.size() == 1 && seen.gpus.get(0).busId == null;
       (sole ? seen.gpus.stream() : known.sameDevice(device))
           .forEach(gpu -> gpu.capability = PrintedValues.either(gpu.capability, device.capability));

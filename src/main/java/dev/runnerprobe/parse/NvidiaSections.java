@@ -2,9 +2,9 @@ package dev.runnerprobe.parse;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.DraftMerger;
 import dev.runnerprobe.parse.draft.GpuDraft;
@@ -54,7 +54,7 @@ final class NvidiaSections {
       if (section.status().equals("timeout") && !section.title().equals("nvcc")) {
         boolean own = section.title().equals("nvidia-driver");
         seen.show(own ? Kind.TRANSCRIPT_CUT : Kind.SMI_HUNG, "no answer in time: " + name(section));
-        seen.vendor = own ? seen.vendor : Machine.NVIDIA;
+        seen.vendor = own ? seen.vendor : Vendor.NVIDIA;
       }
     }
     failure(table, seen);
@@ -78,7 +78,7 @@ final class NvidiaSections {
         && seen.symptoms.isEmpty()) {
       String said = section.texts().stream().findFirst().map(line -> ": " + line).orElse("");
       seen.show(Kind.SMI_FAILED, name(section) + " exited with " + status + said);
-      seen.vendor = Machine.NVIDIA;
+      seen.vendor = Vendor.NVIDIA;
     }
   }
 
@@ -99,7 +99,7 @@ final class NvidiaSections {
       GpuDraft row = new GpuDraft(-1);
       SmiCsvRow.read(fields, line, row, seen);
       rows++;
-      seen.vendor = Machine.NVIDIA;
+      seen.vendor = Vendor.NVIDIA;
       (indexed ? known.at(row.index) : known.sameDevice(row))
           .findFirst()
           .or(

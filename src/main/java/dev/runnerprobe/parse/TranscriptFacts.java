@@ -3,10 +3,10 @@ package dev.runnerprobe.parse;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.facts.Host;
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.parse.draft.DraftMerger;
 import dev.runnerprobe.parse.draft.GpuNames;
 import dev.runnerprobe.parse.draft.HostValues;
@@ -31,7 +31,7 @@ final class TranscriptFacts {
   private TranscriptFacts() {}
 
   static MachineDraft read(Transcript transcript) {
-    ProbeDetails inspection = InspectionSections.read(transcript);
+    ProbeDetails inspection = ProbeDetailSections.read(transcript);
     VendorSections vendors = new VendorSections(transcript, inspection);
     MachineDraft seen = accelerators(transcript, inspection, vendors);
     seen.inspection = inspection;
@@ -44,7 +44,7 @@ final class TranscriptFacts {
     } else if (!transcript.section("temporary-folder").status().isEmpty()) {
       seen.show(Kind.TRANSCRIPT_CUT, "the probe could not write to any temporary folder");
     }
-    if (seen.gpus.isEmpty() && (Machine.NVIDIA.equals(seen.vendor) || !vendors.answered())) {
+    if (seen.gpus.isEmpty() && (Vendor.NVIDIA.equals(seen.vendor) || !vendors.answered())) {
       Accelerators.undescribed(transcript, inspection, seen);
       seen.noAccelerator &= vendors.isEmpty();
     }

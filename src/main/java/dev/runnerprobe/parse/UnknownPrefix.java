@@ -2,9 +2,11 @@ package dev.runnerprobe.parse;
 
 import dev.runnerprobe.log.KeywordFilter;
 import dev.runnerprobe.log.Line;
+import dev.runnerprobe.parse.tools.VendorTableLayout;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,23 +15,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class UnknownPrefix {
   static final List<String> OPENINGS =
-      List.of(
-          "| NVIDIA-SMI ",
-          "==============NVSMI LOG",
-          "<nvidia_smi_log>",
-          "| npu-smi 2",
-          "| CNMON ",
-          "| MX-SMI ",
-          "|  IX-ML: ",
-          "| AMD-SMI ",
-          "| PPU-SMI ",
-          "| XPU-SMI ",
-          "| HL-SMI ",
-          "| EFSMI",
-          "ROCk module ",
-          "runnerprobe-transcript ",
-          "## Node probe: ",
-          "Collecting environment information");
+      Stream.concat(
+              Stream.of(
+                  "| NVIDIA-SMI ",
+                  "==============NVSMI LOG",
+                  "<nvidia_smi_log>",
+                  "ROCk module ",
+                  "runnerprobe-transcript ",
+                  "## Node probe: ",
+                  "Collecting environment information"),
+              VendorTableLayout.ALL.stream().flatMap(layout -> Stream.ofNullable(layout.opening())))
+          .toList();
   private static final KeywordFilter ANY_OPENING = new KeywordFilter(List.of(OPENINGS));
   private static final Pattern PARTS = Pattern.compile("(\\d+)|(\\s+)|[^\\d\\s]+");
 
@@ -37,7 +33,7 @@ final class UnknownPrefix {
   private static final Pattern NO_PREFIX = Pattern.compile("--\\+|\\?>|dtd\">|#$");
 
   private static final int LONGEST = 150;
-  private static final int PATIENCE = 20;
+  private static final int MOST_MISSES = 20;
 
   private @Nullable Pattern form;
   private int misses;
@@ -60,7 +56,7 @@ final class UnknownPrefix {
       misses = 0;
       return line.with(text.substring(prefix.end()));
     }
-    form = ++misses > PATIENCE ? null : form;
+    form = ++misses > MOST_MISSES ? null : form;
     return line;
   }
 

@@ -1,10 +1,9 @@
 package dev.runnerprobe.parse;
 
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
-import dev.runnerprobe.parse.draft.AmdGpus;
 import dev.runnerprobe.parse.draft.DraftMerger;
 import dev.runnerprobe.parse.draft.MachineDraft;
 import dev.runnerprobe.parse.draft.PrintedValues;
@@ -13,11 +12,9 @@ import dev.runnerprobe.parse.draft.Transcript.Section;
 import dev.runnerprobe.parse.tools.BoxedTable;
 import dev.runnerprobe.parse.tools.Parsers;
 import dev.runnerprobe.parse.tools.Sdks;
-import dev.runnerprobe.parse.tools.VendorTableLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,25 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class VendorSections {
   private static final String PREFIX = "tool ";
   private static final String ROCMINFO = "rocminfo";
-
-  /** Kunlunxin's and Intel's {@code xpu-smi} are told apart by what they print. */
-  private static final Map<String, String> VENDORS =
-      Map.ofEntries(
-          Map.entry("amd-smi", Machine.AMD),
-          Map.entry("rocm-smi", Machine.AMD),
-          Map.entry(ROCMINFO, Machine.AMD),
-          Map.entry("npu-smi", VendorTableLayout.ASCEND),
-          Map.entry("cnmon", "cambricon"),
-          Map.entry("efsmi", "enflame"),
-          Map.entry("hl-smi", "habana"),
-          Map.entry("hy-smi", AmdGpus.HYGON),
-          Map.entry("ixsmi", "iluvatar"),
-          Map.entry("mx-smi", "metax"),
-          Map.entry("mthreads-gmi", "mthreads"),
-          Map.entry("spacemit-tcm-smi", "spacemit"),
-          Map.entry("pt_smi", "sunrise"),
-          Map.entry("ppu-smi", "thead"),
-          Map.entry("tsm_smi", VendorTableLayout.TSINGMICRO));
 
   /**
    * Some tools exit with 0 after a complaint. A table is longer, and may have "Error" in a title.
@@ -58,7 +36,7 @@ final class VendorSections {
   private static final int LONGEST_COMPLAINT = 5;
 
   /** What one tool said. The vendor is null where neither its name nor its output tells. */
-  private record Answer(String tool, Section section, @Nullable String vendor, MachineDraft seen) {
+  private record Answer(String tool, Section section, @Nullable Vendor vendor, MachineDraft seen) {
     boolean lists() {
       return !seen.gpus.isEmpty();
     }
@@ -82,7 +60,7 @@ final class VendorSections {
      * Distributions and images ship these tools whatever the hardware; the rest come with drivers.
      */
     boolean common() {
-      return vendor == null || vendor.equals(Machine.AMD) || vendor.equals(VendorTableLayout.INTEL);
+      return vendor == null || vendor.equals(Vendor.AMD) || vendor.equals(Vendor.INTEL);
     }
   }
 
@@ -109,7 +87,7 @@ final class VendorSections {
             .toList();
   }
 
-  /** Whether no tool is there, but for those that are installed without their hardware. */
+  /** Whether no tool is there, except those that are installed without their hardware. */
   boolean isEmpty() {
     return answers.isEmpty();
   }
@@ -161,9 +139,7 @@ final class VendorSections {
   private Answer answer(Section section) {
     String tool = section.title().substring(PREFIX.length());
     List<Line> lines = new ArrayList<>(section.lines());
-    if (section.complete()
-        && !lines.isEmpty()
-        && !VENDORS.getOrDefault(tool, "").equals(Machine.AMD)) {
+    if (section.complete() && !lines.isEmpty() && !Vendor.AMD.equals(vendorOf(tool))) {
       // The probe leaves out the table whose title shows that the list of devices is whole.
       lines.add(new Line(BoxedTable.PROCESSES, false));
     }
@@ -174,17 +150,24 @@ final class VendorSections {
     if (tool.equals("amd-smi") && section.complete() && seen.numberedFromZero()) {
       seen.extent = MachineDraft.Extent.ALL;
     }
-    String vendor = tool.equals("xpu-smi") ? xpuVendor(section) : VENDORS.get(tool);
-    boolean printed = seen.vendor != null && !seen.vendor.equals(Machine.NVIDIA);
-    boolean shared = vendor == null || vendor.equals(Machine.AMD);
+    Vendor vendor = tool.equals("xpu-smi") ? xpuVendor(section) : vendorOf(tool);
+    boolean printed = seen.vendor != null && !seen.vendor.equals(Vendor.NVIDIA);
+    boolean shared = vendor == null || vendor.equals(Vendor.AMD);
     return new Answer(tool, section, printed && shared ? seen.vendor : vendor, seen);
   }
 
-  private @Nullable String xpuVendor(Section section) {
+  private static @Nullable Vendor vendorOf(String tool) {
+    return Vendor.first(
+            vendor -> vendor.tools().stream().anyMatch(each -> each.name().equals(tool)))
+        .orElse(null);
+  }
+
+  /** Kunlunxin's and Intel's {@code xpu-smi} are told apart by what they print. */
+  private @Nullable Vendor xpuVendor(Section section) {
     if (section.text().contains("Intel")) {
-      return VendorTableLayout.INTEL;
+      return Vendor.INTEL;
     }
-    return Sdks.isPresent(sdk, "kunlunxin") ? "kunlunxin" : null;
+    return Sdks.isPresent(sdk, Vendor.KUNLUNXIN) ? Vendor.KUNLUNXIN : null;
   }
 
   private static String evidence(Answer answer) {

@@ -1,6 +1,6 @@
 package dev.runnerprobe.profile;
 
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.text.InputException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,7 +38,7 @@ public record Candidates(String source, List<ProfileDefinition> profiles) {
   public static ProfileDefinition spec(String text) {
     Profile profile = ProfileResolver.resolve(ProfileDefinition.named(text));
     boolean lacksVersion =
-        Machine.NVIDIA.equals(profile.vendor())
+        Vendor.NVIDIA.equals(profile.vendor())
             && profile.version() == null
             && profile.image() == null;
     if (profile.vendor() == null || lacksVersion) {

@@ -1,6 +1,6 @@
 package dev.runnerprobe.profile;
 
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +19,7 @@ public record FittedProfile(Profile profile, FitResult verdict) {
     Optional<FittedProfile> newest =
         running.stream().filter(choice -> !choice.isLastResort()).min(OLDEST_FIRST.reversed());
     boolean nvidia =
-        running.stream().anyMatch(choice -> Machine.NVIDIA.equals(choice.profile.vendor()));
+        running.stream().anyMatch(choice -> Vendor.NVIDIA.equals(choice.profile.vendor()));
     // The older a toolkit is, the less of it the driver lacks.
     return newest.or(() -> running.stream().min(nvidia ? OLDEST_FIRST : OLDEST_FIRST.reversed()));
   }

@@ -2,6 +2,7 @@ package dev.runnerprobe.profile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.text.Version;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Profile(
     ProfileDefinition definition,
-    @Nullable String vendor,
+    @Nullable Vendor vendor,
     @Nullable Version version,
     @Nullable Pin pin,
     @Nullable Image image,
@@ -58,6 +59,6 @@ public record Profile(
   }
 
   public boolean isCpu() {
-    return CPU.equals(vendor);
+    return Vendor.CPU.equals(vendor);
   }
 }

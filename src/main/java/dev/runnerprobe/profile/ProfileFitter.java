@@ -4,6 +4,7 @@ import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.hardware.CudaDriver;
 import dev.runnerprobe.hardware.GpuModels;
 import dev.runnerprobe.hardware.MachineState;
@@ -82,7 +83,7 @@ public final class ProfileFitter {
       parts.addAll(nvidia(machine, profile));
     } else {
       parts.add(
-          Machine.AMD.equals(machine.vendor())
+          Vendor.AMD.equals(machine.vendor())
               ? RocmFit.judge(machine, profile)
               : SdkFit.judge(machine, profile));
     }

@@ -3,9 +3,9 @@ package dev.runnerprobe.profile;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.hardware.RocmWheel;
-import dev.runnerprobe.hardware.Vendors;
+import dev.runnerprobe.hardware.VendorNames;
 import dev.runnerprobe.profile.Profile.Image;
 import dev.runnerprobe.profile.Profile.Pin;
 import dev.runnerprobe.text.Version;
@@ -43,13 +43,13 @@ public final class ProfileResolver {
     String name = definition.name();
     List<String> pins = name.contains("==") ? List.of(name) : definition.pins();
     String image = definition.image() == null && isImageReference(name) ? name : definition.image();
-    String vendor = vendor(definition, pins, image);
-    if (Machine.NVIDIA.equals(vendor)) {
+    Vendor vendor = vendor(definition, pins, image);
+    if (Vendor.NVIDIA.equals(vendor)) {
       return nvidia(definition, pins, image);
     }
     Version version =
         definition.sdk() != null ? definition.sdk() : SdkVersions.wanted(name, pins, image);
-    return Machine.AMD.equals(vendor)
+    return Vendor.AMD.equals(vendor)
         ? amd(definition, version, pins, image)
         : new Profile(definition, vendor, version, null, null, "");
   }
@@ -65,24 +65,25 @@ public final class ProfileResolver {
         : name.contains("==");
   }
 
-  private static @Nullable String vendor(
+  private static @Nullable Vendor vendor(
       ProfileDefinition definition, List<String> pins, @Nullable String image) {
     if (definition.vendor() != null) {
       return requireNonNullElse(
-          Vendors.namedIn(definition.vendor()), definition.vendor().toLowerCase(Locale.ROOT));
+          VendorNames.namedIn(definition.vendor()),
+          Vendor.of(definition.vendor().toLowerCase(Locale.ROOT)));
     }
-    String vendor = Vendors.namedIn(definition.name());
+    Vendor vendor = VendorNames.namedIn(definition.name());
     if (vendor != null) {
       return vendor;
     }
     if (definition.cuda() != null) {
-      return Machine.NVIDIA;
+      return Vendor.NVIDIA;
     }
     return Stream.concat(
             Stream.ofNullable(image), pins.stream().filter(pin -> pin.matches("(?i)torch\\s*==.*")))
-        .flatMap(text -> Stream.ofNullable(Vendors.namedIn(text)))
+        .flatMap(text -> Stream.ofNullable(VendorNames.namedIn(text)))
         .findFirst()
-        .orElse(CPU_NAME.matcher(definition.name()).find() ? Profile.CPU : null);
+        .orElse(CPU_NAME.matcher(definition.name()).find() ? Vendor.CPU : null);
   }
 
   private static Profile amd(
@@ -109,7 +110,7 @@ public final class ProfileResolver {
         reference == null
             ? null
             : new Image(reference, null, OFFICIAL_ROCM_IMAGE.matcher(reference).matches());
-    return new Profile(definition, Machine.AMD, release, pin, image, "");
+    return new Profile(definition, Vendor.AMD, release, pin, image, "");
   }
 
   private static Profile nvidia(
@@ -149,7 +150,7 @@ public final class ProfileResolver {
       pin = null;
     }
 
-    return new Profile(definition, Machine.NVIDIA, cuda, pin, image, disagreement(claims));
+    return new Profile(definition, Vendor.NVIDIA, cuda, pin, image, disagreement(claims));
   }
 
   private static String disagreement(Map<String, Version> claims) {

@@ -1,12 +1,12 @@
 package dev.runnerprobe.profile;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.hardware.LabelClaims;
-import dev.runnerprobe.hardware.Vendors;
+import dev.runnerprobe.hardware.VendorNames;
 import dev.runnerprobe.text.Version;
 import java.util.Comparator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What others may ask about one profile, outside a choice among candidates. */
@@ -17,7 +17,7 @@ public final class Profiles {
           ProfileResolver::resolve,
           Comparator.comparing(
                   (Profile profile) ->
-                      profile.version() == null ? "" : requireNonNullElse(profile.vendor(), ""))
+                      profile.version() == null ? "" : Objects.toString(profile.vendor(), ""))
               .thenComparing(Profile.OLDEST_FIRST));
 
   private Profiles() {}
@@ -39,14 +39,14 @@ public final class Profiles {
   }
 
   /** The vendor that it builds for, if that is known and not {@code cpu}. */
-  public static @Nullable String vendor(ProfileDefinition definition) {
+  public static @Nullable Vendor vendor(ProfileDefinition definition) {
     Profile profile = ProfileResolver.resolve(definition);
     return profile.isCpu() ? null : profile.vendor();
   }
 
   /** The vendor that a label or a word such as {@code xpu} names, if any. */
-  public static @Nullable String vendorIn(String name) {
-    return Vendors.namedIn(name);
+  public static @Nullable Vendor vendorIn(String name) {
+    return VendorNames.namedIn(name);
   }
 
   /** Whether a runner label names a GPU, a vendor or a model. */

@@ -1,5 +1,6 @@
 package dev.runnerprobe.profile;
 
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.hardware.RocmRelease;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the SDK version that a ROCm or other vendor's profile asks for. */
 final class SdkVersions {
-  private static final String SDKS = "rocm|cann|neuware|tops|dtk|corex|maca|musa|ppu";
+  private static final String SDKS = String.join("|", Vendor.sdkNames());
   private static final Pattern NAMED =
       Pattern.compile("(?i)(?<![a-z])(" + SDKS + ")[-_.]?(\\d{1,6}(?:\\.\\d{1,6}){0,4})");
 

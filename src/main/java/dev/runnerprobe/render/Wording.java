@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.TransportKind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.report.Facts;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Result;
@@ -52,7 +53,7 @@ final class Wording {
       parts.add("CUDA " + facts.driverCuda());
     }
     if (facts.sdk() != null) {
-      parts.add(("amd".equals(facts.vendor()) ? "ROCm " : "SDK ") + facts.sdk());
+      parts.add((Vendor.AMD.id().equals(facts.vendor()) ? "ROCm " : "SDK ") + facts.sdk());
     }
     return parts;
   }

@@ -10,10 +10,12 @@ import dev.runnerprobe.facts.PodShare;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.hardware.GpuModels;
 import dev.runnerprobe.text.Version;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +71,7 @@ public record Facts(
           gpu.memoryFreeMib(),
           Health.inUse(gpu),
           machine.isNvidia() ? text(GpuModels.capability(gpu)) : null,
-          Machine.AMD.equals(machine.vendor()) ? GpuModels.gfx(gpu) : gpu.gfx(),
+          Vendor.AMD.equals(machine.vendor()) ? GpuModels.gfx(gpu) : gpu.gfx(),
           gpu.readings().get(Reading.MIG_MODE));
     }
   }
@@ -114,7 +116,7 @@ public record Facts(
     Host.Os os = machine.host().os();
     CanaryRun canary = machine.canary();
     return new Facts(
-        machine.vendor(),
+        Objects.toString(machine.vendor(), null),
         machine.driver(),
         text(machine.driverCuda()),
         machine.gpus() == null

@@ -8,13 +8,14 @@ import dev.runnerprobe.advice.Health;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Origin;
 import dev.runnerprobe.facts.TransportKind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.profile.Fit;
 import dev.runnerprobe.profile.FitResult;
-import dev.runnerprobe.profile.Profile;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +80,7 @@ public record MachineEntry(
   public record ProfileFit(
       String name, @Nullable String vendor, String fit, boolean measured, String reason) {
     public boolean isCpu() {
-      return Profile.CPU.equals(vendor);
+      return Vendor.CPU.id().equals(vendor);
     }
 
     public boolean isIncompatible() {
@@ -89,7 +90,11 @@ public record MachineEntry(
     static ProfileFit of(Assessment.Judged judged) {
       FitResult verdict = judged.verdict();
       return new ProfileFit(
-          judged.name(), judged.vendor(), verdict.fit().id(), verdict.measured(), verdict.reason());
+          judged.name(),
+          Objects.toString(judged.vendor(), null),
+          verdict.fit().id(),
+          verdict.measured(),
+          verdict.reason());
     }
   }
 

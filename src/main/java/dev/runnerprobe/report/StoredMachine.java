@@ -10,6 +10,7 @@ import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.hardware.GpuModels;
 import dev.runnerprobe.text.Version;
@@ -28,7 +29,7 @@ public final class StoredMachine {
     Facts facts = node.facts();
     List<Facts.Device> devices = facts.gpus();
     return new Machine(
-        facts.vendor(),
+        facts.vendor() == null ? null : Vendor.of(facts.vendor()),
         facts.driver(),
         Version.parse(facts.driverCuda()),
         devices == null
@@ -80,10 +81,10 @@ public final class StoredMachine {
             .filter(name -> !name.equals(Snapshot.NONE))
             .map(name -> new Gpu(0, name, null, null, null, null, null, null, Map.of()))
             .toList();
-    String vendor =
+    Vendor vendor =
         gpus.stream().anyMatch(gpu -> GpuModels.capability(gpu) != null)
-            ? Machine.NVIDIA
-            : gpus.stream().anyMatch(gpu -> GpuModels.gfx(gpu) != null) ? Machine.AMD : null;
+            ? Vendor.NVIDIA
+            : gpus.stream().anyMatch(gpu -> GpuModels.gfx(gpu) != null) ? Vendor.AMD : null;
     return new Machine(
         vendor,
         driver,

@@ -33,9 +33,9 @@ public final class Yaml {
     if (text.length() > MAX_MIB << 20) {
       throw new InputException(fileName + " is over the limit of " + MAX_MIB + " MiB");
     }
-    String body = text.startsWith("\uFEFF") ? text.substring(1) : text;
-    YamlNode json = JsonReader.readIfJson(fileName, body);
-    return json != null ? json : new YamlReader(fileName, body).read();
+
+    YamlNode json = JsonReader.readIfJson(fileName, text);
+    return json != null ? json : new YamlReader(fileName, text).read();
   }
 
   static InputException tooDeep(Position position) {

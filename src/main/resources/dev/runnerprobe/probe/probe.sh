@@ -170,7 +170,7 @@ pci() {
 devices() {
   local node
   for node in "$root"/dev/{nvidiactl,nvidia-uvm,nvidia[0-9]*,nvidia-nvswitch[0-9]*,nvhost-gpu,nvgpu,dxg,kfd} \
-    "$root"/dev/{accel/*,accel[0-9]*,davinci[0-9]*,cambricon_dev*,mxcd,mtgpu*,iluvatar*,xpu[0-9]*,gcu[0-9]*,alixpu*,neuron[0-9]*}; do
+    "$root"/dev/{accel/*,accel[0-9]*,xpu[0-9]*,neuron[0-9]*,@nodes@}; do
     [ -e "$node" ] || continue
     if [ -r "$node" ] && [ -w "$node" ]; then echo "${node#"$root"}: usable"; else echo "${node#"$root"}: denied"; fi
   done
@@ -386,20 +386,11 @@ vendor_tool() {
 }
 
 vendors() {
-  local tool folder hung_before=$hung
-  for folder in "$root"/opt/{maca,mxdriver,dtk}/bin "$root"/usr/local/{Ascend/driver/tools,sbin,PPU_SDK/ppu-smi/bin} \
-    "$root"/usr/local/{musa,neuware,xpu,tangrt,kuiper}/bin; do
+  local folder hung_before=$hung
+  for folder in "$root"/{@tool-folders@,usr/local/sbin}; do
     [ ! -d "$folder" ] || PATH=$PATH:$folder
   done
-  vendor_tool npu-smi npu-smi info
-  for tool in mx-smi mthreads-gmi ixsmi hy-smi cnmon ppu-smi pt_smi tsm_smi spacemit-tcm-smi hl-smi; do
-    vendor_tool "$tool"
-  done
-  vendor_tool efsmi efsmi_table
-  vendor_tool xpu-smi xpu_table
-  vendor_tool rocminfo rocm_agents
-  vendor_tool amd-smi amd-smi static --asic --vram --driver
-  vendor_tool rocm-smi rocm-smi --showproductname --showmeminfo vram --showdriverversion
+  @tools@
   # Where NVIDIA's driver answers, another vendor's tool that hangs says nothing about it.
   [ "$smi" != 0 ] || hung=$hung_before
   section sdk sdks
@@ -408,9 +399,8 @@ vendors() {
 # Each SDK's real folder, and the lines of its version file that name a version.
 sdks() {
   local folder file
-  for folder in "$root"/opt/{rocm,rocm/core,rocm/core-*,rocm-*,maca,maca-*,dtk,dtk-*,tops} \
-    "$root"/usr/local/Ascend/{cann,ascend-toolkit/latest,cann-*} \
-    "$root"/usr/local/{musa,musa-*,corex,corex-*,neuware,xpu,PPU_SDK,tangrt,kuiper}; do
+  # shellcheck disable=SC2043
+  for folder in @sdk-folders@; do
     [ -d "$folder" ] || continue
     file=$(cd "$folder" && pwd -P)
     echo "folder: ${folder#"$root"} -> ${file#"$root"}"

@@ -15,6 +15,7 @@ import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.facts.Symptom.Kind;
 import dev.runnerprobe.text.Version;
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -141,7 +142,7 @@ class ProbeOutputTest {
     Machine machine = MachineReader.read(bare(os, section("nvidia-smi", "missing"), pci));
     assertThat(machine.gpus()).isEqualTo(none ? List.of() : null);
     assertThat(machine.shows(Kind.UNRECOGNISED_ACCELERATOR)).isEqualTo(!none);
-    assertThat(machine.vendor()).isEqualTo(vendor);
+    assertThat(Objects.toString(machine.vendor(), null)).isEqualTo(vendor);
   }
 
   @Test

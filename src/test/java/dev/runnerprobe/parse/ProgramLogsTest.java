@@ -9,6 +9,7 @@ import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.facts.Symptom.Kind;
 import dev.runnerprobe.text.Version;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,7 +47,7 @@ class ProgramLogsTest {
             "PyTorch version: 2.7.0\nROCM used to build PyTorch: 6.3.1\nGPU models and configuration: "
                 + device
                 + "\nNvidia driver version: Could not collect\n");
-    assertThat(machine.vendor()).isEqualTo(vendor);
+    assertThat(Objects.toString(machine.vendor(), null)).isEqualTo(vendor);
     assertThat(machine.gpus()).extracting(Gpu::name, Gpu::gfx).containsExactly(tuple(name, gfx));
     assertThat(machine.gpusComplete()).isFalse();
   }
@@ -135,7 +136,7 @@ class ProgramLogsTest {
   void eachCudaErrorIsItsSymptom(Kind kind, String vendor, String line) {
     Machine machine = MachineReader.read(line);
     assertThat(machine.symptoms()).containsExactly(new Symptom(kind, line));
-    assertThat(machine.vendor()).isEqualTo(vendor);
+    assertThat(Objects.toString(machine.vendor(), null)).isEqualTo(vendor);
   }
 
   @ParameterizedTest

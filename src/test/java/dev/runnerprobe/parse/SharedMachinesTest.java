@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.testing.Shared;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,7 +62,7 @@ class SharedMachinesTest {
 
   private static String summary(JsonNode labels) {
     // The labels give any vendor's displayed CUDA version; a machine keeps only NVIDIA's.
-    boolean nvidia = labels.get("vendor").asText().equals(Machine.NVIDIA);
+    boolean nvidia = labels.get("vendor").asText().equals(Vendor.NVIDIA.id());
     return String.join(
         " | ",
         labels.get("vendor").asText(),

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -80,7 +81,7 @@ class VendorToolsTest {
     }
     return "%s %s %s %s | %s"
         .formatted(
-            machine.vendor(),
+            Objects.toString(machine.vendor(), null),
             machine.driver(),
             machine.software().sdk(),
             machine.gpusComplete(),
@@ -168,7 +169,11 @@ class VendorToolsTest {
 
   private static List<Object> facts(Machine machine) {
     List<Object> facts = new ArrayList<>();
-    Collections.addAll(facts, machine.vendor(), machine.driver(), machine.software().sdk());
+    Collections.addAll(
+        facts,
+        Objects.toString(machine.vendor(), null),
+        machine.driver(),
+        machine.software().sdk());
     for (Gpu gpu : machine.gpusSeen()) {
       Collections.addAll(facts, gpu.name(), gpu.memoryTotalMib(), gpu.memoryUsedMib(), gpu.gfx());
     }

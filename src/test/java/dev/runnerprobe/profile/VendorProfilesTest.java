@@ -4,11 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.cli.Run;
-import dev.runnerprobe.hardware.Vendors;
+import dev.runnerprobe.hardware.VendorNames;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Version;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +58,7 @@ class VendorProfilesTest {
     "linux-amd64,",
   })
   void aBorrowedWordDoesNotDecideTheVendor(String name, String vendor) {
-    assertThat(Vendors.namedIn(name)).isEqualTo(vendor);
+    assertThat(Objects.toString(VendorNames.namedIn(name), null)).isEqualTo(vendor);
   }
 
   private Run judge(String targets, String... profiles) {

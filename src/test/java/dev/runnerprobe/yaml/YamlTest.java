@@ -1,9 +1,11 @@
 package dev.runnerprobe.yaml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Position;
 import java.util.List;
@@ -14,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class YamlTest {
   private static YamlNode parse(String text) {
-    return Yaml.parse("a.yml", text);
+    return Yaml.parse("a.yml", Decoding.text(text.getBytes(UTF_8)));
   }
 
   private static void assertRefused(String text, String... parts) {

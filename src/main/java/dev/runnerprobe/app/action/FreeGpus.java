@@ -2,6 +2,7 @@ package dev.runnerprobe.app.action;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.report.Facts;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ final class FreeGpus {
   /** The vendors' tools list every GPU, whatever the job was given. */
   private static @Nullable List<Facts.Device> visible(
       @Nullable String vendor, List<Facts.Device> gpus, Map<String, String> environment) {
-    if (!"nvidia".equals(vendor)) {
+    if (!Vendor.NVIDIA.id().equals(vendor)) {
       return environment.keySet().stream().anyMatch(name -> name.contains("_VISIBLE_"))
           ? null
           : gpus;

@@ -2,7 +2,7 @@ package dev.runnerprobe.parse.draft;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What ROCm's tools print about a GPU, whatever the format. */
 public final class AmdGpus {
-  public static final String HYGON = "hygon";
 
   /** A driver's version; a kernel's own driver has the kernel's. */
   public static final String DRIVER = "(\\d[\\w.+-]{0,60})";
@@ -81,7 +80,7 @@ public final class AmdGpus {
   /** Hygon's tools are forks of ROCm's. */
   public static MachineDraft draft(String output) {
     return new MachineDraft(
-        HYGON_WORDS.matcher(TextBlock.squeeze(output)).find() ? HYGON : Machine.AMD);
+        HYGON_WORDS.matcher(TextBlock.squeeze(output)).find() ? Vendor.HYGON : Vendor.AMD);
   }
 
   /** The target as compilers spell it; null if the text is none. */

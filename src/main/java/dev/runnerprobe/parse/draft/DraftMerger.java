@@ -7,6 +7,7 @@ import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -53,7 +54,7 @@ public final class DraftMerger {
     all.inspection = PrintedValues.either(next.inspection, all.inspection);
     all.label = PrintedValues.either(all.label, next.label);
     all.hostName = PrintedValues.either(all.hostName, next.hostName);
-    if (Machine.NVIDIA.equals(next.vendor) && next.extent == MachineDraft.Extent.ALL) {
+    if (Vendor.NVIDIA.equals(next.vendor) && next.extent == MachineDraft.Extent.ALL) {
       all.symptoms.removeIf(symptom -> CURED_BY_INSTALL.contains(symptom.kind()));
     }
     all.symptoms.removeIf(symptom -> next.cures.contains(symptom.kind()));
@@ -75,7 +76,7 @@ public final class DraftMerger {
     String several = PrintedValues.either(contradiction, evidence(Kind.SEVERAL_MACHINES));
     MachineDraft seen =
         several == null ? all : new MachineDraft(null).show(Kind.SEVERAL_MACHINES, several);
-    boolean nvidia = Machine.NVIDIA.equals(seen.vendor);
+    boolean nvidia = Vendor.NVIDIA.equals(seen.vendor);
     if (seen.vendor != null && !nvidia) {
       seen.symptoms.removeIf(symptom -> symptom.kind() == Kind.SMI_NOT_FOUND);
     }

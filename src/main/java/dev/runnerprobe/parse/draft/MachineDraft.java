@@ -4,6 +4,7 @@ import dev.runnerprobe.facts.Host;
 import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Software;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -27,7 +28,7 @@ public final class MachineDraft {
     ALL
   }
 
-  public @Nullable String vendor;
+  public @Nullable Vendor vendor;
   public @Nullable String driver;
   public @Nullable Version driverCuda;
   public final List<GpuDraft> gpus = new ArrayList<>();
@@ -53,7 +54,7 @@ public final class MachineDraft {
   public @Nullable String label;
   public @Nullable String hostName;
 
-  public MachineDraft(@Nullable String vendor) {
+  public MachineDraft(@Nullable Vendor vendor) {
     this.vendor = vendor;
   }
 

@@ -2,7 +2,7 @@ package dev.runnerprobe.parse.tools;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.parse.draft.AmdGpus;
 import dev.runnerprobe.parse.draft.BlockParser;
 import dev.runnerprobe.parse.draft.GpuDraft;
@@ -91,7 +91,7 @@ final class AmdSmiStatic {
       }
       int index = Integer.parseInt(requireNonNull(PrintedValues.find(form.gpu(), part)));
       if (index <= last) {
-        seen = new MachineDraft(Machine.AMD);
+        seen = new MachineDraft(Vendor.AMD);
         runs.add(seen);
       }
       last = index;

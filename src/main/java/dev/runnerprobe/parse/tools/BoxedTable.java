@@ -2,6 +2,7 @@ package dev.runnerprobe.parse.tools;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.parse.draft.BlockParser;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.GpuNames;
@@ -76,7 +77,7 @@ public final class BoxedTable {
     seen.driver = PrintedValues.find(layout.driver(), top);
     seen.software =
         Sdks.software(
-            layout.vendor().equals(VendorTableLayout.ASCEND)
+            layout.vendor().equals(Vendor.ASCEND)
                 ? PrintedValues.find(CANN, text)
                 : PrintedValues.find(SDK, top));
     boolean closed = devices(layout, text, seen);
@@ -122,7 +123,7 @@ public final class BoxedTable {
     gpu.busId = PrintedValues.find(BUS, rows);
     // Only a card's first chip has the card's number and name in a cell before its own.
     boolean laterChip = rows.indexOf('|') > rows.indexOf(':') && rows.indexOf(':') > 0;
-    if (layout.vendor().equals(VendorTableLayout.TSINGMICRO) && before != null && laterChip) {
+    if (layout.vendor().equals(Vendor.TSINGMICRO) && before != null && laterChip) {
       gpu.name = before.name;
     }
     Matcher memory = layout.memory().matcher(rows);

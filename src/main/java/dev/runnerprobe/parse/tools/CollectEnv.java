@@ -1,10 +1,9 @@
 package dev.runnerprobe.parse.tools;
 
 import dev.runnerprobe.facts.Host;
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Software;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
-import dev.runnerprobe.parse.draft.AmdGpus;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.GpuNames;
 import dev.runnerprobe.parse.draft.HostValues;
@@ -87,7 +86,7 @@ final class CollectEnv implements Parser {
     nvidia(list.group(1).strip(), closed, seen);
     seen.driver = PrintedValues.driver(PrintedValues.find(DRIVER, squeezed), false);
     if (seen.driver != null || seen.namesNvidiaGpu()) {
-      seen.vendor = Machine.NVIDIA;
+      seen.vendor = Vendor.NVIDIA;
     } else if (seen.gpus.isEmpty() && closed && ROCM_BUILD.matcher(squeezed).find()) {
       rocm(list.group(1).strip(), seen);
     }
@@ -118,8 +117,7 @@ final class CollectEnv implements Parser {
       GpuDraft gpu = seen.addGpu(0);
       gpu.name = GpuNames.of(device.group(1));
       gpu.gfx = list.contains("\n") ? null : device.group(2);
-      seen.vendor =
-          PrintedValues.whole(HYGON_TARGET, gpu.gfx) == null ? Machine.AMD : AmdGpus.HYGON;
+      seen.vendor = PrintedValues.whole(HYGON_TARGET, gpu.gfx) == null ? Vendor.AMD : Vendor.HYGON;
       seen.toolOrder = false;
     }
   }

@@ -1,6 +1,6 @@
 package dev.runnerprobe.parse.tools;
 
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.GpuNames;
@@ -133,7 +133,7 @@ final class CudaDevices implements Parser {
   }
 
   private static MachineDraft draft() {
-    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Vendor.NVIDIA);
     seen.toolOrder = false;
     return seen;
   }

@@ -1,7 +1,7 @@
 package dev.runnerprobe.parse.tools;
 
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.MachineDraft;
 import dev.runnerprobe.parse.draft.Parser;
@@ -114,7 +114,7 @@ public final class CudaErrorParser implements Parser {
         inRefusal > 0 ? text : withoutCompatStatus(text),
         (kind, evidence) -> {
           boolean nvidia = kind != Kind.CPU_FALLBACK && !HIP.matcher(evidence).find();
-          found.accept(new MachineDraft(nvidia ? Machine.NVIDIA : null).show(kind, evidence));
+          found.accept(new MachineDraft(nvidia ? Vendor.NVIDIA : null).show(kind, evidence));
         });
     return inStatus > 0 || inRefusal > 0;
   }

@@ -1,6 +1,6 @@
 package dev.runnerprobe.parse.tools;
 
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.GpuNames;
 import dev.runnerprobe.parse.draft.MachineDraft;
@@ -33,7 +33,7 @@ final class NgcBanner implements Parser {
 
   @Override
   public boolean read(Line line) {
-    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Vendor.NVIDIA);
     seen.toolOrder = false;
     seen.driver = PrintedValues.driver(PrintedValues.find(DRIVER, line.text()), line.open());
     seen.driverCuda = PrintedValues.majorMinor(PrintedValues.find(CUDA, line.text()));

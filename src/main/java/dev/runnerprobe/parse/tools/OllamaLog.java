@@ -2,8 +2,8 @@ package dev.runnerprobe.parse.tools;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.GpuNames;
@@ -45,14 +45,14 @@ final class OllamaLog implements Parser {
   private static final Pattern TARGET = Pattern.compile("gfx\\p{XDigit}{3,4}");
 
   /** With an integrated GPU beside a card, the card is the machine's GPU. */
-  private static final List<String> VENDORS =
-      List.of(Machine.NVIDIA, Machine.AMD, "intel", "apple");
+  private static final List<Vendor> VENDORS =
+      List.of(Vendor.NVIDIA, Vendor.AMD, Vendor.INTEL, Vendor.of("apple"));
 
   private final Consumer<MachineDraft> found;
   private final TextBlock block = new TextBlock(1 << 17, 30);
 
   /** What one start of the server listed, by vendor. */
-  private final Map<String, MachineDraft> start = new HashMap<>();
+  private final Map<Vendor, MachineDraft> start = new HashMap<>();
 
   private final Set<String> ids = new HashSet<>();
   private boolean whole;
@@ -106,7 +106,7 @@ final class OllamaLog implements Parser {
 
   /** Here, and only here, "driver" is the driver's branch and not its CUDA version. */
   private void tooOld(Map<String, String> pairs) {
-    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Vendor.NVIDIA);
     seen.toolOrder = false;
     seen.driver = PrintedValues.whole(BRANCH, pairs.get("driver"));
     GpuDraft gpu = seen.addGpu(0);
@@ -120,7 +120,7 @@ final class OllamaLog implements Parser {
     // Since 0.12 the name is the backend's, such as CUDA0, and the model is the description.
     String name = GpuNames.of(pairs.getOrDefault("description", pairs.get("name")));
     name = name == null || name.matches("(?:CUDA|ROCm|Vulkan)\\d+") ? null : name;
-    String vendor = vendor(library, name);
+    Vendor vendor = vendor(library, name);
     if (vendor == null) {
       whole = false;
       return;
@@ -150,18 +150,18 @@ final class OllamaLog implements Parser {
     return "0.0".equals(version) ? null : PrintedValues.majorMinor(version);
   }
 
-  private static @Nullable String vendor(String library, @Nullable String name) {
+  private static @Nullable Vendor vendor(String library, @Nullable String name) {
     String model = requireNonNullElse(name, "");
     if (library.equals("cuda") || GpuNames.looksNvidia(name)) {
-      return Machine.NVIDIA;
+      return Vendor.NVIDIA;
     }
     if (library.equals("rocm") || model.contains("Radeon") || model.startsWith("AMD")) {
-      return Machine.AMD;
+      return Vendor.AMD;
     }
     if (library.equals("oneapi") || model.startsWith("Intel")) {
-      return "intel";
+      return Vendor.INTEL;
     }
-    return library.equals("metal") ? "apple" : null;
+    return library.equals("metal") ? Vendor.of("apple") : null;
   }
 
   private void endStart() {

@@ -1,5 +1,6 @@
 package dev.runnerprobe.parse.tools;
 
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.parse.draft.AmdGpus;
 import dev.runnerprobe.parse.draft.BlockParser;
 import dev.runnerprobe.parse.draft.GpuDraft;
@@ -71,7 +72,7 @@ final class RocmSmi {
   /** A field that a GPU already has begins another run, whose title was left out. */
   private static List<MachineDraft> fields(String text, boolean whole) {
     List<MachineDraft> runs = new ArrayList<>();
-    String vendor = AmdGpus.draft(text).vendor;
+    Vendor vendor = AmdGpus.draft(text).vendor;
     MachineDraft seen = new MachineDraft(vendor);
     seen.driver = PrintedValues.find(DRIVER, text);
     Set<String> given = new HashSet<>();

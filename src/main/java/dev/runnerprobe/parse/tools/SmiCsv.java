@@ -2,8 +2,8 @@ package dev.runnerprobe.parse.tools;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.MachineDraft;
@@ -146,7 +146,7 @@ final class SmiCsv implements Parser {
     if (!seen.gpus.isEmpty() && (nvidia || (measured && !foreign))) {
       boolean counted = !ids.isEmpty() || numbered || dropRepeats();
       boolean all = whole && counted && seen.numberedFromZero() && seen.gpus.size() >= count;
-      seen.vendor = nvidia ? Machine.NVIDIA : null;
+      seen.vendor = nvidia ? Vendor.NVIDIA : null;
       seen.extent = all ? MachineDraft.Extent.VISIBLE : MachineDraft.Extent.PART;
       seen.toolOrder = whole || fields.contains("index");
       found.accept(seen);

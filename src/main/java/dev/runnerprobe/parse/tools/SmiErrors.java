@@ -1,7 +1,7 @@
 package dev.runnerprobe.parse.tools;
 
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom.Kind;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.MachineDraft;
 import dev.runnerprobe.parse.draft.Parser;
@@ -91,6 +91,6 @@ public final class SmiErrors implements Parser {
   private void report(Kind kind, String evidence) {
     failed |= kind != Kind.SMI_NOT_FOUND;
     found.accept(
-        new MachineDraft(kind == Kind.SMI_NOT_FOUND ? null : Machine.NVIDIA).show(kind, evidence));
+        new MachineDraft(kind == Kind.SMI_NOT_FOUND ? null : Vendor.NVIDIA).show(kind, evidence));
   }
 }

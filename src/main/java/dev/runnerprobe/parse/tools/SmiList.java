@@ -1,6 +1,6 @@
 package dev.runnerprobe.parse.tools;
 
-import dev.runnerprobe.facts.Machine;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.GpuNames;
@@ -45,14 +45,14 @@ final class SmiList implements Parser {
   public void finish() {
     String text = block.take();
     List<MatchResult> entries = ENTRY.matcher(text).results().toList();
-    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Vendor.NVIDIA);
     boolean whole = true;
     for (int i = 0; i < entries.size(); i++) {
       MatchResult entry = entries.get(i);
       int index = Integer.parseInt(entry.group(1));
       if (seen.hasReached(index)) {
         report(seen, whole);
-        seen = new MachineDraft(Machine.NVIDIA);
+        seen = new MachineDraft(Vendor.NVIDIA);
       }
       boolean last = i + 1 == entries.size();
       String after = text.substring(entry.end(), last ? text.length() : entries.get(i + 1).start());

@@ -2,8 +2,8 @@ package dev.runnerprobe.parse.tools;
 
 import static java.util.Map.entry;
 
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.GpuNames;
@@ -122,7 +122,7 @@ final class SmiQuery implements Parser {
   }
 
   private void report(String text) {
-    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Vendor.NVIDIA);
     String head = TextBlock.squeeze(text.substring(0, Math.min(text.length(), 1000)));
     int table = head.indexOf('|');
     head = table < 0 ? head : head.substring(0, table);

@@ -1,8 +1,8 @@
 package dev.runnerprobe.parse.tools;
 
 import dev.runnerprobe.facts.Host;
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.GpuIndex;
 import dev.runnerprobe.parse.draft.HostValues;
@@ -82,7 +82,7 @@ final class SmiTable implements Parser {
   public void finish() {
     inProcesses = false;
     String text = block.take();
-    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Vendor.NVIDIA);
     boolean banner = text.startsWith(BANNER);
     if (banner) {
       banner(TextBlock.squeeze(text.substring(0, Math.min(text.length(), 200))), seen);

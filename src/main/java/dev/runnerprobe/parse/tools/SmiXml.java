@@ -2,8 +2,8 @@ package dev.runnerprobe.parse.tools;
 
 import static java.util.Map.entry;
 
-import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Reading;
+import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.log.Line;
 import dev.runnerprobe.parse.draft.GpuDraft;
 import dev.runnerprobe.parse.draft.GpuNames;
@@ -120,7 +120,7 @@ final class SmiXml implements Parser {
   }
 
   private void document(String text) {
-    MachineDraft seen = new MachineDraft(Machine.NVIDIA);
+    MachineDraft seen = new MachineDraft(Vendor.NVIDIA);
     String head = TextBlock.squeeze(text.substring(0, Math.min(text.length(), 1000)));
     seen.driver = PrintedValues.driver(PrintedValues.find(DRIVER, head), false);
     seen.driverCuda = PrintedValues.majorMinor(PrintedValues.find(CUDA, head));

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sections of a transcript that the probe's own shell functions print. */
-final class InspectionSections {
+final class ProbeDetailSections {
   private static final Pattern PCI =
       Pattern.compile(
           "(\\S+) vendor=(\\p{XDigit}{4}) device=(\\p{XDigit}{4}) class=(\\p{XDigit}{6})");
@@ -32,7 +32,7 @@ final class InspectionSections {
   private static final Pattern XID = Pattern.compile("(\\d{1,9}) (S?)Xid (\\S+) (\\d{1,9})");
   private static final Pattern STATE = Pattern.compile("[a-z-]+");
 
-  private InspectionSections() {}
+  private ProbeDetailSections() {}
 
   static ProbeDetails read(Transcript transcript) {
     Section driver = transcript.section("nvidia-driver");
@@ -47,7 +47,7 @@ final class InspectionSections {
         visibility(driver.value("visible-devices")),
         "unlimited".equals(memlock) ? Long.valueOf(Long.MAX_VALUE) : PrintedValues.number(memlock),
         disks(transcript.section("disks")),
-        each(transcript.section("xid").rows(XID), InspectionSections::xid),
+        each(transcript.section("xid").rows(XID), ProbeDetailSections::xid),
         PrintedValues.whole(STATE, transcript.section("fabric-manager").text()),
         runtime(transcript.section("container-runtime")),
         CanarySection.read(transcript.section("canary")));
