@@ -208,6 +208,18 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- The benchmarks use the tests' servers. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/src/bench/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -345,6 +357,7 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes><include>src/*/java/**/*.java</include></includes>
                 <googleJavaFormat><version>1.28.0</version></googleJavaFormat>
                 <removeUnusedImports/>
               </java>
@@ -369,6 +382,10 @@
             <configuration>
               <configLocation>.ci/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <testSourceDirectories>
+                <directory>src/test/java</directory>
+                <directory>src/bench/java</directory>
+              </testSourceDirectories>
               <consoleOutput>true</consoleOutput>
             </configuration>
             <executions>

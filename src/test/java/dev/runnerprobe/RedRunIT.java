@@ -3,11 +3,11 @@ package dev.runnerprobe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Gitea;
 import dev.runnerprobe.testing.Programs;
+import dev.runnerprobe.testing.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -89,7 +89,7 @@ public final class Forge {
    *
    * @throws NoAnswerException if it cannot be posted
    */
-  String comment(int number, String key, String markdown) {
+  public String comment(int number, String key, String markdown) {
     return ask(
         "comment on " + repository + "#" + number,
         client -> new StickyComment(client, timing).post(number, key, markdown));

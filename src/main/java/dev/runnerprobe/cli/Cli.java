@@ -33,7 +33,7 @@ import picocli.CommandLine.ScopeType;
       "3:no answer: not reached, unknown, or the forge failed",
       "130:interrupted"
     })
-final class Cli {
+public final class Cli {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -49,7 +49,7 @@ final class Cli {
 
   private Cli() {}
 
-  static int run(CommandContext context, String... arguments) {
+  public static int run(CommandContext context, String... arguments) {
     Map<String, Supplier<Object>> commands = makers(context);
     if (arguments.length > 0 && commands.containsKey(arguments[0])) {
       // picocli reads every command that it is given, which takes longer than most commands do.
@@ -72,7 +72,7 @@ final class Cli {
     }
   }
 
-  static CommandLine commands(CommandContext context) {
+  public static CommandLine commands(CommandContext context) {
     return line(makers(context), context);
   }
 

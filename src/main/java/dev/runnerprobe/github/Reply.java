@@ -16,7 +16,7 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP reply, read to its end or to the size limit. */
-final class Reply {
+public final class Reply {
 
   private static final Pattern NEXT = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next\\b");
 
@@ -30,7 +30,7 @@ final class Reply {
     this.body = body;
   }
 
-  int status() {
+  public int status() {
     return status;
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The dashboard issue's text. Our part lies between two hidden marks; what people write around it
  * is kept, as far as it fits.
  */
-record DashboardBody(String text) {
+public record DashboardBody(String text) {
   private static final String BEGIN =
       "<!-- runnerprobe dashboard: edits from here to its state are overwritten -->";
   private static final Pattern STATE =
@@ -63,7 +63,7 @@ record DashboardBody(String text) {
    *
    * @throws ForgeException if a later release wrote it, so that it must not be overwritten
    */
-  @Nullable FleetState state() {
+  public @Nullable FleetState state() {
     Matcher state = STATE.matcher(text);
     if (!state.find()) {
       return null;

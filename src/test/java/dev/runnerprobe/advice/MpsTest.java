@@ -2,8 +2,8 @@ package dev.runnerprobe.advice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.text.Decoding;
 import java.nio.file.Path;
 import java.util.List;

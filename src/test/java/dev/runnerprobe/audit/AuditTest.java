@@ -3,8 +3,8 @@ package dev.runnerprobe.audit;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.text.Decoding;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,8 +2,8 @@ package dev.runnerprobe.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.secret.Masks;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.TimeLimit;
 import java.io.IOException;

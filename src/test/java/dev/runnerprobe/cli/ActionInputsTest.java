@@ -3,6 +3,8 @@ package dev.runnerprobe.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.testing.Run;
+import dev.runnerprobe.testing.Step;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

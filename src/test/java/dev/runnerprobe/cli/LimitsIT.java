@@ -1,10 +1,11 @@
 package dev.runnerprobe.cli;
 
-import static dev.runnerprobe.cli.CaseFolder.step;
-import static dev.runnerprobe.cli.CaseFolder.yaml;
+import static dev.runnerprobe.testing.CaseFolder.step;
+import static dev.runnerprobe.testing.CaseFolder.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.testing.CaseFolder;
 import dev.runnerprobe.testing.ProbeLog;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.testing.Golden;
 import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.testing.ReportSchema;
+import dev.runnerprobe.testing.Run;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.testing.CaseFolder;
 import dev.runnerprobe.testing.FakeMachine;
+import dev.runnerprobe.testing.Run;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

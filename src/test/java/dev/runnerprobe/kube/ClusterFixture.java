@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.kube.ControlPlane;
 import dev.runnerprobe.testing.kube.Kubelet;
 import dev.runnerprobe.text.Decoding;

@@ -2,9 +2,9 @@ package dev.runnerprobe.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Programs;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.kube.ControlPlane;
 import dev.runnerprobe.testing.kube.FlakyGateway;
 import dev.runnerprobe.testing.kube.FlakyGateway.Fate;

@@ -3,7 +3,7 @@ package dev.runnerprobe.kube;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.kube.ControlPlane;
 import java.nio.file.Files;
 import java.nio.file.Path;

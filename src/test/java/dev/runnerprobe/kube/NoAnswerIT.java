@@ -2,7 +2,7 @@ package dev.runnerprobe.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.kube.ControlPlane;
 import dev.runnerprobe.testing.kube.Kubelet;
 import java.util.LinkedHashMap;

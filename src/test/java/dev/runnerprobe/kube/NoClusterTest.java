@@ -3,7 +3,7 @@ package dev.runnerprobe.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.kube.ControlPlane;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.runnerprobe.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.FakeMachine;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.Shared;
 import dev.runnerprobe.testing.kube.Kubelet;
 import java.io.IOException;

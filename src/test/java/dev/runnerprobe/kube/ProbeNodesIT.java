@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.FakeMachine;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.OutputBuffers;

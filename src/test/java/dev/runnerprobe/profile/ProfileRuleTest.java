@@ -2,8 +2,8 @@ package dev.runnerprobe.profile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Files;

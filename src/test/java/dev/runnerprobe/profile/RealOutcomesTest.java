@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.runnerprobe.cli.Run;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Files;

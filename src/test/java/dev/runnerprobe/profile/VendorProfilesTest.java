@@ -3,8 +3,8 @@ package dev.runnerprobe.profile;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.hardware.VendorNames;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Version;
 import java.nio.file.Path;

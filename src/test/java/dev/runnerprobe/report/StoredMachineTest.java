@@ -3,7 +3,6 @@ package dev.runnerprobe.report;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.config.Settings;
 import dev.runnerprobe.config.SettingsFile;
 import dev.runnerprobe.facts.Host;
@@ -12,6 +11,7 @@ import dev.runnerprobe.profile.Candidates;
 import dev.runnerprobe.profile.FitResult;
 import dev.runnerprobe.profile.Profiles;
 import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.Shared;
 import dev.runnerprobe.text.Decoding;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.ProbeLog;
+import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.forge.FakeForge;
 import dev.runnerprobe.testing.forge.FakeIssues;
 import dev.runnerprobe.testing.forge.FakeRunner;

@@ -2,9 +2,9 @@ package dev.runnerprobe.cli.reference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Programs;
+import dev.runnerprobe.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

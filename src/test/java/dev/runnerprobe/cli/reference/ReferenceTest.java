@@ -2,10 +2,10 @@ package dev.runnerprobe.cli.reference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Run;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.Golden;
 import dev.runnerprobe.testing.Programs;
+import dev.runnerprobe.testing.Run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
