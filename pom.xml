@@ -22,6 +22,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <fabric8.version>8.0.0</fabric8.version>
     <jjwt.version>0.13.0</jjwt.version>
+    <!-- The tag that "mvn test" leaves to "mvn verify". -->
+    <slowTag>slow</slowTag>
+    <skipTests>false</skipTests>
+    <skipSlowTests>${skipTests}</skipSlowTests>
+    <forkCount>1C</forkCount>
+    <!-- The tests are too short for the optimizing compiler to pay off. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>
@@ -155,6 +162,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
@@ -224,6 +236,36 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration><excludedGroups>${slowTag}</excludedGroups></configuration>
+          </execution>
+          <execution>
+            <id>slow-tests</id>
+            <phase>integration-test</phase>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <groups>slow</groups>
+              <skipTests>${skipSlowTests}</skipTests>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <id>forget-skips</id>
+            <phase>process-test-classes</phase>
+            <goals><goal>clean</goal></goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets><fileset><directory>target/skips</directory></fileset></filesets>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -282,10 +324,50 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>count-skips</id>
+            <phase>verify</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>dev.runnerprobe.testing.Skips</argument>
+              </arguments>
+              <skip>${skipTests}</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- A test that -Dtest names runs once, slow or not. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property><name>test</name></property>
+      </activation>
+      <properties>
+        <slowTag>unused</slowTag>
+        <skipSlowTests>true</skipSlowTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>no-test-classes</id>
+      <activation>
+        <property><name>maven.test.skip</name><value>true</value></property>
+      </activation>
+      <properties><skipTests>true</skipTests></properties>
+    </profile>
     <!-- The archive that users install. -DjarOnly leaves it out. -->
     <profile>
       <id>archive</id>

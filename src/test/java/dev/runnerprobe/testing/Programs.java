@@ -1,6 +1,5 @@
 package dev.runnerprobe.testing;
 
-import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
@@ -22,7 +21,7 @@ public final class Programs {
         .map(folder -> Path.of(folder, name).toAbsolutePath())
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .findFirst()
-        .orElseGet(() -> missing("needs " + name + " on PATH"));
+        .orElseGet(() -> abort("needs " + name + " on PATH"));
   }
 
   /** Puts these programs in a folder, for a PATH that has nothing else of this machine. */
@@ -30,11 +29,6 @@ public final class Programs {
     for (String name : names) {
       FakeMachine.tool(folder, name, "#!/bin/sh\nexec '" + require(name) + "' \"$@\"\n");
     }
-  }
-
-  /** Surefire reports no skip for a test whose source of arguments gives up, so .ci/run fails. */
-  private static Path missing(String reason) {
-    return Boolean.getBoolean("requirePrograms") ? fail(reason) : abort(reason);
   }
 
   /** The command that runs the built jar with these words as its arguments. */

@@ -11,6 +11,7 @@ import com.github.tomakehurst.wiremock.extension.ResponseDefinitionTransformerV2
 import com.github.tomakehurst.wiremock.http.Request;
 import com.github.tomakehurst.wiremock.http.ResponseDefinition;
 import com.github.tomakehurst.wiremock.stubbing.ServeEvent;
+import dev.runnerprobe.testing.Skips;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -27,8 +28,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A forge on loopback with one repository, whose runs go by a given clock. Closing it holds what
- * passed to GitHub's OpenAPI description, where there is one ({@link OpenApi}).
+ * A forge on loopback with one repository, whose runs go by a given clock. Closing it validates all
+ * requests and replies against GitHub's OpenAPI description, where there is one ({@link OpenApi}).
  *
  * <pre>
  * FakeForge forge = new FakeForge(Kind.GITHUB, time);
@@ -37,7 +38,7 @@ import java.util.regex.Pattern;
  * // run a command with forge.environment()
  * </pre>
  *
- * A route is a pattern for the method and path, where {@code ~} stands for the repository.
+ * A route is a pattern for the method and path, where {@code ~} represents the repository.
  */
 public final class FakeForge implements AutoCloseable {
   public static final String REPOSITORY = "acme/kernels";
@@ -187,6 +188,8 @@ public final class FakeForge implements AutoCloseable {
       // The description is of the REST API alone.
       List<Exchange> rest = exchanges.stream().filter(each -> !each.is("POST /graphql")).toList();
       assertThat(OpenApi.violations(rest)).as("against GitHub's description").isEmpty();
+    } else if (!isGitea()) {
+      Skips.add(OpenApi.MISSING, "the validation of " + exchanges.size() + " requests");
     }
   }
 

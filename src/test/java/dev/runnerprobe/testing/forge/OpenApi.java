@@ -24,6 +24,8 @@ import java.util.stream.Stream;
  * &#64;octokit/openapi, at the path in {@code GITHUB_OPENAPI}.
  */
 public final class OpenApi {
+  static final String MISSING = "needs GitHub's OpenAPI description in GITHUB_OPENAPI";
+
   private static final String FILE = System.getenv().getOrDefault("GITHUB_OPENAPI", "");
 
   /** The whole description is slow to load. A request outside these paths is a violation. */
@@ -39,7 +41,7 @@ public final class OpenApi {
 
   /** Skips the test where there is no description. */
   public static void require() {
-    assumeTrue(isAvailable(), "needs GitHub's OpenAPI description in GITHUB_OPENAPI");
+    assumeTrue(isAvailable(), MISSING);
   }
 
   static boolean isAvailable() {
