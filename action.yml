@@ -5,7 +5,7 @@ branding: {icon: cpu, color: green}
 # Except for the first three, each input is the flag of the same name. Empty is unset.
 inputs:
   command: {description: "`dispatch`, `fleet`, `analyze`, `report`, `audit` or `check`.", default: dispatch}
-  token: {description: "The token for this server, or for that of api-url.", default: "${{ github.token }}"}
+  token: {description: "The token for this server, or for the server in api-url.", default: "${{ github.token }}"}
   paths: {description: "The files to read, one a line."}
 
   runner: {description: "The labels to probe, one a line."}
@@ -19,11 +19,11 @@ inputs:
   kube-job: {description: "A file with a Job to run on the nodes in place of the probe."}
   kube-context: {description: "The kubeconfig's context. Default: the current one."}
   kube-tolerate: {description: "The keys of taints to tolerate besides the GPU's, one a line."}
-  namespace: {description: "Where Jobs run. Default: that of the Job file, else of the context."}
+  namespace: {description: "Where Jobs run. Default: the namespace of the Job file, else of the context."}
   image: {description: "The pod's image, which needs bash. Default: python:3.13-slim."}
   gpu-resource: {description: "What the pod asks for one of. Default: nvidia.com/gpu."}
   runtime-class: {description: "The pod's runtime class, such as nvidia."}
-  workflow: {description: "The probe workflow. Default: that of the settings, else runnerprobe.yml."}
+  workflow: {description: "The probe workflow. Default: the one that the settings name, else runnerprobe.yml."}
   ref: {description: "The branch or tag to run it from. Default: the default branch."}
   input: {description: "Inputs that the probe workflow declares, one K=V a line."}
   artifact: {description: "An artifact to read after the log."}

@@ -120,7 +120,7 @@ final class DriverChecks {
                 .found(
                     "The PCI bus has " + onBus + " NVIDIA GPUs, but the driver shows " + seen + ".",
                     onBus + " display devices of vendor 10de",
-                    "If the rest are kept from this job on purpose, set count: under runners:. "
+                    "If the others are hidden from this job on purpose, set count: under runners:. "
                         + fix)
                 .at(Severity.WARNING));
       } else if (onBus != seen) {

@@ -74,7 +74,7 @@ public final class Health {
             context -> HostChecks.containerRuntime(context, selection.usesImage())));
   }
 
-  /** The ids of the checks that came out so. One that does not apply is in no list. */
+  /** The ids of the checks that came out so. A check that does not apply is in no list. */
   public List<String> checks(Status status) {
     return statuses.keySet().stream().filter(id -> statuses.get(id) == status).toList();
   }

@@ -80,7 +80,7 @@ final class HostChecks {
             list -> context.add(FindingKind.DISK_FULL.found("A disk is nearly full.", list, fix)));
     listed(disks, disk -> !isFull(disk) && isLow(disk))
         .ifPresent(
-            list -> context.add(FindingKind.DISK_LOW.found("A disk is short of room.", list, fix)));
+            list -> context.add(FindingKind.DISK_LOW.found("A disk is low on space.", list, fix)));
   }
 
   private static boolean isFull(ProbeDetails.Disk disk) {
@@ -137,7 +137,7 @@ final class HostChecks {
       context.add(
           FindingKind.CONTAINER_RUNTIME
               .found(
-                  "Docker runs here, but nothing was found that hands GPUs to containers.",
+                  "Docker runs here, but nothing was found that gives containers access to GPUs.",
                   "no nvidia runtime, nvidia-ctk or CDI spec",
                   "If jobs use containers, install the NVIDIA Container Toolkit.")
               .infoIf(!usesImage));

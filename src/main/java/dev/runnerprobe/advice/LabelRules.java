@@ -164,7 +164,7 @@ final class LabelRules {
             .anyMatch(word -> MODEL_NUMBER.matcher(word).matches() && GpuModels.isModelWord(word));
   }
 
-  /** Each word must be there. A10 stands for the A10G and B200 for the GB200, but not for A100. */
+  /** Each word must be there. A10 represents the A10G and B200 for the GB200, but not for A100. */
   private static boolean isNamed(Gpu gpu, String model) {
     String words = GpuModels.words(gpu.title());
     return Stream.of(GpuModels.words(model).split(" "))

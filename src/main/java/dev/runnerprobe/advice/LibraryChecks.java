@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks which libcuda a job would load: the driver's own, a stub, or cuda-compat. */
 final class LibraryChecks {
   private static final String UNLOAD =
-      "Take the cuda-compat folder off LD_LIBRARY_PATH and out of /etc/ld.so.conf.d, then run ldconfig.";
+      "Remove the cuda-compat folder from LD_LIBRARY_PATH and /etc/ld.so.conf.d, then run ldconfig.";
 
   private LibraryChecks() {}
 
@@ -32,7 +32,7 @@ final class LibraryChecks {
     } else if (path != null && path.contains("/stubs/") && !ran) {
       context.add(
           FindingKind.LIBCUDA_STUB.found(
-              "The loader takes the toolkit's stub of libcuda, which runs nothing.",
+              "The loader uses the toolkit's stub of libcuda, which runs nothing.",
               path,
               CudaErrors.fix(34)));
     } else if (!MachineState.isBroken(machine)) {
@@ -45,7 +45,7 @@ final class LibraryChecks {
     Map<String, Boolean> nodes = context.inspected(ProbeDetails::deviceNodes).orElse(Map.of());
     CanaryRun canary = machine.canary();
     boolean loaded = canary != null && canary.libraryCuda() != null;
-    // nvidia-smi gets its CUDA version from libcuda, which may lie where the probe does not look.
+    // nvidia-smi gets its CUDA version from libcuda, which may be where the probe does not look.
     if (machine.gpusSeen().isEmpty()
         || loaded
         || (machine.driverCuda() != null && !nodes.containsKey("/dev/nvidiactl"))) {
@@ -97,7 +97,7 @@ final class LibraryChecks {
                   + newer
                   + ".",
               evidence,
-              "Nothing. Jobs that do not load it, such as those in other containers, stop at "
+              "Nothing. Jobs that do not load it, such as those in other containers, are limited to "
                   + driver.ownCuda()
                   + "."));
     }

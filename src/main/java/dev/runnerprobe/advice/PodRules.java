@@ -54,7 +54,7 @@ final class PodRules {
     if (pod.allocatable() < pod.capacity()) {
       findings.add(
           FindingKind.GPU_UNHEALTHY.found(
-              "The node's device plugin holds back "
+              "The node's device plugin does not offer "
                   + (pod.capacity() - pod.allocatable())
                   + " of its "
                   + pod.capacity()

@@ -79,7 +79,9 @@ public final class Pool {
     return assessments;
   }
 
-  /** Fits are declared best first; one that is ruled out outranks one that is unknown. */
+  /**
+   * Fits are declared best first; one that is ruled out takes precedence over one that is unknown.
+   */
   private static FittedProfile worse(FittedProfile one, FittedProfile other) {
     Comparator<FittedProfile> badness =
         Comparator.comparing((FittedProfile choice) -> choice.verdict().fit() == Fit.INCOMPATIBLE)
@@ -96,6 +98,6 @@ public final class Pool {
                     + kinds
                     + " kinds of machine, so only a profile that fits them all is recommended.",
                 null,
-                "Bring them to one driver, or give each kind a label of its own."));
+                "Install the same driver on all of them, or give each kind a label of its own."));
   }
 }

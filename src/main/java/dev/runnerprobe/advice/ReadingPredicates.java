@@ -5,7 +5,7 @@ import dev.runnerprobe.facts.Reading;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Tests on the text of a health reading. Text that is no number passes no test on numbers. */
+/** Tests on the text of a health reading. Text that is not a number passes no test on numbers. */
 final class ReadingPredicates {
   static final Predicate<String> YES = is("Yes");
 

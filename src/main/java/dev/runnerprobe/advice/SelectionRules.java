@@ -89,7 +89,7 @@ final class SelectionRules {
                 : "No candidate profile is for " + vendor + ".",
             null,
             anyForVendor
-                ? "Each profile's reason names the cheapest way out."
+                ? "Each profile's reason names the smallest change that would make it run."
                 : "Add one with --profile or --profiles-from, or under profiles: in the settings."));
   }
 
@@ -102,8 +102,8 @@ final class SelectionRules {
     String reason = expected.verdict().reason();
     String fix =
         best == null
-            ? "Follow the reason, or change the label's profile."
-            : "Change it to " + best.profile().name() + ", or follow the reason.";
+            ? "Do what the profile's reason says, or change the label's profile."
+            : "Change it to " + best.profile().name() + ", or do what the profile's reason says.";
     FindingKind kind = FindingKind.PROFILE_MISMATCH;
     if (expected.verdict().fit() == Fit.INCOMPATIBLE) {
       return Optional.of(kind.found(lead + ", which cannot run here.", reason, fix));
@@ -122,7 +122,7 @@ final class SelectionRules {
                             + other.profile().name()
                             + " is recommended.",
                         reason,
-                        "Nothing, if that is meant.")
+                        "Nothing, if that is intended.")
                     .at(Severity.INFO));
   }
 }

@@ -81,7 +81,7 @@ public final class StateChecks {
                         .found(
                             "Programs have crashed on the GPU since boot.",
                             list,
-                            "Nothing, unless sound programs crash too.")
+                            "Nothing, unless correct programs crash too.")
                         .at(Severity.INFO)));
   }
 
@@ -140,7 +140,7 @@ public final class StateChecks {
         .report(
             FindingKind.COMPUTE_EXCLUSIVE,
             "Only one process at a time may use %s, so parallel tests fail.",
-            "Unless that is meant, run nvidia-smi -c DEFAULT.");
+            "Unless that is intended, run nvidia-smi -c DEFAULT.");
   }
 
   /** MPS wants the exclusive mode: its server is the one process, and serves all others. */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Explains the signs of trouble that an input states. */
+/** Explains the symptoms that an input shows. */
 public final class SymptomRules {
   private SymptomRules() {}
 
@@ -61,11 +61,11 @@ public final class SymptomRules {
           new Explanation(
               "The input holds the output of several machines, so none is judged.",
               "Give each machine a file of its own.");
-      default -> toolTrouble(kind);
+      default -> toolFailure(kind);
     };
   }
 
-  private static Explanation toolTrouble(Kind kind) {
+  private static Explanation toolFailure(Kind kind) {
     return switch (kind) {
       case SMI_NOT_FOUND ->
           new Explanation(
@@ -82,7 +82,7 @@ public final class SymptomRules {
       case DRIVER_LIBRARY_MISMATCH ->
           new Explanation(
               "The loaded kernel driver and its libraries are of different versions, as after an upgrade.",
-              "Reboot, and keep unattended upgrades away from the driver's packages.");
+              "Reboot, and exclude the driver's packages from unattended upgrades.");
       case NO_PERMISSION ->
           new Explanation(
               "The job's user may not use the GPU.",
@@ -90,7 +90,7 @@ public final class SymptomRules {
       case NVML_UNKNOWN_ERROR ->
           new Explanation(
               "NVML cannot start. Most often a running container has lost its GPUs, after systemctl daemon-reload.",
-              "Restart the container. To prevent it, hand out GPUs through CDI or use the cgroupfs driver.");
+              "Restart the container. To prevent it, assign GPUs through CDI or use the cgroupfs driver.");
       case NO_DEVICES ->
           new Explanation(
               "The driver answers but finds no GPU.",

@@ -75,7 +75,7 @@ final class ThermalChecks {
         .report(
             FindingKind.POWER_LIMIT_LOW,
             "The power limit of %s is well under its default, so it runs slower.",
-            "Unless that is meant, raise it with nvidia-smi -pl WATTS.");
+            "Unless that is intended, raise it with nvidia-smi -pl WATTS.");
   }
 
   private static boolean isCritical(Gpu gpu) {

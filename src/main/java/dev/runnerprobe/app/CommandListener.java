@@ -23,12 +23,12 @@ public interface CommandListener {
     return false;
   }
 
-  /** Hears of the command's report, before it is delivered. */
+  /** Called with the command's result, before it is delivered. */
   default void reported(Result result) {}
 
-  /** Hears of each file and folder that the command makes for its output. */
+  /** Called for each file and folder that the command makes for its output. */
   default void created(Path path) {}
 
-  /** Hears of each failure that the command prints. */
+  /** Called for each failure that the command prints. */
   default void failed(Exception failure) {}
 }

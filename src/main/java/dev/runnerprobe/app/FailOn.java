@@ -29,7 +29,7 @@ public enum FailOn {
   }
 
   private int ofNodes(Result report) {
-    // In a fleet, a busy label is no failure.
+    // In a fleet, a busy label is not a failure.
     return report.nodes().stream()
         .filter(
             node -> !(report instanceof Result.Fleet) || !node.status().equals(MachineEntry.BUSY))

@@ -47,7 +47,7 @@ public final class Forge {
     }
   }
 
-  /** The forge of a run. Its address names the repository, if it is one. */
+  /** The forge of a run. An address names the repository too. */
   static Forge connect(RunAddress run, CommandContext context) throws InterruptedException {
     RepositoryFinder finder = new RepositoryFinder(context.forgeOptions(), context);
     Repository repository = run.home() == null ? finder.find() : finder.at(run.home());

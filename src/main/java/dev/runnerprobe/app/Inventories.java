@@ -25,9 +25,9 @@ public final class Inventories {
   private Inventories() {}
 
   /**
-   * A target that the settings name stands for the labels that they give it.
+   * A target that the settings name represents the labels that they give it.
    *
-   * @throws InputException where the file is no report
+   * @throws InputException where the file is not a report
    */
   public static Inventory read(Path file, Settings settings, CommandContext context) {
     context.files().input(file);

@@ -75,7 +75,7 @@ public final class WorkflowFiles {
     return Audit.labels(plans);
   }
 
-  /** Throws {@link InputException} where the file cannot be read or is no YAML. */
+  /** Throws {@link InputException} where the file cannot be read or is not YAML. */
   public Plan plan(Path file, TriggerInputs trigger) {
     return Plan.of(full(file), rootOf(file), this::nameOfInput, trigger);
   }
@@ -105,7 +105,7 @@ public final class WorkflowFiles {
     return workingFolder.resolve(file).toAbsolutePath().normalize();
   }
 
-  /** A path from the repository's root, as annotations need it, where it lies under that. */
+  /** A path from the repository's root, as annotations need it, where it is under that. */
   String name(Path file) {
     return (file.startsWith(root) ? root.relativize(file) : file)
         .toString()

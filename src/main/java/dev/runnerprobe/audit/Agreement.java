@@ -84,7 +84,7 @@ final class Agreement {
                 Profiles.vendor(definition(other.profile()))));
   }
 
-  /** Its name, and the stacks that the name and the definition stand for. */
+  /** A profile's name, and the stacks that the name and the definition represent. */
   private Set<String> meanings(String profile) {
     return meanings.computeIfAbsent(
         profile,

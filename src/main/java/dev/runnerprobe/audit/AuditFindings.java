@@ -16,7 +16,7 @@ public final class AuditFindings {
         "%s is sent %s here, but %s in %s:%s."
             .formatted(label, profile, other, otherPosition.file(), otherPosition.line()),
         null,
-        "Send it one profile everywhere. To see which fits: runnerprobe dispatch --runner "
+        "Use the same profile for this label everywhere. To see which fits: runnerprobe dispatch --runner "
             + label);
   }
 
@@ -28,6 +28,6 @@ public final class AuditFindings {
         null,
         other
             ? "Use " + recommended + " on this label."
-            : "No probed profile fits it; follow the reason, or use another label.");
+            : "No probed profile fits it; do what the reason says, or use another label.");
   }
 }

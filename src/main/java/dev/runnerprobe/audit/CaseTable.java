@@ -21,13 +21,13 @@ final class CaseTable {
 
   private final Leg leg;
   private final LabelSet own;
-  private final List<ResolvedText> passages;
+  private final List<ResolvedText> resolvedTexts;
   private final Set<String> knownLabels;
 
-  CaseTable(Leg leg, LabelSet own, List<ResolvedText> passages, Set<String> knownLabels) {
+  CaseTable(Leg leg, LabelSet own, List<ResolvedText> resolvedTexts, Set<String> knownLabels) {
     this.leg = leg;
     this.own = own;
-    this.passages = passages;
+    this.resolvedTexts = resolvedTexts;
     this.knownLabels = knownLabels;
   }
 
@@ -68,7 +68,7 @@ final class CaseTable {
     String bare = subject.replaceAll("[\"']", "");
     String name = bare.replaceAll("^\\$\\{?(\\w+)}?$", "$1");
     List<String> values =
-        passages.stream()
+        resolvedTexts.stream()
             .filter(each -> each.isVariable() && each.key().equals(name))
             .map(ResolvedText::text)
             .distinct()

@@ -31,7 +31,7 @@ final class Claims {
   private final ProfileWords words;
   private final Leg leg;
   private final String file;
-  private final List<ResolvedText> passages;
+  private final List<ResolvedText> resolvedTexts;
   private final LabelSet own;
   private final CaseTable table;
   private final List<Held> held = new ArrayList<>();
@@ -40,9 +40,9 @@ final class Claims {
     this.words = words;
     this.leg = leg;
     this.file = file;
-    this.passages = leg.passages();
+    this.resolvedTexts = leg.resolvedTexts();
     this.own = labels();
-    this.table = new CaseTable(leg, own, passages, knownLabels);
+    this.table = new CaseTable(leg, own, resolvedTexts, knownLabels);
   }
 
   static List<Claim> of(Leg leg, String file, ProfileWords words, Set<String> knownLabels) {
@@ -56,9 +56,9 @@ final class Claims {
       return List.of();
     }
     Claims claims = new Claims(leg, file, words, knownLabels);
-    claims.passages.forEach(claims::read);
+    claims.resolvedTexts.forEach(claims::read);
     List<Claim> all = claims.held.stream().map(Held::claim).toList();
-    // A profile that the job states outranks a default that it may not use.
+    // A profile that the job states takes precedence over a default that it may not use.
     boolean stated =
         all.stream().anyMatch(claim -> !claim.assumed() && claim.labels().equals(claims.own));
     return all.stream().filter(claim -> !stated || !claim.assumed()).toList();
@@ -70,7 +70,7 @@ final class Claims {
       return LabelSet.of(leg);
     }
     List<String> given =
-        passages.stream()
+        resolvedTexts.stream()
             .filter(each -> each.kind() == Kind.WITH && LABEL_KEY.matcher(each.key()).matches())
             .map(ResolvedText::text)
             .toList();
@@ -80,21 +80,21 @@ final class Claims {
             : List.of());
   }
 
-  private void read(ResolvedText passage) {
-    if (passage.kind() == Kind.SCRIPT) {
-      readScript(passage);
-    } else if (!own.isEmpty() && !isDoubtful(passage)) {
+  private void read(ResolvedText resolved) {
+    if (resolved.kind() == Kind.SCRIPT) {
+      readScript(resolved);
+    } else if (!own.isEmpty() && !isDoubtful(resolved)) {
       words
-          .inValue(passage.key(), passage.text())
-          .filter(profile -> !passage.isVariable() || isUsed(passage, profile))
-          .ifPresent(profile -> addValue(passage, profile));
+          .inValue(resolved.key(), resolved.text())
+          .filter(profile -> !resolved.isVariable() || isUsed(resolved, profile))
+          .ifPresent(profile -> addValue(resolved, profile));
     }
   }
 
   private void addValue(ResolvedText value, String profile) {
     InputDefaults.Use use =
         value.kind() != Kind.IMAGE && InputDefaults.isDefault(leg, value)
-            ? InputDefaults.use(value, passages)
+            ? InputDefaults.use(value, resolvedTexts)
             : InputDefaults.Use.SEEN;
     boolean assumed = use == InputDefaults.Use.ASSUMED;
     if (use == InputDefaults.Use.SEEN
@@ -104,8 +104,8 @@ final class Claims {
   }
 
   /** Whether it hangs on a condition that may choose among machines. */
-  static boolean isDoubtful(ResolvedText passage) {
-    String condition = requireNonNullElse(passage.doubt(), "");
+  static boolean isDoubtful(ResolvedText resolved) {
+    String condition = requireNonNullElse(resolved.doubt(), "");
     return CHOOSES.matcher(condition).matches() || ASKS_MACHINE.matcher(condition).matches();
   }
 
@@ -115,13 +115,13 @@ final class Claims {
    */
   private boolean isUsed(ResolvedText variable, String profile) {
     Pattern use = Pattern.compile("\\$\\{?" + Pattern.quote(variable.key()) + "\\b");
-    if (passages.stream()
+    if (resolvedTexts.stream()
         .anyMatch(each -> each.kind() == Kind.SCRIPT && use.matcher(each.text()).find())) {
       return true;
     }
     boolean forOtherJobs = variable.kind() == Kind.WORKFLOW_ENV && variable.isReadInItsFile();
     return !forOtherJobs
-        && passages.stream()
+        && resolvedTexts.stream()
             .filter(each -> each.isVariable() && !each.key().equals(variable.key()))
             .flatMap(each -> words.inValue(each.key(), each.text()).stream())
             .allMatch(

@@ -33,19 +33,19 @@ final class InputDefaults {
   private InputDefaults() {}
 
   static boolean isDefault(Leg leg, ResolvedText value) {
-    return leg.passagesWithoutDefaults().stream()
+    return leg.textsWithoutDefaults().stream()
         .noneMatch(each -> each.key().equals(value.key()) && each.text().equals(value.text()));
   }
 
-  /** How the passages use this one of them, which is a variable or an action's input. */
-  static Use use(ResolvedText value, List<ResolvedText> passages) {
-    return use(value, passages, 0);
+  /** How the texts use this value, which is a variable or an action's input. */
+  static Use use(ResolvedText value, List<ResolvedText> resolvedTexts) {
+    return use(value, resolvedTexts, 0);
   }
 
-  private static Use use(ResolvedText value, List<ResolvedText> passages, int level) {
+  private static Use use(ResolvedText value, List<ResolvedText> resolvedTexts, int level) {
     if (value.isVariable()) {
       Pattern name = Pattern.compile("\\$\\{?" + Pattern.quote(value.key()) + "\\b");
-      return inScripts(name, passages).orElse(Use.ASSUMED);
+      return inScripts(name, resolvedTexts).orElse(Use.ASSUMED);
     }
     List<ResolvedText> inside = level < MOST_LEVELS ? value.insideAction().orElse(null) : null;
     if (inside == null) {
@@ -63,8 +63,8 @@ final class InputDefaults {
   }
 
   /** Empty where no command has it, or only a message that always runs. */
-  private static Optional<Use> inScripts(Pattern wanted, List<ResolvedText> passages) {
-    return passages.stream()
+  private static Optional<Use> inScripts(Pattern wanted, List<ResolvedText> resolvedTexts) {
+    return resolvedTexts.stream()
         .filter(script -> script.kind() == Kind.SCRIPT)
         .flatMap(
             script ->

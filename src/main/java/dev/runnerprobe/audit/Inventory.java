@@ -21,8 +21,8 @@ public record Inventory(List<Entry> entries) {
   public record Entry(
       LabelSet labels, Machine machine, Map<String, FitResult> fits, @Nullable String recommended) {
     /**
-     * A name that the settings do not define may have been defined for the probe, so its verdict
-     * stands.
+     * A name that the settings do not define may have been defined for the probe, so its stored fit
+     * is kept.
      */
     FitResult judge(String profile, @Nullable ProfileDefinition definition) {
       FitResult stored = definition == null ? fits.get(profile) : null;

@@ -53,13 +53,13 @@ public record LabelSet(List<String> labels) {
     return labels.isEmpty();
   }
 
-  /** Without words such as "gpu", where a narrower label stands beside them. */
+  /** Without words such as "gpu", where a narrower label appears beside them. */
   LabelSet narrow() {
     LabelSet narrow = of(labels.stream().filter(label -> !BROAD.matcher(label).matches()).toList());
     return narrow.isEmpty() ? this : narrow;
   }
 
-  /** Those that are worth a probe of their own. */
+  /** The labels that are worth a probe of their own. */
   List<String> names() {
     return narrow().labels.stream().filter(PLATFORM.asMatchPredicate().negate()).toList();
   }

@@ -57,7 +57,7 @@ final class ProfileWords {
       Pattern.compile(
           "\\b(?:docker|podman|nerdctl)(?: container)? run\\b.*(?:--gpus|--runtime[= ]nvidia|nvidia\\.com/gpu)");
 
-  /** Commands that speak of a profile, or make an image for it, but do not use it here. */
+  /** Commands that mention a profile, or make an image for it, but do not use it here. */
   private static final Pattern MENTIONS =
       Pattern.compile(
           "(?s)(?:echo|printf)\\b(?!.*GITHUB_(?:ENV|OUTPUT)).*|(?:sed|awk|curl|wget|git|gh|//)\\s.*"
@@ -82,7 +82,7 @@ final class ProfileWords {
     return HINTS.stream().anyMatch(lower::contains) || defined.stream().anyMatch(text::contains);
   }
 
-  /** The profile that a variable, an input or a matrix value stands for. */
+  /** The profile that a variable, an input or a matrix value represents. */
   Optional<String> inValue(String key, String text) {
     String value = text.strip();
     if (!mayShow(value) && !VERSION.matcher(value).matches()) {

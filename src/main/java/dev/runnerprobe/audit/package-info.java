@@ -1,5 +1,5 @@
 /**
- * Which profile each workflow sends to each label, held against one another and against the
+ * Which profile each workflow sends to each label, compared with the other workflows and with the
  * machines.
  */
 @NullMarked

@@ -43,7 +43,7 @@ public record CasePattern(String source, Pattern compiled) {
     record Abandoned() implements Search {}
   }
 
-  /** Throws {@link InputException} for what is no regular expression. */
+  /** Throws {@link InputException} for what is not a regular expression. */
   static CasePattern of(YamlNode.Scalar pattern) {
     try {
       return new CasePattern(

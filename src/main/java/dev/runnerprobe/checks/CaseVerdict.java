@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a case came out on one machine.
  *
- * @param steps those that ran to their end
+ * @param steps the steps that ran to their end
  * @param blocker the dependency for which it was not run
  * @param finished false where the transcript ends before the case does
  */

@@ -22,7 +22,7 @@ public final class CheckScript {
 
   private static final int KEY_LENGTH = 12;
 
-  /** Starts a line of a case's function that is no part of its key. */
+  /** Starts a line of a case's function that is not part of its key. */
   private static final String NOTE = "rp_note ";
 
   /** Commands are quoted text, and functions are called by name. */

@@ -66,7 +66,7 @@ public final class CheckTranscript {
     if (startLine >= 0) {
       return machine + "runnerprobe-end\n";
     }
-    // A kubelet gives only the end of a long log, which may start amid a step's output.
+    // A kubelet gives only the end of a long log, which may start inside a step's output.
     return hasStepEnd ? "" : machine.toString();
   }
 

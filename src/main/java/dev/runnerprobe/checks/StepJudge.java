@@ -114,7 +114,7 @@ final class StepJudge {
         ? "it was not run, since {{" + name + "}} was not captured or is empty"
         : "it was not run, since bash would not take the value of {{"
             + name
-            + "}} as text where it stands";
+            + "}} as text at that place in the command";
   }
 
   private String warning(String kind, String name) {

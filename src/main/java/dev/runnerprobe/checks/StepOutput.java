@@ -80,9 +80,7 @@ final class StepOutput {
     partIsEmpty = true;
   }
 
-  /**
-   * The script ends each part with a line end of its own, so line ends stand only between lines.
-   */
+  /** The script ends each part with a line end of its own, so line ends come only between lines. */
   void append(String piece, boolean startsLine) {
     String text = startsLine && !partIsEmpty ? "\n" + piece : piece;
     partIsEmpty = false;

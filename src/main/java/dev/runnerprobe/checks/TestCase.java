@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One file's test case.
  *
- * @param position that of its id
+ * @param position where its id is
  * @param warnings about the file, each with its position
  */
 public record TestCase(

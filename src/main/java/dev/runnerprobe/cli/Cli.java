@@ -28,7 +28,7 @@ import picocli.CommandLine.ScopeType;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:every machine has a profile and no error; every check or job passed",
-      "1:bad news: an error finding, no profile fits, or a failed check or job",
+      "1:an error finding, no profile fits, or a failed check or job",
       "2:bad usage or an unreadable input",
       "3:no answer: not reached, unknown, or the forge failed",
       "130:interrupted"

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
     footer = {
       "",
       "With no target, the labels are those of the settings and, where the token may",
-      "list runners, their custom labels. A busy label is no failure here.",
+      "list runners, their custom labels. A busy label is not a failure here.",
       "",
       "Examples:",
       "  runnerprobe fleet --dashboard",

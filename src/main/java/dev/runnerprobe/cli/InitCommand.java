@@ -28,7 +28,7 @@ final class InitCommand implements Callable<Integer> {
   @Option(
       names = "--dir",
       paramLabel = "DIR",
-      description = "The repository's root. Default: the one around this folder.")
+      description = "The repository's root. Default: the repository that holds this folder.")
   private @Nullable Path dir;
 
   @Option(

@@ -51,7 +51,7 @@ final class KubeFlags {
       names = "--namespace",
       order = LAST,
       paramLabel = "NAME",
-      description = "Where Jobs run. Default: that of the Job file, else of the context.")
+      description = "Where Jobs run. Default: the namespace of the Job file, else of the context.")
   private @Nullable String namespace;
 
   @Option(

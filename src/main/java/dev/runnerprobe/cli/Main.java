@@ -95,7 +95,7 @@ public final class Main {
     return Boolean.getBoolean("runnerprobe." + stream + ".tty");
   }
 
-  /** A reader that has seen enough, as {@code head} has, is no failure to write. */
+  /** A reader that has seen enough, as {@code head} has, is not a failure to write. */
   private static final class StandardOutput extends FileOutputStream {
     StandardOutput() {
       super(FileDescriptor.out);

@@ -32,7 +32,7 @@ final class PlanCommand implements Callable<Integer> {
   @Option(
       names = "--event",
       paramLabel = "NAME",
-      description = "What starts it. Default: its only event, or any.")
+      description = "The event that starts it. Default: its only event, or any.")
   private @Nullable String event;
 
   @Option(

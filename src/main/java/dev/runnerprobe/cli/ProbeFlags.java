@@ -16,7 +16,7 @@ final class ProbeFlags {
       names = "--workflow",
       paramLabel = "FILE",
       description =
-          "The probe workflow; --local runs it here. Default: that of the settings, else runnerprobe.yml.")
+          "The probe workflow; --local runs it here. Default: the one that the settings name, else runnerprobe.yml.")
   private @Nullable String workflow;
 
   @Option(

@@ -38,7 +38,7 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--event",
       paramLabel = "NAME",
-      description = "What starts it. Default: its only event, else push.")
+      description = "The event that starts it. Default: its only event, else push.")
   private @Nullable String event;
 
   @Option(

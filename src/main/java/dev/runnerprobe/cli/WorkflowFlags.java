@@ -16,12 +16,12 @@ final class WorkflowFlags {
   @Option(
       names = "--input",
       paramLabel = "K=V",
-      description = "An input that it declares. Repeatable.")
+      description = "An input that the workflow declares. Repeatable.")
   Map<String, String> inputs = new LinkedHashMap<>();
 
   @Option(
       names = "--job",
       paramLabel = "ID",
-      description = "Only this job and those that it needs. Repeatable.")
+      description = "Only this job and the jobs that it needs. Repeatable.")
   List<String> jobs = new ArrayList<>();
 }

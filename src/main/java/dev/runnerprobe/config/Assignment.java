@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 public record Assignment(String labels, String profile, Position position) {
 
   /**
-   * Those of the project's list of runners, then those of {@code runners:}, which replace them.
-   * Both have been checked.
+   * The assignments in the project's list of runners, then those in {@code runners:}, which replace
+   * them. Both have been checked.
    */
   static List<Assignment> in(@Nullable YamlNode list, @Nullable YamlNode own) {
     List<Assignment> all = new ArrayList<>();

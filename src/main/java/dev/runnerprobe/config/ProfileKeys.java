@@ -94,7 +94,7 @@ final class ProfileKeys {
             "archs",
             "has \""
                 + arch
-                + "\", which is no target such as 8.0, sm_80, 80-real, Ampere or gfx942");
+                + "\", which is not a target such as 8.0, sm_80, 80-real, Ampere or gfx942");
       }
     }
     return archs;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The profiles of one file, not yet interpreted, so that the settings can mend any key. */
+/** The profiles of one file, not yet interpreted, so that the settings can override any key. */
 record ProfileSet(String file, Map<String, Fields> byName) {
   static final ProfileSet NONE = new ProfileSet("", Map.of());
 

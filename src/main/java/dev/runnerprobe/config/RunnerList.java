@@ -81,7 +81,7 @@ final class RunnerList {
     return Collections.unmodifiableMap(runners);
   }
 
-  /** Those of the runners that are more than the label that they are named after. */
+  /** The runners that need more than the label that they are named after. */
   static Map<String, Placement> placements(
       Map<String, Expectation> runners, @Nullable YamlNode own) {
     Map<String, Placement> placements = new LinkedHashMap<>();

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param profiles the candidates, in their file's order; empty where none are configured
  * @param profilesSource the files that the candidates came from, as the user would name them
- * @param otherProfiles those of the settings that {@code --profiles-from} left out of the
+ * @param otherProfiles the profiles of the settings that {@code --profiles-from} left out of the
  *     candidates
- * @param files those that were read
+ * @param files the files that were read
  * @param placements for the runners that are more than the label that they are named after
  */
 public record Settings(

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the settings and the files that they name. */
 public final class SettingsFile {
-  /** Where the settings lie in a repository. */
+  /** Where the settings are in a repository. */
   public static final String NAME = ".github/runnerprobe.yml";
 
   private static final String DEFAULT_WORKFLOW = "runnerprobe.yml";

@@ -29,7 +29,7 @@ public record CausePattern(Cause cause, com.google.re2j.Pattern form) {
       throw new InputException(
           position,
           lead
-              + "is no RE2 regular expression ("
+              + "is not an RE2 regular expression ("
               + e.getDescription()
               + "); write \\ before a sign that stands for itself, and use no look-around");
     }

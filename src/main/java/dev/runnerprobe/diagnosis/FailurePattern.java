@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * What one line of a log may say of a failure.
  *
- * @param cause unknown for trouble that could be anyone's fault
+ * @param cause unknown for an error that could have any cause
  */
 record FailurePattern(String rule, Cause cause, Scope scope, String message, String fix) {
 

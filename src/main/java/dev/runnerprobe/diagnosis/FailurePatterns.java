@@ -35,13 +35,13 @@ final class FailurePatterns {
           "own-failure",
           Cause.OTHER,
           Scope.ANY,
-          "A test, compiler or linter reports a fault in the project.",
-          "Fix what these lines name.");
+          "A test, compiler or linter reports an error in the project.",
+          "Fix the errors in these lines.");
 
   static final FailurePattern QUOTED =
       doubt(
           "quoted-error",
-          "A failed comparison quotes an error, which it may have expected or met.",
+          "A failed comparison quotes an error, which the test may have expected.",
           "Read the test's output.");
 
   static final Pattern LOST =
@@ -54,7 +54,7 @@ final class FailurePatterns {
       "(?<![\\w./-])(?:(?:/github/home|/root|/home/[\\w.-]+|/nonexistent|~|/?)/\\.[a-zA-Z](?![^\\s'\"]*(?:/bin/|\\.sh\\b|shrc\\b|rofile\\b))"
           + "|(?:/github/home|/nonexistent|/home/[\\w.-]+)/?(?:['\"’:]|$))";
 
-  /** The form is tried only on a line that, in lower case, holds one of the cues. */
+  /** The form is tried only on a line that, in lower case, holds one of the keywords. */
   private record Rule(List<String> keywords, Pattern form, FailurePattern sign) {}
 
   private static final List<Rule> RULES =
@@ -153,7 +153,7 @@ final class FailurePatterns {
               "memory",
               doubt(
                   "gpu-memory",
-                  "The GPU ran out of memory, through this job or another.",
+                  "The GPU ran out of memory, because of this job or another one.",
                   "Probe the label to see what else uses its GPUs."),
               "(?:CUDA|HIP)(?: error:)? out of memory|CUDA_ERROR_OUT_OF_MEMORY|cudaErrorMemoryAllocation"),
           rule(
@@ -188,20 +188,20 @@ final class FailurePatterns {
               doubt(
                   "unsupported-architecture",
                   "The CUDA toolkit cannot build for a GPU architecture that the build asks for.",
-                  "Use a profile whose toolkit has that architecture, or take it out of the build's list."),
+                  "Use a profile whose toolkit has that architecture, or remove it from the build's list."),
               "(?i)unsupported gpu architecture"),
           rule(
               "shared object,no such file",
               doubt(
                   "missing-file",
                   "A library or header is missing, from the machine or from the project.",
-                  "Install it on the runner, or mend the build's paths."),
+                  "Install it on the runner, or fix the build's paths."),
               "(?i)cannot open shared object|fatal error: .*no such file"),
           rule(
               "resol,connection,unreachable,timed out,error,denied",
               doubt(
                   "environment",
-                  "The step met an error of the network, a disk, a permission or a time-out.",
+                  "The step had a network, disk, permission or time-out error.",
                   "Run the job again, on another runner if you can."),
               "(?i)could not resolve host|name resolution|connection (?:refused|reset|timed out)|network is unreachable"
                   + "|timed out|(?:timeout|connection)error|permission denied|input/output error|bus error"),
@@ -215,7 +215,7 @@ final class FailurePatterns {
                   + "|^[Ww]ould reformat|^Expected equality of these values|^assertion .{0,30}failed"
                   + "|^Error: expect\\(|^expect\\(received\\)"));
 
-  private static final KeywordFilter CUES =
+  private static final KeywordFilter KEYWORDS =
       new KeywordFilter(RULES.stream().map(Rule::keywords).toList());
 
   private FailurePatterns() {}
@@ -228,9 +228,9 @@ final class FailurePatterns {
         return sign;
       }
     }
-    long cued = CUES.in(line.toLowerCase(Locale.ROOT));
+    long matched = KEYWORDS.in(line.toLowerCase(Locale.ROOT));
     for (int i = 0; i < RULES.size(); i++) {
-      if ((cued >> i & 1) == 1 && RULES.get(i).form.matcher(line).find()) {
+      if ((matched >> i & 1) == 1 && RULES.get(i).form.matcher(line).find()) {
         return RULES.get(i).sign;
       }
     }
@@ -243,7 +243,7 @@ final class FailurePatterns {
         pattern.cause(),
         Scope.CUSTOM,
         "A line matches \"" + pattern.form().pattern() + "\", from causes in the settings.",
-        "Act on these lines.");
+        "Fix the problem that these lines show.");
   }
 
   private static @Nullable FailurePattern of(Symptom symptom) {

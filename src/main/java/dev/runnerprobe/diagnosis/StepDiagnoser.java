@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Weighs the clues of one failed step. Where they point different ways, the cause is unknown. */
+/**
+ * Decides the cause of one failed step from its matches. Where they point different ways, the cause
+ * is unknown.
+ */
 final class StepDiagnoser {
   /** More output than a traceback and a launcher's summary: the step went on working. */
   private static final int FAR = 200;
@@ -58,7 +61,7 @@ final class StepDiagnoser {
         ? first.shownBy(lines)
         : Diagnosis.unknown(
             "weak-sign",
-            "The log shows trouble that may not be why it failed. " + first.message(),
+            "The log shows a problem that may not be why the job failed. " + first.message(),
             RERUN,
             lines);
   }
@@ -80,7 +83,7 @@ final class StepDiagnoser {
             : reader.after(match) <= FAR);
   }
 
-  /** Libraries only warn of a bad driver; the step then fails for want of a GPU. */
+  /** Libraries only warn of a bad driver; the step then fails because it has no GPU. */
   private boolean leftNoGpu(FailureMatch match) {
     return matches.stream()
         .anyMatch(
@@ -120,7 +123,7 @@ final class StepDiagnoser {
     return matches.stream().filter(wanted).toList();
   }
 
-  /** The clues' lines, then the runner's last word. */
+  /** The matched lines, then the runner's last error. */
   private List<String> lines(List<FailureMatch> chosen) {
     List<String> tail = reader.tail();
     return shown(

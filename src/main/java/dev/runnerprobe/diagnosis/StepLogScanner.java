@@ -15,7 +15,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the clues in one step's output, in bounded memory, less those of tests that passed. */
+/**
+ * Collects the matches in one step's output, in bounded memory, except those from tests that
+ * passed.
+ */
 final class StepLogScanner implements Logs.Sink {
   private static final int LONGEST_READ = 2000;
   private static final int TAIL = 5;
@@ -80,7 +83,7 @@ final class StepLogScanner implements Logs.Sink {
   /** ctest prints a failed test's output after its result. */
   private static final Pattern OUTPUT_FOLLOWS = Pattern.compile("Test +#\\d+: .*\\*\\*\\*");
 
-  /** Only a line with one of these, in lower case, can tell of a test's end or of a retry. */
+  /** Only a line with one of these, in lower case, can show a test's end or a retry. */
   private static final KeywordFilter EVENTS =
       new KeywordFilter(
           List.of(
@@ -120,12 +123,12 @@ final class StepLogScanner implements Logs.Sink {
     return List.copyOf(tail);
   }
 
-  /** Whether an error that has nothing to do with a clue came after it. */
+  /** Whether an error that has nothing to do with a match came after it. */
   boolean endedOtherwise(FailureMatch match) {
     return otherEnd > match.at();
   }
 
-  /** How many lines of output followed a clue. */
+  /** How many lines of output followed a match. */
   long after(FailureMatch match) {
     return count - match.at();
   }
@@ -205,7 +208,7 @@ final class StepLogScanner implements Logs.Sink {
 
   private void read(String text, boolean failedTest) {
     boolean reason = text.startsWith("E ");
-    // The rest of a traceback is source code, but for the runner's own lines.
+    // The rest of a traceback is source code, except for the runner's own lines.
     boolean source = section == Section.TRACEBACK && !reason && !text.startsWith("##[error]");
     if (source || section == Section.PASSES) {
       return;

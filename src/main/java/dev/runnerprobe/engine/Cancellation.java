@@ -29,7 +29,7 @@ final class Cancellation {
     this.watchers = watchers;
   }
 
-  /** One for a part of this work. Only force reaches a shielded one. */
+  /** A cancellation for a part of this work. Only force reaches a shielded one. */
   Cancellation part(boolean isShielded) {
     return new Cancellation(this, isShielded, watchers);
   }

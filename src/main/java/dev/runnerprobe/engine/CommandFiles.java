@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The files through which one step speaks to later ones. */
+/** The files through which one step passes values to later ones. */
 final class CommandFiles {
   private static final String ENV = "GITHUB_ENV";
   private static final String OUTPUT = "GITHUB_OUTPUT";
@@ -78,7 +78,7 @@ final class CommandFiles {
       return;
     }
     if (size > LIMIT) {
-      throw new StepFault(name + " has over 16 MiB; pass so much in a file of your own");
+      throw new StepFault(name + " has over 16 MiB; pass large values in a file of your own");
     }
     String text;
     try (InputStream in = new FileInputStream(file)) {

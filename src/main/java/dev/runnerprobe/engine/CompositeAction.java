@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** A composite action, as it lies on the disk when its step comes. */
+/** A composite action, as it is on disk when its step starts. */
 record CompositeAction(Path folder, LocalAction manifest) {
   /**
    * Throws {@link StepFault} where there is none, and {@link InputException} for a bad manifest.

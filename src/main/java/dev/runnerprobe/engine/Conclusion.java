@@ -16,7 +16,7 @@ public enum Conclusion {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** That of several together: skipped only if all are. */
+  /** The combined conclusion: skipped only if all are. */
   static Conclusion of(Stream<Conclusion> parts) {
     return parts.max(Comparator.naturalOrder()).orElse(SKIPPED);
   }

@@ -14,7 +14,7 @@ import java.util.Map;
 final class DefaultContexts {
   private DefaultContexts() {}
 
-  /** What is the same for a whole run, but for the event's payload and the token. */
+  /** What is the same for a whole run, except for the event's payload and the token. */
   static Map<String, String> github(
       LoadedWorkflow program, GitCheckout git, String runId, Map<String, String> environment) {
     String actor = environment.getOrDefault("USER", System.getProperty("user.name"));

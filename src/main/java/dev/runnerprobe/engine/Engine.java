@@ -150,7 +150,7 @@ public final class Engine implements AutoCloseable {
     return new Scheduler(program, run, github, chosenIds(), results).start(stage);
   }
 
-  /** Those of the jobs to run, and of the jobs that call them. */
+  /** The problems of the jobs to run, and of the jobs that call them. */
   private Set<String> chosenIds() {
     Set<String> ids = new HashSet<>();
     for (Leg leg : legs) {
@@ -190,7 +190,7 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  /** Where an artifact of this run lies, until it is closed. */
+  /** The folder of an artifact of this run, until it is closed. */
   public Path artifact(String name) {
     return run.artifacts().resolve(name);
   }

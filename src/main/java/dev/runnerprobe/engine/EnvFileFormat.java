@@ -30,7 +30,7 @@ final class EnvFileFormat {
                   + end
                   + "\" to end the value of "
                   + line.substring(0, arrows)
-                  + "; the delimiter must stand on a line of its own");
+                  + "; the delimiter must be on a line of its own");
         }
         taker.accept(
             line.substring(0, arrows), String.join("\n", lines.subList(at + 1, at + 1 + length)));

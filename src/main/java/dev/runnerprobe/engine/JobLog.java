@@ -41,7 +41,7 @@ final class JobLog {
     say("▶ " + name);
   }
 
-  /** A line of our own, which is no evidence of why a step failed. */
+  /** A line of our own, which is not evidence of why a step failed. */
   void say(String line) {
     flush();
     live.say(job, shown(line));

@@ -18,7 +18,7 @@ record JobOutcome(Conclusion result, Map<String, String> outputs) {
     return new JobOutcome(Conclusion.of(legs.stream().map(JobOutcome::result)), outputs);
   }
 
-  /** Its entry in {@code needs} or {@code jobs}. */
+  /** The job's entry in {@code needs} or {@code jobs}. */
   Value context() {
     Map<String, Value> entries = new LinkedHashMap<>();
     entries.put("result", Value.of(result.id()));

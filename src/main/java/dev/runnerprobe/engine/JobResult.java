@@ -35,7 +35,10 @@ public record JobResult(
   public record Step(
       @Nullable String id, String name, Conclusion outcome, Conclusion conclusion, Duration took) {}
 
-  /** An annotation. Its properties are {@code title}, {@code file}, {@code line} and the like. */
+  /**
+   * An annotation. An annotation's properties are {@code title}, {@code file}, {@code line} and the
+   * like.
+   */
   public record Note(String level, String message, Map<String, String> properties) {}
 
   /**

@@ -127,7 +127,7 @@ final class JobRun {
   private void setOutputs(Map<String, String> values) {
     if (values.values().stream().mapToLong(String::length).sum() > MOST_OUTPUT) {
       throw new StepFault(
-          "the job's outputs are over GitHub's limit of 1 MiB; pass so much as an artifact");
+          "the job's outputs are over GitHub's limit of 1 MiB; pass large values as an artifact");
     }
     values.forEach(
         (name, value) -> {
@@ -166,7 +166,7 @@ final class JobRun {
             state.summary(),
             state.log().notes(),
             List.copyOf(state.skippedActions()));
-    // Its lines are cut for the report, so masks that came late must be applied first.
+    // The log's lines are cut for the report, so masks that came late must be applied first.
     JobResult.Failure masked =
         failure == null
             ? null

@@ -141,7 +141,7 @@ final class Preflight {
       if (step.concurrentKey() != null) {
         note(
             job,
-            "steps that run beside one another, by \""
+            "steps that run in parallel, by \""
                 + step.concurrentKey()
                 + "\"; start a server with & instead");
       }
@@ -173,8 +173,8 @@ final class Preflight {
   }
 
   /**
-   * One that is not in the working tree may be made by an earlier step, so it is judged when its
-   * turn comes.
+   * An action that is not in the working tree may be made by an earlier step, so it is checked when
+   * its step starts.
    */
   private void local(String job, Uses uses, List<Path> checkouts, List<Path> within)
       throws InterruptedException {

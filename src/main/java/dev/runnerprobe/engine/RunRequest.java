@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run is given, besides its workflow.
  *
- * @param jobIds those to run, with all that they need; empty for all
+ * @param jobIds the jobs to run, with all that they need; empty for all
  * @param repository as {@code OWNER/NAME}; null to take it from the checkout
  */
 public record RunRequest(

@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The program that runs a step's script, with GitHub's flags. An argument's {@code {0}} stands for
+ * The program that runs a step's script, with GitHub's flags. An argument's {@code {0}} represents
  * the script.
  */
 record Shell(String name, String program, List<String> arguments) {

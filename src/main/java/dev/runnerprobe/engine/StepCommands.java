@@ -114,7 +114,7 @@ final class StepCommands {
     String name = command.properties().getOrDefault("name", "");
     kept += name.length() + command.data().length() + 256;
     if (kept > MOST_KEPT) {
-      refuse("the step's workflow commands hold over 16 MiB; write less through them");
+      refuse("the step's workflow commands hold over 16 MiB; write less with them");
     } else if (what.equals("add-mask")) {
       job.addMask(command.data());
     } else if (!unsecure && (what.equals("set-env") || what.equals("add-path"))) {

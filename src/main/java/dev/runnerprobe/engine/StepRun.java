@@ -159,7 +159,7 @@ final class StepRun {
               + largest.getKey()
               + " has "
               + largest.getValue().length()
-              + " characters; pass so much in a file");
+              + " characters; pass large values in a file");
     }
   }
 

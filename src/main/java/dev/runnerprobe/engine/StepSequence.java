@@ -36,9 +36,9 @@ final class StepSequence {
   record Defaults(String shell, String workingDirectory) {}
 
   /**
-   * Where the steps stand.
+   * The context of the steps.
    *
-   * @param env that of the steps that they are part of
+   * @param env the variables of the enclosing steps
    * @param within the names of those steps
    * @param outlivesCancel whether one of those goes on in a cancelled job
    */
@@ -61,7 +61,7 @@ final class StepSequence {
     this.setting = setting;
   }
 
-  /** That of the first step whose failure counts. */
+  /** The failure of the first step whose failure counts. */
   JobResult.@Nullable Failure failure() {
     return failure;
   }

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What a step or a job names under {@code uses}. */
 record Uses(String written) {
-  /** Whether it lies in the workspace, or in this repository. */
+  /** Whether it is in the workspace, or in this repository. */
   boolean isLocal() {
     return written.equals(".") || written.startsWith("./") || isOfRepository();
   }
@@ -34,7 +34,7 @@ record Uses(String written) {
     return isLocal() || !written.contains("@") ? "" : written.substring(written.indexOf('@') + 1);
   }
 
-  /** {@code OWNER/NAME} stands for every version, and for each action in that repository. */
+  /** {@code OWNER/NAME} represents every version, and for each action in that repository. */
   boolean isAmong(List<String> names) {
     String own = name() + "/";
     return names.stream()

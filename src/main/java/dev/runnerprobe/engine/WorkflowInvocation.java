@@ -18,7 +18,7 @@ record WorkflowInvocation(
     Caller caller,
     Cancellation cancellation) {
   /**
-   * The leg that called it. Its id and name end with their separators, so that a job's own can
+   * The leg that called it. The id and the name end with their separators, so that a job's own can
    * follow.
    */
   record Caller(String id, String name, String place, List<String> needs) {

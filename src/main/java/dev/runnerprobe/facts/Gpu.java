@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param name as printed, so perhaps cut short with dots; null if the tool prints none
  * @param computeCapability only if the input states it; never looked up from the name
  * @param gfx an AMD target, such as {@code gfx942}
- * @param readings health values without their units. One that reads N/A is left out
+ * @param readings health values without their units. A value that reads N/A is left out
  */
 public record Gpu(
     int index,

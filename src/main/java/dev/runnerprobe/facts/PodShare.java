@@ -22,7 +22,7 @@ public record PodShare(
     @JsonIgnore boolean mps,
     boolean chosenImage) {
 
-  /** The machine, less what only tells of the pod. */
+  /** The machine, without the facts that hold only for the pod. */
   public Machine view(Machine seen) {
     return checkedAgainstBus(seen).applyTo(seen);
   }

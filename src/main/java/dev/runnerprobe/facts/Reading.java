@@ -62,7 +62,7 @@ public enum Reading {
     this.fields = List.of(fields);
   }
 
-  /** Its names in {@code nvidia-smi --query-gpu}; none for a value that is counted. */
+  /** The reading's names in {@code nvidia-smi --query-gpu}; none for a value that is counted. */
   public List<String> fields() {
     return fields;
   }

@@ -1,7 +1,7 @@
 package dev.runnerprobe.facts;
 
 /**
- * A sign of trouble that the input states.
+ * A sign of a fault that the input shows.
  *
  * @param evidence the line that shows it
  */

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * A maker of accelerators, with all that the probe, the parsers and profile names need to know of
  * it. A new vendor is one row here, and one in {@code VendorTableLayout} to read its tool's table.
  *
- * <p>It is no enum, since the settings and the reports of a later release may name other vendors.
+ * <p>It is not an enum, since the settings and the reports of a later release may name other
+ * vendors.
  */
 public final class Vendor {
   private static final List<Vendor> ROWS = new ArrayList<>();

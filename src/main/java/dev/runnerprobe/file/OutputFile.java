@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record OutputFile(Path path, Consumer<Path> created) {
   private static final int MOST_LINKS = 40;
 
-  /** Folders whose links stand for open descriptors, as {@code /dev/stdout} leads to. */
+  /** Folders whose links represent open descriptors, as {@code /dev/stdout} leads to. */
   private static final Pattern DESCRIPTORS = Pattern.compile("/proc/.*/fd|/dev/fd");
 
   /** Makes the folders that are missing, follows links, and keeps a file's mode and owner. */

@@ -35,7 +35,7 @@ public final class Comments {
         .toList();
   }
 
-  /** After a transient {@link ForgeException} the comment may be there all the same. */
+  /** After a transient {@link ForgeException} the comment may be there anyway. */
   public Comment create(int number, String body) throws InterruptedException {
     GHIssueComment made = api.call(github -> api.repository().getIssue(number).comment(body));
     if (made.getId() == 0) {

@@ -41,7 +41,7 @@ public final class Downloads {
     return text(client.download(Purpose.LOG, logUrl(job)));
   }
 
-  /** Those of the jobs' logs that came at the first try. Pass {@link #AT_ONCE} jobs at most. */
+  /** The job logs that came at the first try. Pass {@link #AT_ONCE} jobs at most. */
   public Map<Long, Text> logsAtOnce(List<Long> jobs) throws InterruptedException {
     Map<Long, Text> logs = new HashMap<>();
     if (jobs.size() > 1) {

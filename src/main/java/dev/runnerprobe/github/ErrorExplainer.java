@@ -35,7 +35,7 @@ final class ErrorExplainer {
           new Known(
               "no ref found|ref .*(doesn't|does not) exist",
               FindingKind.REF_NOT_FOUND,
-              "The ref is no branch or tag of the repository.",
+              "The ref is not a branch or tag of the repository.",
               "Push it, or give --ref a branch or tag; a SHA or a pull request's ref cannot run."),
           new Known(
               "disabled workflow|workflow is disabled",

@@ -116,9 +116,12 @@ final class GitHubApi {
     }
   }
 
-  /** The library would take an empty reply for a null result. */
+  /** The library would return null for an empty reply, or for a null in a list. */
   private byte[] checked(GitHubConnectorRequest request, Reply reply) {
-    if (request.method().matches("GET|POST") && !reply.json().isContainerNode()) {
+    JsonNode json = reply.json();
+    if (request.method().matches("GET|POST")
+        && (!json.isContainerNode()
+            || (json.isArray() && !json.valueStream().allMatch(JsonNode::isObject)))) {
       throw client.unreadable(purpose);
     }
     return reply.body();

@@ -83,7 +83,7 @@ public final class HttpExchange {
     }
   }
 
-  /** Sends all at once. One that gets no reply is left out. */
+  /** Sends all at once. A request that gets no reply is left out. */
   <K> Map<K, Reply> exchangeAll(Map<K, Request> requests, Duration limit)
       throws InterruptedException {
     Map<K, Reply> replies = new ConcurrentHashMap<>();

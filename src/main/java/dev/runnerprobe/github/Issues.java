@@ -62,7 +62,7 @@ public final class Issues {
         });
   }
 
-  /** After a transient {@link ForgeException} the issue may be there all the same. */
+  /** After a transient {@link ForgeException} the issue may be there anyway. */
   public Issue create(String title, String body) throws InterruptedException {
     GHIssue made = api.call(github -> api.repository().createIssue(title).body(body).create());
     if (made.getNumber() == 0) {

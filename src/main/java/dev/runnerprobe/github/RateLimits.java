@@ -11,7 +11,7 @@ final class RateLimits {
   private RateLimits() {}
 
   /**
-   * Null where the reply is no rate limit.
+   * Null where the reply is not a rate limit.
    *
    * @param earlier how often this request was limited before
    */

@@ -50,7 +50,9 @@ public final class Runs {
         .toList();
   }
 
-  /** The newest runs of any workflow that may have a job at work. A queued run can have one too. */
+  /**
+   * The newest runs of any workflow that may have a job in progress. A queued run can have one too.
+   */
   public List<Run> open() throws InterruptedException {
     List<Run> open = new ArrayList<>();
     for (String status : List.of("in_progress", "queued")) {

@@ -68,7 +68,7 @@ public final class Workflows {
 
   /**
    * Starts a run, and returns it where the server names it. After a transient {@link
-   * ForgeException} there may be a run all the same.
+   * ForgeException} there may be a run anyway.
    */
   public @Nullable Run dispatch(String file, String ref, Map<String, String> inputs)
       throws InterruptedException {

@@ -62,7 +62,7 @@ public final class ArchList {
   }
 
   /**
-   * The NVIDIA code that a word stands for; empty if it names none, or none that we can tell.
+   * The NVIDIA code that a word represents; empty if it names none, or none that we can tell.
    *
    * @param toolkit the one that compiles it, which decides the PTX version
    */

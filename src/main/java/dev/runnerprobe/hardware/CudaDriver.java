@@ -114,7 +114,7 @@ public final class CudaDriver {
         .orElse(null);
   }
 
-  /** Whether only the displayed version tells of the compat library. */
+  /** Whether only the displayed version shows the compat library. */
   public boolean compatIsInferred() {
     Version library = library();
     Version version = version();

@@ -28,7 +28,7 @@ public record GfxTarget(String processor, List<String> features) {
   private static final Pattern PROCESSOR = Pattern.compile("gfx[0-9a-f]{3,4}");
   private static final Pattern FEATURE = Pattern.compile("(?:xnack|sramecc)[+-]");
 
-  /** Null if the text is no target id. */
+  /** Null if the text is not a target id. */
   static @Nullable GfxTarget parse(String text) {
     List<String> parts = List.of(text.split(":", -1));
     GfxTarget target = new GfxTarget(parts.get(0), parts.subList(1, parts.size()));

@@ -108,7 +108,7 @@ public final class GpuModels {
     return words.toString();
   }
 
-  /** The cell on which all models that the name could stand for agree. */
+  /** The cell on which all models that the name could represent agree. */
   private static @Nullable String agreed(List<Model> models, Gpu gpu, int column) {
     String name = requireNonNullElse(gpu.name(), "");
     boolean cut = name.endsWith("...");

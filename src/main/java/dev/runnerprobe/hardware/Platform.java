@@ -31,7 +31,7 @@ public enum Platform {
     };
   }
 
-  /** Whether {@link #of} says x86_64 only for want of a sign of another system. */
+  /** Whether {@link #of} says x86_64 only because nothing shows another system. */
   public static boolean isAssumed(Machine machine) {
     return machine.host().arch() == null && of(machine) == X86_64;
   }

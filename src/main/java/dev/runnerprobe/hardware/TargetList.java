@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 /**
  * What we know of a build's GPU targets. It has no others.
  *
- * @param known those that it has
- * @param possible those that it may also have
+ * @param known the targets that it has
+ * @param possible the targets that it may also have
  */
 public record TargetList<T>(List<T> known, List<T> possible) {
   public static <T> TargetList<T> exactly(List<T> targets) {

@@ -79,7 +79,7 @@ final class Api implements AutoCloseable {
     for (HttpUrl url = first; ; ) {
       JsonNode page = KubeJson.parse(text("list", resource, request(url)));
       if (!page.has("items")) {
-        throw unreachable("its reply is no list of " + resource);
+        throw unreachable("its reply is not a list of " + resource);
       }
       page.path("items").forEach(items::add);
       String more = page.at("/metadata/continue").asText();
@@ -134,7 +134,7 @@ final class Api implements AutoCloseable {
     }
   }
 
-  /** Its pods go with it. A Job that is not there is no failure. */
+  /** The Job's pods are deleted too. A Job that is not there is no failure. */
   void deleteJob(String name) throws KubeException, InterruptedException {
     String options = "{\"propagationPolicy\":\"Background\"}";
     try {
@@ -245,7 +245,9 @@ final class Api implements AutoCloseable {
           FindingKind.KUBE_REFUSED.found(
               "The cluster answered " + code + " to the request to " + act + ".",
               said,
-              code >= 500 || code == 429 ? "Try again later." : "Fix what its message names.");
+              code >= 500 || code == 429
+                  ? "Try again later."
+                  : "Fix the problem in the cluster's message.");
     }
     return new KubeException(finding, code);
   }

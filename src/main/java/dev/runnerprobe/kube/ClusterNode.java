@@ -113,7 +113,7 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
             FindingKind.NO_GPU_RESOURCE,
             "The node has " + resource + " only by DRA, which the scheduler does not use for it.",
             null,
-            "Switch on the feature gate DRAExtendedResource, or run a Job with a ResourceClaim (--kube-job).");
+            "Enable the feature gate DRAExtendedResource, or run a Job with a ResourceClaim (--kube-job).");
   }
 
   private KubeException shortage(String resource, long wanted) {
@@ -132,7 +132,7 @@ record ClusterNode(JsonNode object, Map<String, DynamicResources.Offer> offers) 
         "capacity " + capacity + ", allocatable " + usable,
         capacity < wanted
             ? "Choose a larger node."
-            : "Its device plugin holds GPUs to be unhealthy; read that plugin's log.");
+            : "Its device plugin reports unhealthy GPUs; read that plugin's log.");
   }
 
   /** What a pod that asks for one of this resource has of the node. */

@@ -38,7 +38,8 @@ final class Connection extends OkHttpClientFactory {
     this.inAction = inAction;
     this.config = kubeconfig.config();
     this.server = Kubeconfig.address(config.getMasterUrl());
-    // A proxy that the kubeconfig names outranks the environment's, and fabric8 sets it.
+    // A proxy that the kubeconfig names takes precedence over the environment's, and fabric8 sets
+    // it.
     Proxies proxies = new Proxies(config.getHttpsProxy() == null ? environment : Map.of());
     this.proxy = config.getHttpsProxy() == null ? proxies.select(server.uri()).get(0) : null;
     this.proxyCredentials = proxies.credentials(server);

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A class of devices of dynamic resource allocation (DRA). Its selectors are CEL, of which this
+ * A class of devices of dynamic resource allocation (DRA). The selectors are CEL, of which this
  * reads what drivers ship: tests of the driver and of attributes, joined by {@code &&}.
  */
 record DeviceClass(JsonNode object) {

@@ -180,7 +180,7 @@ final class JobBatch {
     return "kubectl delete jobs -n " + api.namespace() + " -l " + manifests.selector();
   }
 
-  /** Throws why the cluster is not being heard, since what we last saw is then stale. */
+  /** Throws the failure of a broken watch, since what we last saw is then stale. */
   void requireWatches() throws KubeException {
     for (Watch watch : watches) {
       KubeException broken = watch.broken();

@@ -26,7 +26,8 @@ import org.yaml.snakeyaml.nodes.Tag;
  * A user's Job, freed of its node and of what a cluster adds to a saved copy.
  *
  * @param nodes the nodes that it named
- * @param hosts those that it named by their host name label, which can differ from a node's name
+ * @param hosts the nodes that it named by their host name label, which can differ from a node's
+ *     name
  */
 record JobFile(
     ObjectNode template, @Nullable String namespace, List<String> nodes, List<String> hosts) {
@@ -91,7 +92,7 @@ record JobFile(
     }
   }
 
-  /** To the cluster, a key with no value is no key. */
+  /** To the cluster, a key with no value is the same as none. */
   private static void dropNulls(JsonNode tree) {
     if (tree instanceof ObjectNode object) {
       object.removeNulls();
@@ -139,7 +140,7 @@ record JobFile(
                   e.getProblem()),
           e);
     } catch (YAMLException | IllegalArgumentException e) {
-      throw new InputException(name + " is no valid YAML: " + KubeJson.brief(Api.rootCause(e)), e);
+      throw new InputException(name + " is not valid YAML: " + KubeJson.brief(Api.rootCause(e)), e);
     }
     return documents;
   }

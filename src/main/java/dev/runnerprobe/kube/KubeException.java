@@ -28,7 +28,7 @@ final class KubeException extends Exception {
     return finding;
   }
 
-  /** That of the API's refusal, else 0. */
+  /** The HTTP status of the API's refusal, else 0. */
   int httpStatus() {
     return httpStatus;
   }

@@ -27,7 +27,7 @@ final class KubeJson {
     return Json.MAPPER.valueToTree(mapsAndLists);
   }
 
-  /** The missing node for text that is no JSON. */
+  /** The missing node for text that is not JSON. */
   static JsonNode parse(String text) {
     try {
       return Json.MAPPER.readTree(text);

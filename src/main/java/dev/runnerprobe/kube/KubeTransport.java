@@ -132,7 +132,7 @@ public final class KubeTransport implements Transport {
       reasons.add(e.finding().message());
     }
     if (nodes.isEmpty()) {
-      reasons.add("Each node that matches would get a Job like that for example-node.");
+      reasons.add("Each node that matches would get a Job like the one for example-node.");
       nodes = Stream.concat(choice.names().stream(), Stream.of("example-node")).toList();
     }
     reasons.stream()

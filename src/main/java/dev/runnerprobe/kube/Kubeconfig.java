@@ -88,7 +88,8 @@ record Kubeconfig(Config config, AuthInfo user, Path folder) {
       return KubeConfigUtils.parseConfig(file.toFile());
     } catch (RuntimeException e) {
       // The parser's message quotes the file, which holds secrets.
-      throw new InputException(file + " is no valid kubeconfig; kubectl config view says why", e);
+      throw new InputException(
+          file + " is not a valid kubeconfig; kubectl config view says why", e);
     }
   }
 
@@ -186,7 +187,7 @@ record Kubeconfig(Config config, AuthInfo user, Path folder) {
   static HttpUrl address(String server) {
     HttpUrl parsed = HttpUrl.parse(server);
     if (parsed == null) {
-      throw new InputException("the kubeconfig's server is no http or https address");
+      throw new InputException("the kubeconfig's server is not an http or https address");
     }
     return parsed;
   }

@@ -33,7 +33,7 @@ final class NodeJob {
   private PendingReason pendingReason = PendingReason.noPod(null);
   private long pendingSince;
 
-  /** What a visit waits for. */
+  /** What a node's Job is waited on for. */
   interface Goal {
     boolean isReached() throws KubeException;
   }
@@ -96,7 +96,7 @@ final class NodeJob {
     if (batch.script().limit().isOver()) {
       throw new KubeException(
           FindingKind.RUN_TIMEOUT,
-          "The time of --timeout was over before this node's turn.",
+          "The time of --timeout was over before this node was started.",
           null,
           "Raise --timeout.");
     }

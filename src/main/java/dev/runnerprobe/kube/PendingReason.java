@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What keeps a pod from starting.
  *
  * @param state a few words for the progress line
- * @param timeouts how long it may last; null for as long as the queue time-out allows
+ * @param timeout how long it may last; null for as long as the queue time-out allows
  */
 record PendingReason(String state, KubeException failure, @Nullable Duration timeout) {
   private static final String WAIT = "Try again later, or raise --queue-timeout.";
@@ -51,10 +51,10 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
         new KubeException(
             FindingKind.POD_REFUSED,
             quota
-                ? "The namespace's quota left no room for the pod."
+                ? "The namespace's quota does not allow the pod."
                 : "The cluster refused the Job's pod.",
             KubeJson.brief(said),
-            (quota ? "Raise the quota" : "Fix what its message names")
+            (quota ? "Raise the quota" : "Fix the problem in the cluster's message")
                 + ", or choose another --namespace."),
         !quota && LASTING_REFUSAL.matcher(said).find() ? Duration.ZERO : null);
   }
@@ -93,7 +93,7 @@ record PendingReason(String state, KubeException failure, @Nullable Duration tim
         : new PendingReason(
             "waiting for the scheduler",
             new KubeException(
-                FindingKind.QUEUE_TIMEOUT, "No scheduler took up the pod in time.", null, WAIT),
+                FindingKind.QUEUE_TIMEOUT, "No scheduler placed the pod in time.", null, WAIT),
             null);
   }
 

@@ -109,7 +109,7 @@ record Pod(JsonNode object) {
     if (phase().equals("Failed") && !reason.isEmpty() && !hasStarted()) {
       return new KubeException(
           FindingKind.POD_REJECTED,
-          "The node's kubelet turned the pod away.",
+          "The node's kubelet rejected the pod.",
           KubeJson.said(status),
           "Look at the node and its device plugin, then try again.");
     }
@@ -144,7 +144,7 @@ record Pod(JsonNode object) {
       if (termination.path("reason").asText().equals("OOMKilled")) {
         return new KubeException(
             FindingKind.OOM_KILLED,
-            name + " was killed for want of memory.",
+            name + " was killed because it ran out of memory.",
             KubeJson.said(termination),
             "Raise the memory limit, which may be the namespace's default, or free the node's memory.");
       }
@@ -170,6 +170,6 @@ record Pod(JsonNode object) {
             FindingKind.CONTAINER_NOT_STARTED,
             "The node could not start the container.",
             said,
-            "Mend what its message names: the image, or the node's driver or container runtime.");
+            "Fix the problem in its message: the image, or the node's driver or container runtime.");
   }
 }

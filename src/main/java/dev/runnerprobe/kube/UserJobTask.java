@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a user's own Job. Its verdict is the Job controller's, which knows its retries and rules.
+ * Runs a user's own Job. The verdict comes from the Job controller, which knows its retries and
+ * rules.
  */
 record UserJobTask(ObjectNode template) implements NodeTask {
   private static final Map<String, String> TAIL =
@@ -84,10 +85,10 @@ record UserJobTask(ObjectNode template) implements NodeTask {
     }
     // The two watches race: a verdict waits for the pods' ends that it counts.
     long counted = job.at("/status/succeeded").asLong() + job.at("/status/failed").asLong();
-    boolean heard =
+    boolean upToDate =
         nodeJob.pods().stream().filter(pod -> pod.isOver() || pod.disruption() != null).count()
             >= Math.max(counted, nodeJob.pods().isEmpty() ? 0 : 1);
-    return verdict.filter(any -> heard).orElse(MissingNode.getInstance());
+    return verdict.filter(any -> upToDate).orElse(MissingNode.getInstance());
   }
 
   private static long tries(NodeJob nodeJob) {
@@ -152,7 +153,7 @@ record UserJobTask(ObjectNode template) implements NodeTask {
       }
     }
 
-    /** Those that ran, and one that failed last, since a report shows a log's end. */
+    /** The containers that ran, with a failed one last, since a report shows a log's end. */
     private List<String> containers(Pod pod) {
       return pod.containers().isEmpty()
           ? List.of(template.at(Manifests.POD_SPEC + "/containers/0/name").asText())

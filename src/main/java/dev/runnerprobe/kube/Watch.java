@@ -48,7 +48,7 @@ final class Watch implements AutoCloseable {
     thread.start();
   }
 
-  /** Why nothing is being heard; null while the watch stands. */
+  /** Why no events arrive; null while the watch works. */
   @Nullable KubeException broken() {
     return broken;
   }
@@ -77,7 +77,7 @@ final class Watch implements AutoCloseable {
 
   /** Returns whether any change came. */
   private boolean read(BufferedReader events) {
-    boolean heard = false;
+    boolean changed = false;
     try (events) {
       for (String line = events.readLine(); line != null; line = events.readLine()) {
         JsonNode event = KubeJson.parse(line);
@@ -85,13 +85,13 @@ final class Watch implements AutoCloseable {
         if (!type.matches("ADDED|MODIFIED|DELETED")) {
           break;
         }
-        heard = true;
-        tell(event.path("object"), type.equals("DELETED"));
+        changed = true;
+        notifyListener(event.path("object"), type.equals("DELETED"));
       }
     } catch (IOException cut) {
       // The caller lists and watches again.
     }
-    return heard;
+    return changed;
   }
 
   private String catchUp() throws KubeException, InterruptedException {
@@ -99,14 +99,14 @@ final class Watch implements AutoCloseable {
     Map<String, JsonNode> gone = new HashMap<>(present);
     for (JsonNode object : listing.items()) {
       gone.remove(KubeJson.name(object));
-      tell(object, false);
+      notifyListener(object, false);
     }
-    gone.values().forEach(object -> tell(object, true));
+    gone.values().forEach(object -> notifyListener(object, true));
     return listing.version();
   }
 
   /** Leaves out the spec, which holds the whole script. */
-  private void tell(JsonNode object, boolean gone) {
+  private void notifyListener(JsonNode object, boolean gone) {
     ObjectNode slim = KubeJson.object().put("gone", gone);
     slim.set("status", object.get("status"));
     ObjectNode metadata = slim.putObject("metadata");

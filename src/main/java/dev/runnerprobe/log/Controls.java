@@ -72,7 +72,7 @@ final class Controls {
     return (next.startsWith("m]") || next.equals("ms]")) ? start : i + 1;
   }
 
-  /** How many of the first {@code size} characters, at their end, stand for an escape. */
+  /** How many of the first {@code size} characters, at their end, represent an escape. */
   private static int standIn(char[] text, int size) {
     if (size > 1 && text[size - 2] == '^' && text[size - 1] == '[') {
       return 2;

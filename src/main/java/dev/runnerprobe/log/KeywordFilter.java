@@ -7,17 +7,17 @@ import org.jspecify.annotations.Nullable;
 public final class KeywordFilter {
   private static final int SLOTS = 1 << 15;
 
-  private record Cue(String word, long group, @Nullable Cue next) {}
+  private record Keyword(String word, long group, @Nullable Keyword next) {}
 
-  /** By a hash of a cue's first three characters. */
-  private final @Nullable Cue[] slots = new Cue[SLOTS];
+  /** By a hash of a keyword's first three characters. */
+  private final @Nullable Keyword[] slots = new Keyword[SLOTS];
 
   /** Takes up to 64 groups of words, each word of three characters or more. */
   public KeywordFilter(List<List<String>> groups) {
     for (int group = 0; group < groups.size(); group++) {
       for (String word : groups.get(group)) {
         int slot = roll(roll(word.charAt(0), word.charAt(1)), word.charAt(2));
-        slots[slot] = new Cue(word, 1L << group, slots[slot]);
+        slots[slot] = new Keyword(word, 1L << group, slots[slot]);
       }
     }
   }
@@ -28,7 +28,7 @@ public final class KeywordFilter {
   }
 
   long in(char[] text, int from, int to) {
-    @Nullable Cue[] table = slots;
+    @Nullable Keyword[] table = slots;
     long found = 0;
     int slot = 0;
     for (int i = from; i < to; i++) {
@@ -42,7 +42,7 @@ public final class KeywordFilter {
 
   /** Passes over printable ASCII, and stops at any other character or inside the first word. */
   int skipPlain(char[] text, int from, int to) {
-    @Nullable Cue[] table = slots;
+    @Nullable Keyword[] table = slots;
     int slot = 0;
     for (int i = from; i < to; i++) {
       char c = text[i];
@@ -58,10 +58,10 @@ public final class KeywordFilter {
     return to;
   }
 
-  private static long groupsAt(@Nullable Cue first, char[] text, int start, int to) {
+  private static long groupsAt(@Nullable Keyword first, char[] text, int start, int to) {
     long found = 0;
-    for (Cue cue = first; cue != null; cue = cue.next()) {
-      String word = cue.word();
+    for (Keyword keyword = first; keyword != null; keyword = keyword.next()) {
+      String word = keyword.word();
       // From the end, where words that begin alike differ.
       int i = word.length() - 1;
       if (start + i < to) {
@@ -69,7 +69,7 @@ public final class KeywordFilter {
           i--;
         }
       }
-      found |= i < 0 ? cue.group() : 0;
+      found |= i < 0 ? keyword.group() : 0;
     }
     return found;
   }

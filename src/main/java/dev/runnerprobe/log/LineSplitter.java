@@ -9,7 +9,7 @@ import java.util.Locale;
 
 /**
  * Cuts one text into clean lines. Nearly all of a large log is of no interest, so a line becomes a
- * string only if it has a cue or the sink is in the middle of something.
+ * string only if it has a keyword or the sink is in the middle of something.
  */
 final class LineSplitter {
   /** A table of 16 GPUs joined into one line has 10,000 characters, and its XML 700,000. */
@@ -25,7 +25,7 @@ final class LineSplitter {
   LineSplitter(String name, Logs.Sink sink) {
     this.name = name;
     this.sink = sink;
-    keywords = new KeywordFilter(List.of(sink.keywords(), ScriptEcho.CUES));
+    keywords = new KeywordFilter(List.of(sink.keywords(), ScriptEcho.KEYWORDS));
     echo = new ScriptEcho(sink::line);
   }
 
@@ -75,15 +75,15 @@ final class LineSplitter {
         hidden |= (c < ' ' || c >= 0x7f) && !Controls.stays(c);
       }
       boolean idle = sink.isIdle() && echo.isIdle();
-      if (i > start && (!idle || (i > plain && hasCue(start, i, hidden)))) {
+      if (i > start && (!idle || (i > plain && hasKeyword(start, i, hidden)))) {
         pass(new Line(new String(text, start, i - start), false));
       }
       start = i + 1;
     }
   }
 
-  /** A hidden character may stand inside a cue. */
-  private boolean hasCue(int from, int to, boolean hidden) {
+  /** A hidden character may appear inside a keyword. */
+  private boolean hasKeyword(int from, int to, boolean hidden) {
     if (!hidden) {
       return keywords.in(buffer, from, to) != 0;
     }

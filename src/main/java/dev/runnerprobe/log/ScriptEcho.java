@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 /**
  * Drops the script that a runner prints before it runs a step.
  *
- * <p>It stands in a group titled "Run" and the script's first line. A job may give a group of real
+ * <p>It appears in a group titled "Run" and the script's first line. A job may give a group of real
  * output the same kind of title, so a group is held back until it shows which it is.
  */
 final class ScriptEcho {
   /** While it is idle, only a line with one of these changes its state. */
-  static final List<String> CUES = List.of("##[group]", "::group::", "Run ");
+  static final List<String> KEYWORDS = List.of("##[group]", "::group::", "Run ");
 
   /** Far more characters than a step's script has. */
   private static final int MOST_HELD = 1 << 20;

@@ -10,13 +10,13 @@ import java.util.List;
 
 /** Reads single lines for the errors of CUDA and of NVIDIA's tools. */
 public final class ErrorLines {
-  private static final KeywordFilter CUES =
-      new KeywordFilter(List.of(SmiErrors.CUES, CudaErrorParser.CUES));
+  private static final KeywordFilter KEYWORDS =
+      new KeywordFilter(List.of(SmiErrors.KEYWORDS, CudaErrorParser.KEYWORDS));
 
   private ErrorLines() {}
 
   public static List<Symptom> in(String line) {
-    if (CUES.in(line) == 0) {
+    if (KEYWORDS.in(line) == 0) {
       return List.of();
     }
     List<Symptom> found = new ArrayList<>();

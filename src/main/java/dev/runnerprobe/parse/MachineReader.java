@@ -40,7 +40,7 @@ public final class MachineReader {
     return drafts.machine();
   }
 
-  /** As above, and gives the same lines to another sink. */
+  /** Reads a machine, and gives the same lines to another sink. */
   public static @Nullable Machine read(String name, InputStream in, Logs.Sink other) {
     DraftMerger drafts = new DraftMerger();
     Logs.read(name, in, new TeeSink(new Router(drafts::add), other));
@@ -56,10 +56,10 @@ public final class MachineReader {
 
   /** Sends a transcript's lines to its own reader, and all others to the parsers. */
   private static final class Router implements Logs.Sink {
-    private static final String WATCH_CUE = "Every ";
+    private static final String WATCH_KEYWORD = "Every ";
 
     /** The title of each screen of {@code watch}, which begins another run of its command. */
-    private static final Pattern WATCH = Pattern.compile(WATCH_CUE + "\\d+[.,]\\ds: ");
+    private static final Pattern WATCH = Pattern.compile(WATCH_KEYWORD + "\\d+[.,]\\ds: ");
 
     private final Parsers parsers;
     private final TranscriptLines transcript;
@@ -75,7 +75,7 @@ public final class MachineReader {
     }
 
     private void parse(Line line) {
-      if (line.text().contains(WATCH_CUE) && WATCH.matcher(line.text()).find()) {
+      if (line.text().contains(WATCH_KEYWORD) && WATCH.matcher(line.text()).find()) {
         parsers.finish();
       }
       parsers.read(line);
@@ -98,9 +98,9 @@ public final class MachineReader {
     public List<String> keywords() {
       return Stream.of(
               Parsers.keywords().toList(),
-              Spreadsheet.CUES,
+              Spreadsheet.KEYWORDS,
               UnknownPrefix.OPENINGS,
-              List.of(TranscriptLines.SECTION, StepLines.CUE))
+              List.of(TranscriptLines.SECTION, StepLines.KEYWORD))
           .flatMap(List::stream)
           .toList();
     }

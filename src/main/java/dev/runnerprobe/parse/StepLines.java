@@ -2,7 +2,7 @@ package dev.runnerprobe.parse;
 
 /** Tells the lines that test cases printed, which say nothing of the machine, from all others. */
 final class StepLines {
-  static final String CUE = "== std";
+  static final String KEYWORD = "== std";
 
   private boolean open;
 
@@ -13,7 +13,7 @@ final class StepLines {
   boolean take(String line) {
     String text = line.strip();
     certain |= text.equals(TranscriptLines.SECTION + "checks");
-    open |= certain || text.equals(CUE + "out") || text.equals(CUE + "err");
+    open |= certain || text.equals(KEYWORD + "out") || text.equals(KEYWORD + "err");
     boolean marked = text.startsWith("|") || text.startsWith("== ");
     if (text.startsWith("runnerprobe-") || !(certain || marked)) {
       close();

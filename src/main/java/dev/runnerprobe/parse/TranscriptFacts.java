@@ -19,7 +19,7 @@ import dev.runnerprobe.text.Version;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Turns our probe's transcript into one sighting. Sections that it does not know are ignored. */
+/** Turns our probe's transcript into one draft. Sections that it does not know are ignored. */
 final class TranscriptFacts {
   private static final Pattern GLIBC = Pattern.compile("(?i)(?:glibc|GNU libc).*?(\\d+\\.\\d+)$");
   private static final Pattern L4T = Pattern.compile("R(\\d+) .*REVISION: (\\d+)\\.");

@@ -25,14 +25,14 @@ final class TranscriptLines {
   private static final int MOST_CHARACTERS = 4 << 20;
 
   /** After so many lines of something else, the transcript was cut. */
-  private static final int PATIENCE = 40;
+  private static final int MOST_OTHER_LINES = 40;
 
   private final Consumer<Transcript> found;
   private final Consumer<Line> others;
   private final StepLines steps = new StepLines();
 
   /** Scraps of wrapped lines if the transcript goes on, and other output if it does not. */
-  private final List<Line> strangers = new ArrayList<>();
+  private final List<Line> otherLines = new ArrayList<>();
 
   private final List<Transcript.Section> sections = new ArrayList<>();
   private final List<Line> lines = new ArrayList<>();
@@ -52,7 +52,7 @@ final class TranscriptLines {
   void read(Line raw) {
     if (steps.take(raw.text())) {
       close(started);
-      strangers.clear();
+      otherLines.clear();
       return;
     }
     if (!inside && !raw.text().contains("runnerprobe-t") && !raw.text().startsWith(SECTION)) {
@@ -74,11 +74,11 @@ final class TranscriptLines {
     }
     size += text.length() + 64;
     if (accept(line)) {
-      strangers.clear();
+      otherLines.clear();
     } else {
-      strangers.add(line);
+      otherLines.add(line);
     }
-    if (strangers.size() > PATIENCE || size > MOST_CHARACTERS) {
+    if (otherLines.size() > MOST_OTHER_LINES || size > MOST_CHARACTERS) {
       finish();
     }
   }
@@ -112,8 +112,8 @@ final class TranscriptLines {
   void finish() {
     steps.close();
     close(false);
-    strangers.forEach(others);
-    strangers.clear();
+    otherLines.forEach(others);
+    otherLines.clear();
   }
 
   private void close(boolean whole) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Removes a prefix of a kind that log cleaning does not know. Some formats open with a line that is
- * known to the letter, so what stands before it is the prefix, and only its digits vary.
+ * known exactly, so what appears before it is the prefix, and only its digits vary.
  */
 final class UnknownPrefix {
   static final List<String> OPENINGS =

@@ -78,7 +78,8 @@ final class VendorSections {
                         || answer.lists()
                         || answer.hung()
                         || Accelerators.mayHave(inspection, answer.vendor()))
-            // A card outranks a processor's graphics, and only rocminfo shows what a job gets.
+            // A card takes precedence over a processor's graphics, and only rocminfo shows what a
+            // job gets.
             .sorted(
                 Comparator.comparing(Answer::common)
                     .thenComparing(answer -> !answer.tool().equals(ROCMINFO))

@@ -52,7 +52,7 @@ public final class ProbeWorkflow {
    * The workflow that runs a script of test cases in a checkout.
    *
    * @param limit how long the cases may take
-   * @param paths where the cases lie, each of one line; {@link #casePaths} gives them back
+   * @param paths the paths of the cases, each of one line; {@link #casePaths} gives them back
    */
   public static String forChecks(
       String script, Duration limit, List<String> paths, List<Target> targets, boolean gitea) {

@@ -48,8 +48,8 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
   }
 
   /**
-   * As above, and another thread writes standard output to {@code copy} as it comes. The result has
-   * only 4 MiB of each stream.
+   * Runs the process, while another thread writes standard output to {@code copy} as it comes. The
+   * result has only 4 MiB of each stream.
    */
   public Result run(String input, Duration timeout, OutputStream copy)
       throws IOException, InterruptedException {

@@ -45,7 +45,7 @@ final class Coverage {
   }
 
   /**
-   * Judges the GPUs alone, but for PTX, which the driver has to compile.
+   * Judges the GPUs alone, except for PTX, which the driver has to compile.
    *
    * @param highestPtx the newest PTX version that the driver compiles, where that may be older than
    *     the profile's
@@ -156,7 +156,7 @@ final class Coverage {
                     (profile.pin() != null ? "a build from source with CUDA " : "CUDA ")
                         + found.cuda()
                         + " does");
-    return wheel.or(() -> toolkit).orElse("no one toolkit in our tables covers this machine");
+    return wheel.or(() -> toolkit).orElse("no single toolkit in our tables covers this machine");
   }
 
   /** The newest that covers and is not above {@code cuda}, else the oldest above it. */

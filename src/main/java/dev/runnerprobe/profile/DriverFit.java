@@ -44,7 +44,7 @@ final class DriverFit {
     }
     Version compat = driver.workingCompat();
     if (compat != null && compat.atLeast(cuda) && !ptxRefused()) {
-      String reason = "cuda-compat lifts the driver from CUDA " + own + " to " + compat;
+      String reason = "cuda-compat raises the driver from CUDA " + own + " to " + compat;
       String inferred = driver.compatIsInferred() ? " (inferred from the displayed version)" : "";
       return new FitResult(Fit.FORWARD_COMPAT, reason + inferred, ptxCompiled());
     }
@@ -93,7 +93,7 @@ final class DriverFit {
             && isBelow(version, floor.get());
     // CUDA 10 had no compatibility between minor versions.
     if (major < cuda.major() || belowFloor || cuda.major() <= 10) {
-      return FitResult.incompatible("the driver stops at CUDA " + driver.effectiveCuda())
+      return FitResult.incompatible("the driver supports only up to CUDA " + driver.effectiveCuda())
           .note(waysOut());
     }
     if (floor.isEmpty()) {
@@ -109,7 +109,7 @@ final class DriverFit {
     if (own.atLeast(cuda)) {
       return new FitResult(
           Fit.MINOR_COMPAT,
-          reason + ": the canary met error 222, so check which libcuda is loaded",
+          reason + ": the canary got error 222, so check which libcuda is loaded",
           true);
     }
     return new FitResult(Fit.MINOR_COMPAT, reason, ptxRefused() && machine.ranKernel())
@@ -125,9 +125,9 @@ final class DriverFit {
       return FitResult.unknown(
           "the driver should run this image, but the canary's "
               + cuda
-              + " PTX met error 222; check which libcuda is loaded");
+              + " PTX got error 222; check which libcuda is loaded");
     }
-    String tooOld = "the image needs CUDA " + cuda + " and the driver stops at " + own;
+    String tooOld = "the image needs CUDA " + cuda + " and the driver supports only up to " + own;
     Optional<CompatList> list =
         image.official() && image.release() != null && !driver.isJetson()
             ? CompatList.of(image.release())
@@ -181,7 +181,7 @@ final class DriverFit {
             Fit.FORWARD_COMPAT, "the image's cuda-compat " + cuda + " accepts R" + version.major())
         : FitResult.unknownBuild(
             tooOld
-                + "; its cuda-compat is sure to work only on data-centre GPUs, so start it once to see");
+                + "; its cuda-compat is known to work only on data-centre GPUs, so start it once to see");
   }
 
   private String waysOut() {

@@ -37,8 +37,8 @@ public record FitResult(Fit fit, String reason, boolean measured, boolean lacksM
   }
 
   /**
-   * Joins the verdicts on each requirement. One that rules the profile out outranks a missing fact,
-   * which outranks the rest; of those, the first gives the fit.
+   * Joins the verdicts on each requirement. A result that rules the profile out comes before a
+   * missing fact, which comes before the rest; of those, the first gives the fit.
    */
   static FitResult all(List<FitResult> parts) {
     for (Fit worst : List.of(Fit.INCOMPATIBLE, Fit.UNKNOWN)) {

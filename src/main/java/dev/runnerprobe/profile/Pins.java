@@ -61,7 +61,10 @@ final class Pins {
             : digits.substring(0, majorLength) + "." + digits.substring(majorLength));
   }
 
-  /** torch outranks its libraries, which outrank other packages; a tag outranks the index. */
+  /**
+   * torch takes precedence over its libraries, which take precedence over other packages; a tag
+   * takes precedence over the index.
+   */
   private static @Nullable Pin find(
       List<String> requirements,
       Pattern tag,

@@ -26,7 +26,7 @@ public record Profile(
 
   public static final String CPU = "cpu";
 
-  /** One that names no version counts as the oldest. */
+  /** A profile that names no version counts as the oldest. */
   static final Comparator<Profile> OLDEST_FIRST =
       Comparator.comparing(profile -> requireNonNullElse(profile.version(), Version.of("0")));
 

@@ -40,7 +40,7 @@ public final class ProfileFitter {
       verdict =
           verdict.note(
               machine.pod() == null
-                  ? "the GPU list may not be whole, so only those shown were checked"
+                  ? "the GPU list may be incomplete, so only those shown were checked"
                   : "only the pod's GPU was checked");
     }
     return verdict.note(profile.note());

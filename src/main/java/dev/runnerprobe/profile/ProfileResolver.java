@@ -18,7 +18,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a profile's vendor and version: keys outrank pins and images, then the name. */
+/**
+ * Works out a profile's vendor and version: keys take precedence over pins and images, then the
+ * name.
+ */
 public final class ProfileResolver {
   private static final Pattern INDEX_NAME = Pattern.compile("(?i)(?<![a-z])cu(\\d{3,4})(?!\\d)");
   private static final Pattern TOOLKIT_NAME =

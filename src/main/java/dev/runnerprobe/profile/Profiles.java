@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What others may ask about one profile, outside a choice among candidates. */
+/** Queries on one profile, outside a choice among candidates. */
 public final class Profiles {
   /** By vendor, then by version; what a definition does not tell comes first. */
   public static final Comparator<ProfileDefinition> OLDEST_FIRST =

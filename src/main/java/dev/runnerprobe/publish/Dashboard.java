@@ -61,7 +61,7 @@ public final class Dashboard {
     if (client.lacksUserScope()) {
       throw new ForgeException(
           FindingKind.PERMISSION_DENIED,
-          "The token may not ask whose it is, so it cannot find its own dashboard.",
+          "The token is not allowed to read its user's name, so its dashboard cannot be found.",
           null,
           "Give it the scope read:user.");
     }
@@ -116,7 +116,7 @@ public final class Dashboard {
                 "Run fewer fleet commands at once, or give their workflows one concurrency group.");
       }
       write(report.machines(), report.drift());
-      // The random part keeps two runs from overwriting each other in step.
+      // The random part keeps two runs from overwriting each other again and again.
       Duration took = Duration.between(start, timing.now());
       timing.sleep(
           timing

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dashboard issue's text. Our part lies between two hidden marks; what people write around it
- * is kept, as far as it fits.
+ * The dashboard issue's text. Our part is between two hidden marks; what people write around it is
+ * kept, as far as it fits.
  */
 public record DashboardBody(String text) {
   private static final String BEGIN =
@@ -33,8 +33,7 @@ public record DashboardBody(String text) {
               + "|^\\| *Label *\\| *Status *\\| *Profile *\\|.*(?:\\R\\|.*)*+\\R*"
               + "|^_\\d+ more rows do not fit in an issue.*\\R*");
 
-  private static final String RESTARTED =
-      "> An edit removed or damaged this dashboard's state, so it started afresh";
+  private static final String RESTARTED = "> An edit removed or damaged this dashboard's state";
 
   /**
    * This text under a notice that its state was lost. The notice stays until a person deletes it.
@@ -42,7 +41,7 @@ public record DashboardBody(String text) {
   DashboardBody restarted(Result.Machines report) {
     return new DashboardBody(
         RESTARTED
-            + " at "
+            + ", so it started again with no history at "
             + Report.timeStamp(report.generatedAt())
             + ". Changes from before then may not have been announced. You can delete this line.\n\n"
             + text.replaceAll("(?m)^" + Pattern.quote(RESTARTED) + ".*\\R*", ""));
@@ -71,7 +70,7 @@ public record DashboardBody(String text) {
     if (Integer.parseInt(state.group(1)) > StateCodec.VERSION) {
       throw new ForgeException(
           FindingKind.DASHBOARD_NEWER,
-          "A later release of runnerprobe wrote the dashboard's state, so it was left alone.",
+          "A later release of runnerprobe wrote the dashboard's state, so it was not changed.",
           "state version " + state.group(1),
           "Upgrade runnerprobe.");
     }

@@ -73,7 +73,7 @@ final class AuditReport implements View {
 
   private String headline() {
     if (mappings.isEmpty()) {
-      return "No job was seen to send a profile to a self-hosted label";
+      return "No job was found that sends a profile to a self-hosted label";
     }
     long labels = mappings.stream().map(Mapping::label).distinct().count();
     return (notes.isEmpty() ? "No finding" : Wording.count(notes.size(), "finding"))

@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 public final class DriftText {
   private DriftText() {}
 
-  /** A comment that tells of the drift. */
+  /** A comment that lists the drift. */
   public static String comment(List<Drift> drift) {
     long targets = drift.stream().map(Drift::qualifiedName).distinct().count();
     return "### "

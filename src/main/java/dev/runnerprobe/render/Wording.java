@@ -60,7 +60,7 @@ final class Wording {
 
   private static String rest(@Nullable PodShare pod) {
     if (pod == null) {
-      return " (the list may not be whole)";
+      return " (the list may be incomplete)";
     }
     return pod.nodeGpus() == null ? " (a pod's share)" : " (of " + pod.nodeGpus() + " on the node)";
   }
@@ -99,7 +99,7 @@ final class Wording {
     if (node.recommended() != null) {
       return "Use "
           + style.apply(node.recommended())
-          + (broken ? ", but mend the errors below first" : "");
+          + (broken ? ", but fix the errors below first" : "");
     }
     if (!node.reached()) {
       return node.status().equals(MachineEntry.BUSY)
@@ -112,7 +112,7 @@ final class Wording {
       return "No profile fits";
     }
     return broken
-        ? "No recommendation: mend the errors below first"
+        ? "No recommendation: fix the errors below first"
         : "Unknown: the facts do not show which profile fits";
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param what {@code driver}, {@code gpu_model}, {@code gpu_count}, {@code recommended} or {@code
  *     error}
  * @param before null for an error that came, or where there was no recommendation
- * @param after null for an error that went, or where there is no recommendation
+ * @param after null for an error that is gone, or where there is no recommendation
  * @param transport null for a runner label
  */
 public record Drift(
@@ -42,7 +42,7 @@ public record Drift(
     return drift;
   }
 
-  /** To learn a fact for the first time is no change. */
+  /** A fact that was unknown before is not a change. */
   private static List<Drift> changed(
       MachineEntry node, String what, @Nullable String before, @Nullable String after) {
     return before == null || after == null || before.equals(after)

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * What a report says of a machine. Null is unknown.
  *
  * @param gpusComplete written only where the list is cut short
- * @param symptoms the signs of trouble in the input, whatever {@code rules:} says of their
- *     findings; null in a report of release 0.1.0
+ * @param symptoms the symptoms in the input, whatever {@code rules:} says of their findings; null
+ *     in a report of release 0.1.0
  */
 public record Facts(
     @Nullable String vendor,

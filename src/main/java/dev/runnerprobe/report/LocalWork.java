@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tolerated whether {@code continue-on-error} keeps its failure from the run
  * @param summary its steps' summaries, in Markdown; null for none
- * @param skippedActions those that {@code --skip-action} left out
+ * @param skippedActions the actions that {@code --skip-action} left out
  */
 public record LocalWork(
     boolean tolerated,

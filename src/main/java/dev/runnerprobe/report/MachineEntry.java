@@ -108,7 +108,7 @@ public record MachineEntry(
     }
   }
 
-  /** A machine that was judged. Its transport's findings join those of the assessment. */
+  /** A machine that was judged. The transport's findings join those of the assessment. */
   public static MachineEntry judged(
       Origin origin, Machine machine, Assessment assessment, List<Finding> transportFindings) {
     List<Note> notes =

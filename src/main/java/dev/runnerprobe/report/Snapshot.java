@@ -159,7 +159,7 @@ public record Snapshot(
     return Boolean.FALSE.equals(node.facts().gpusComplete()) ? null : node.facts().gpus();
   }
 
-  /** A broken driver leaves it unknown: its error is the news, not the lost recommendation. */
+  /** A broken driver leaves it unknown: the drift is its error, not the lost recommendation. */
   private static @Nullable String recommendation(MachineEntry node) {
     return node.nothingFits() ? NONE : node.recommended();
   }

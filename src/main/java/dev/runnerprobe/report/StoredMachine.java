@@ -59,7 +59,7 @@ public final class StoredMachine {
         facts.pod());
   }
 
-  /** One for each kind of machine that the snapshot lists, with its driver and GPU models alone. */
+  /** A machine for each kind that the snapshot lists, with its driver and GPU models alone. */
   public static List<Machine> of(Snapshot known) {
     List<String> drivers = Snapshot.parts(known.driver());
     List<String> models = Snapshot.parts(known.gpuModel());

@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Masks {
   static final String MASK = "***";
 
-  /** A secret this long does not stand in a name or a version by chance. */
+  /** A secret this long does not appear in a name or a version by chance. */
   private static final int LONG = 16;
 
   /** Each form slows all masking, so a program's output may add only so many. */

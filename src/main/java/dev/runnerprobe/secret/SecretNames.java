@@ -12,7 +12,7 @@ public final class SecretNames {
       "(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|KEY|WEBHOOK)($|[_0-9-])"
           + "|(^|_)(PASS|PAT|AUTH|COOKIE|CREDS|DSN)($|_)|_PWD$|CONNECTION_STRING";
 
-  /** Matches {@code NAME=value} where that is no secret, in spite of the name. */
+  /** Matches {@code NAME=value} where that is not a secret, in spite of the name. */
   public static final String EXCEPT =
       String.join(
           "|",

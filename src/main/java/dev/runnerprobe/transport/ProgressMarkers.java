@@ -2,7 +2,7 @@ package dev.runnerprobe.transport;
 
 import java.io.OutputStream;
 
-/** Takes a script's output as it comes, and announces the lines that the errand has words for. */
+/** Takes a script's output as it comes, and announces the lines that have a progress message. */
 final class ProgressMarkers extends OutputStream {
   /** A longer line is a step's output, and is not kept. */
   private static final int LONGEST = 100;

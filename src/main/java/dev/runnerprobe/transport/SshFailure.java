@@ -34,7 +34,7 @@ final class SshFailure {
               : "The key of the host, or of its jump host, is not in known_hosts.",
           lastMessage(errors),
           changed
-              ? "Ask the machine's owner why before you replace it."
+              ? "Ask the machine's owner why it changed before you replace it."
               : tryIt + " once, and check the key's fingerprint.");
     }
     if (LOGIN.matcher(errors).find()) {

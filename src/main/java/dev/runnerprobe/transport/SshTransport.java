@@ -48,7 +48,7 @@ public record SshTransport(
   private static final Pattern HOST =
       Pattern.compile("[\\p{L}\\p{N}_:\\[][\\p{L}\\p{N}_.:%@+=/\\[\\]-]*");
 
-  /** Throws {@link InputException} for what is no host. */
+  /** Throws {@link InputException} for what is not a host. */
   public SshTransport {
     for (String host : hosts) {
       if (!HOST.matcher(host).matches() || host.contains("@-") || host.contains("//-")) {
@@ -102,7 +102,7 @@ public record SshTransport(
     } catch (IOException e) {
       return shell.capture("", SshFailure.noClient(e, inAction));
     }
-    // A login script may print a greeting, which is no answer.
+    // A login script may print a greeting, which is not an answer.
     String text = ProbeScript.hasStartedIn(result.out()) ? result.out() : "";
     if (result.exitCode() == SSH_FAILED) {
       return shell.capture(text, SshFailure.of(host, result.err(), !text.isEmpty()));

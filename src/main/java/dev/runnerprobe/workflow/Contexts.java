@@ -56,7 +56,7 @@ public final class Contexts {
     if (!value.isKnown()) {
       throw fault(
           template,
-          "a function is out of place: status functions belong in an \"if\", and hashFiles() in a step");
+          "a function is not allowed here: status functions belong in an \"if\", and hashFiles() in a step");
     }
     return value;
   }

@@ -2,7 +2,7 @@ package dev.runnerprobe.workflow;
 
 import java.util.List;
 
-/** Where an expression stands, which decides the contexts that GitHub lets it name. */
+/** Where an expression appears, which decides the contexts that GitHub lets it name. */
 enum ExpressionSite {
   WORKFLOW_ENV("github inputs vars secrets"),
   JOB_CONDITION("github inputs vars needs"),

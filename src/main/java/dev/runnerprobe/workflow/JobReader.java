@@ -23,11 +23,11 @@ final class JobReader {
       Keys.of(
           "id if name uses run shell with env working-directory continue-on-error timeout-minutes background parallel wait wait-all cancel");
 
-  /** Those that make steps run beside one another, or wait for such steps. */
+  /** The keys that make steps run in parallel, or wait for such steps. */
   private static final List<String> CONCURRENT_KEYS =
       Keys.of("background parallel wait wait-all cancel");
 
-  /** Those whose expressions are checked, though nothing here needs their values. */
+  /** The keys whose expressions are checked, though nothing here needs their values. */
   private static final List<String> CHECKED = Keys.of("concurrency environment");
 
   private JobReader() {}

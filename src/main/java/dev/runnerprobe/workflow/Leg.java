@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Leg {
 
   /**
-   * Where a leg stands among the others.
+   * A leg's place among the others.
    *
    * @param id the job's id, after those of the jobs that call its workflow: {@code test/unit}
    * @param condition its {@code if}, after that of its caller; empty for none
@@ -132,12 +132,12 @@ public final class Leg {
   }
 
   /** Every text that the leg is given or runs. */
-  public List<ResolvedText> passages() {
+  public List<ResolvedText> resolvedTexts() {
     return LegTexts.of(workflow, job, contexts, actions);
   }
 
-  /** As {@link #passages}, with each input that its caller did not pass left unknown. */
-  public List<ResolvedText> passagesWithoutDefaults() {
+  /** As {@link #resolvedTexts}, with each input that its caller did not pass left unknown. */
+  public List<ResolvedText> textsWithoutDefaults() {
     return LegTexts.of(workflow, job, Scope.with(contexts, "inputs", passedInputs), actions);
   }
 

@@ -30,35 +30,35 @@ final class LegTexts {
 
   static List<ResolvedText> of(
       Workflow workflow, Workflow.Job job, Value.Obj contexts, LocalAction.Finder actions) {
-    LegTexts passages = new LegTexts(workflow.source(), actions);
+    LegTexts resolvedTexts = new LegTexts(workflow.source(), actions);
     Template matrix = Scope.part(job.strategy(), "matrix");
-    passages.add(
+    resolvedTexts.add(
         Kind.MATRIX,
         "",
         contexts.get("matrix"),
         matrix == null ? job.id().position() : matrix.position());
     Value.Obj inJob = withEnv(withEnv(contexts, workflow.env()), job.env());
-    passages.add(Kind.WORKFLOW_ENV, workflow.env(), contexts);
-    passages.found.removeIf(
-        passage -> passage.kind() == Kind.WORKFLOW_ENV && isSetAgain(passage.key(), job));
-    passages.add(Kind.ENV, job.env(), contexts);
-    passages.found.removeIf(
-        passage -> passage.kind() == Kind.ENV && isSetByAStep(passage.key(), job));
-    passages.add(Kind.WITH, job.with(), contexts);
+    resolvedTexts.add(Kind.WORKFLOW_ENV, workflow.env(), contexts);
+    resolvedTexts.found.removeIf(
+        resolved -> resolved.kind() == Kind.WORKFLOW_ENV && isSetAgain(resolved.key(), job));
+    resolvedTexts.add(Kind.ENV, job.env(), contexts);
+    resolvedTexts.found.removeIf(
+        resolved -> resolved.kind() == Kind.ENV && isSetByAStep(resolved.key(), job));
+    resolvedTexts.add(Kind.WITH, job.with(), contexts);
     Template container = job.container();
     if (container != null) {
       Value value = Scope.quietly(container, inJob);
-      passages.add(
+      resolvedTexts.add(
           Kind.IMAGE,
           "image",
           Scope.under(value, "image", value),
           requireNonNullElse(Scope.part(container, "image"), container).position());
-      passages.add(Kind.ENV, Scope.part(container, "env"), inJob);
+      resolvedTexts.add(Kind.ENV, Scope.part(container, "env"), inJob);
     }
     for (Workflow.Step step : job.steps()) {
-      passages.step(step, withEnv(inJob, step.env()));
+      resolvedTexts.step(step, withEnv(inJob, step.env()));
     }
-    return passages.found;
+    return resolvedTexts.found;
   }
 
   private static boolean isSetAgain(String key, Workflow.Job job) {
@@ -102,9 +102,9 @@ final class LegTexts {
     }
     Value.Obj given = Scope.mapping(step.with(), contexts);
     Value.Obj inside = Scope.with(contexts, "inputs", new Value.Obj(given.entries(), true));
-    LegTexts passages = new LegTexts(new Source(uses, ""), actions);
-    local.steps().forEach(each -> passages.step(each, withEnv(inside, each.env())));
-    return Optional.of(passages.found).filter(any -> local.isComposite());
+    LegTexts resolvedTexts = new LegTexts(new Source(uses, ""), actions);
+    local.steps().forEach(each -> resolvedTexts.step(each, withEnv(inside, each.env())));
+    return Optional.of(resolvedTexts.found).filter(any -> local.isComposite());
   }
 
   /** Open, since a step can add variables. */

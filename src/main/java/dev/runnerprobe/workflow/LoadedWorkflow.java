@@ -38,7 +38,7 @@ public final class LoadedWorkflow {
    *
    * @param event null for the workflow's only one, the one that takes the inputs or fits the
    *     payload, or else push or a dispatch
-   * @param inputs these outrank the payload's
+   * @param inputs these take precedence over the payload's
    */
   public LoadedWorkflow(
       Path file,

@@ -34,7 +34,7 @@ public record Payload(Value.Obj value) {
     throw new InputException(name + ": the event's payload must be a JSON object, in { }");
   }
 
-  /** What lies under these keys, each within the last; empty where that is no single value. */
+  /** The value under these keys, each within the last; empty where that is not a single value. */
   public String text(String... keys) {
     Value found = value;
     for (String key : keys) {
@@ -43,7 +43,7 @@ public record Payload(Value.Obj value) {
     return found.isPrimitive() ? Coercion.text(found) : "";
   }
 
-  /** Those of a dispatch. A null is one that was not given. */
+  /** The inputs of a dispatch. A null is one that was not given. */
   Map<String, String> inputs() {
     Map<String, String> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     if (value.get("inputs") instanceof Value.Obj given) {

@@ -264,7 +264,7 @@ final class Planner {
       return Matrix.expand(Scope.under(strategy.evaluate(contexts), "matrix", NULL));
     } catch (ExpressionException e) {
       Template matrix = requireNonNullElse(Scope.part(strategy, "matrix"), strategy);
-      // One that rests on inputs may be sound in the runs that reach it.
+      // A problem that depends on inputs may not occur in the runs that reach it.
       boolean always = Scope.quietly(matrix, Scope.NOTHING_KNOWN).isKnown();
       if (always || !Boolean.FALSE.equals(runs)) {
         problems.add(

@@ -57,7 +57,7 @@ public final class ResolvedText {
     return text;
   }
 
-  /** Its step's condition, where only a run can tell whether that holds. */
+  /** The step's condition, where only a run can tell whether that holds. */
   public @Nullable String doubt() {
     return doubt;
   }

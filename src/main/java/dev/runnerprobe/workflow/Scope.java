@@ -57,7 +57,8 @@ final class Scope {
   }
 
   /**
-   * Whether a condition asks how earlier work ended. One that does not implies {@code success()}.
+   * Whether a condition asks how earlier work ended. A condition that does not implies {@code
+   * success()}.
    */
   static boolean asksStatus(@Nullable Template condition) {
     return condition instanceof Template.Text text

@@ -2,7 +2,7 @@ package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.Position;
 
-/** A file's text, to find where a piece of a value stands in it. */
+/** A file's text, to find where a piece of a value appears in it. */
 public record Source(String name, String text) {
   /**
    * The place of {@code piece}, the one at {@code offset} in the value that starts at {@code

@@ -24,7 +24,7 @@ final class Stages {
   private Stages() {}
 
   /**
-   * Each job after all that it needs, and otherwise in the file's order. Those held up by a cycle
+   * Each job after all that it needs, and otherwise in the file's order. Jobs that a cycle blocks
    * are left out.
    */
   static List<Job> order(List<Job> jobs) {
@@ -67,7 +67,7 @@ final class Stages {
           reading.error(
               need.position(),
               FindingKind.NEEDS,
-              "the job \"%s\" needs \"%s\", which is no job here%s"
+              "the job \"%s\" needs \"%s\", which is not a job in this workflow%s"
                   .formatted(
                       job.id().name(), need.name(), Spelling.choices(need.name(), byId.keySet())));
         }

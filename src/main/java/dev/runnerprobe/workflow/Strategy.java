@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** A job's legs in a run, and how they go together. */
 public record Strategy(List<Row> legs, boolean failFast, int maxParallel) {
-  /** One leg. Its contexts have {@code matrix} and {@code strategy}. */
+  /** One leg. A leg's contexts have {@code matrix} and {@code strategy}. */
   public record Row(String name, Contexts contexts) {}
 
   /** Throws {@link ExpressionException} for one that GitHub refuses. */
@@ -39,7 +39,7 @@ public record Strategy(List<Row> legs, boolean failFast, int maxParallel) {
     return new Strategy(legs, failFast, maxParallel);
   }
 
-  /** What stands for a job whose matrix is never expanded. */
+  /** The placeholder for a job whose matrix is never expanded. */
   public static Row unexpanded(Workflow.Job job, Contexts contexts) {
     Contexts own =
         contexts.with("matrix", Value.Unknown.UNKNOWN).with("strategy", Value.Unknown.UNKNOWN);

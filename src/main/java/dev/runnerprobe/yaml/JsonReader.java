@@ -57,7 +57,7 @@ final class JsonReader {
     }
     YamlNode root = value(1);
     if (parser.nextToken() != null) {
-      throw new InputException(here(), "more follows the end of the document");
+      throw new InputException(here(), "there is text after the end of the document");
     }
     return root;
   }

@@ -14,7 +14,7 @@ public final class Yaml {
   /** Real files nest about ten deep; this keeps recursion far from the stack's end. */
   static final int MAX_DEPTH = 100;
 
-  /** Values, with each alias counted as all that it stands for. */
+  /** Values, with each alias counted as all that it represents. */
   static final long MAX_VALUES = 5_000_000;
 
   private Yaml() {}

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A YAML value and where it stands. Scalars keep their text, so {@code on} is no boolean and {@code
+ * A YAML value and its position. Scalars keep their text, so {@code on} is not a boolean and {@code
  * 12.10} is not 12.1.
  *
  * <p>The accessors throw {@link InputException} with the position when the value is of another
@@ -58,7 +58,7 @@ public sealed interface YamlNode {
     throw new InputException(position(), what + " must be a mapping of keys to values");
   }
 
-  /** The value under a key; null if this is no mapping or lacks the key. */
+  /** The value under a key; null if this is not a mapping or lacks the key. */
   default @Nullable YamlNode get(String key) {
     if (this instanceof Mapping mapping) {
       for (Entry entry : mapping.entries()) {

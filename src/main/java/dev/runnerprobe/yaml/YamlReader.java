@@ -32,7 +32,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Turns SnakeYAML's graph into a tree, refusing one that aliases make endless or enormous. */
 final class YamlReader {
-  /** How many characters may be parsed again while tabs are mended. */
+  /** How many characters may be parsed again while tabs are replaced. */
   private static final long REPARSE_BUDGET = 20_000_000;
 
   private static final Pattern FALSE_SPACE = Pattern.compile("(?:^ *-?|:)[\\u00a0\\u202f\\u3000]");
@@ -40,12 +40,12 @@ final class YamlReader {
   /** An anchor's name, or an alias's, as YAML 1.2 has it. */
   private static final Pattern ANCHOR = Pattern.compile("[&*]([^\\s,\\[\\]{}]+)");
 
-  /** Stands for a question mark while SnakeYAML reads; it is for private use. */
+  /** Replaces a question mark while SnakeYAML reads; it is for private use. */
   private static final char QUESTION = '\ue03f';
 
   private final String file;
-  private final Set<String> mendedAnchors = new HashSet<>();
-  private boolean mendedQuestion;
+  private final Set<String> repairedAnchors = new HashSet<>();
+  private boolean repairedQuestion;
   private String text;
   private final IdentityHashMap<Node, Position> open = new IdentityHashMap<>();
   private final IdentityHashMap<Node, Measured> anchored = new IdentityHashMap<>();
@@ -70,7 +70,7 @@ final class YamlReader {
       try {
         return composeOnce();
       } catch (MarkedYAMLException e) {
-        if (parsed > REPARSE_BUDGET || !mend(e)) {
+        if (parsed > REPARSE_BUDGET || !repair(e)) {
           throw new InputException(position(e.getProblemMark()), "not valid YAML: " + reason(e));
         }
       }
@@ -80,15 +80,15 @@ final class YamlReader {
   /**
    * Rewrites what YAML 1.2 allows and SnakeYAML stopped at, with every character kept in its place.
    */
-  private boolean mend(MarkedYAMLException e) {
+  private boolean repair(MarkedYAMLException e) {
     if (isTab(e)) {
-      return mendTab(e.getProblemMark());
+      return repairTab(e.getProblemMark());
     }
     if (e.getProblem().endsWith("but got ?") && String.valueOf(e.getContext()).contains("flow")) {
-      return mendQuestion(index(e.getProblemMark()));
+      return repairQuestion(index(e.getProblemMark()));
     }
     return String.valueOf(e.getContext()).matches("while scanning an (?:anchor|alias)")
-        && mendAnchor(index(e.getContextMark()));
+        && repairAnchor(index(e.getContextMark()));
   }
 
   private int index(Mark mark) {
@@ -96,36 +96,36 @@ final class YamlReader {
   }
 
   /** In a flow collection, a plain value may hold a question mark. */
-  private boolean mendQuestion(int at) {
-    if (!text.startsWith("?", at) || (!mendedQuestion && text.indexOf(QUESTION) >= 0)) {
+  private boolean repairQuestion(int at) {
+    if (!text.startsWith("?", at) || (!repairedQuestion && text.indexOf(QUESTION) >= 0)) {
       return false;
     }
-    mendedQuestion = true;
+    repairedQuestion = true;
     text = text.substring(0, at) + QUESTION + text.substring(at + 1);
     return true;
   }
 
   private String value(ScalarNode scalar) {
-    return mendedQuestion ? scalar.getValue().replace(QUESTION, '?') : scalar.getValue();
+    return repairedQuestion ? scalar.getValue().replace(QUESTION, '?') : scalar.getValue();
   }
 
   /**
    * An anchor's name may hold dots and slashes. With no such anchor, {@code *.txt} stays refused.
    */
-  private boolean mendAnchor(int at) {
+  private boolean repairAnchor(int at) {
     Matcher anchor = ANCHOR.matcher(text).region(at, text.length());
     if (!anchor.lookingAt()) {
       return false;
     }
     String name = anchor.group(1);
-    String mended = name.replace('.', '·').replace('/', '∕');
-    if (text.charAt(at) == '&' && !mended.equals(name)) {
-      mendedAnchors.add(name);
+    String repaired = name.replace('.', '·').replace('/', '∕');
+    if (text.charAt(at) == '&' && !repaired.equals(name)) {
+      repairedAnchors.add(name);
     }
-    if (!mendedAnchors.contains(name)) {
+    if (!repairedAnchors.contains(name)) {
       return false;
     }
-    text = text.substring(0, at + 1) + mended + text.substring(anchor.end());
+    text = text.substring(0, at + 1) + repaired + text.substring(anchor.end());
     return true;
   }
 
@@ -133,7 +133,7 @@ final class YamlReader {
    * YAML allows a tab wherever it does not indent, but SnakeYAML stops at one between tokens. Only
    * the tab that it stopped at is replaced, as those inside values must stay.
    */
-  private boolean mendTab(Mark mark) {
+  private boolean repairTab(Mark mark) {
     int tab = index(mark);
     int end = text.indexOf('\n', tab);
     String before = text.substring(text.lastIndexOf('\n', tab) + 1, tab);
@@ -176,7 +176,7 @@ final class YamlReader {
     }
   }
 
-  /** A stray {@code ---} opens an empty document, which is no second one. */
+  /** A stray {@code ---} opens an empty document, which is not a second one. */
   private @Nullable Node onlyDocument(Composer composer) {
     Node only = null;
     while (composer.checkNode()) {
@@ -196,7 +196,7 @@ final class YamlReader {
   private String reason(MarkedYAMLException e) {
     String problem = e.getProblem();
     if (isTab(e)) {
-      return "a tab stands where spaces must";
+      return "indent with spaces, not tabs";
     }
     int line = position(e.getProblemMark()).line();
     List<String> lines = text.lines().limit(line).toList();
@@ -286,7 +286,10 @@ final class YamlReader {
         : new YamlNode.Scalar(at, value(scalar), !scalar.isPlain());
   }
 
-  /** A mapping's own keys outrank merged ones, and an earlier merge outranks a later one. */
+  /**
+   * A mapping's own keys take precedence over merged ones, and an earlier merge takes precedence
+   * over a later one.
+   */
   private List<YamlNode.Entry> entries(MappingNode mapping, int depth) {
     Map<String, YamlNode.Entry> own = new HashMap<>();
     Map<String, YamlNode.Entry> all = new LinkedHashMap<>();

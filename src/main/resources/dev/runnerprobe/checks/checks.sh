@@ -27,7 +27,7 @@ rp_look_up() {
   fi
 }
 
-# rp_as_text NAME QUOTING: changes $rp_value so that bash takes it as text where it stands.
+# rp_as_text NAME QUOTING: changes $rp_value so that bash takes it as text at that place in the command.
 # Wherever bash expands variables, the value travels in one.
 rp_as_text() {
   local rp_plain='^[A-Za-z0-9_.,:/@+-]*$' rp_variable=RUNNERPROBE_VALUE_${#rp_values[@]}

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The Multi-Process Service wants the exclusive mode, and its server is no leftover job. */
+/** The Multi-Process Service wants the exclusive mode, and its server is not a leftover job. */
 class MpsTest {
   private static final String EXCLUSIVE = "warning compute-exclusive";
 

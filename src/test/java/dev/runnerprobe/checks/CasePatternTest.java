@@ -12,9 +12,11 @@ import dev.runnerprobe.yaml.YamlNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class CasePatternTest {
   private static final String PATTERNS =
       """

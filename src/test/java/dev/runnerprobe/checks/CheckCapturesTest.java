@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Captured values in later steps, and steps that must fail. */
+@Tag("slow")
 class CheckCapturesTest {
   private static final String HOSTILE =
       "Tesla K80 (12GB); touch made $(touch made) `touch made` 'a' \"b\" \\n * & $HOME";

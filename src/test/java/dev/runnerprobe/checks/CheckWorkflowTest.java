@@ -15,10 +15,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The workflow that init compiles from test cases. */
+@Tag("slow")
 class CheckWorkflowTest {
   @TempDir Path root;
   private CaseFolder cases;

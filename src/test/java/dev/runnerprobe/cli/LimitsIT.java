@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * The jar, in a process that runs out of disk or memory, or writes to something that is no plain
+ * The jar, in a process that runs out of disk or memory, or writes to something that is not a plain
  * file.
  */
 class LimitsIT {

@@ -17,6 +17,7 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Servers that never finish an answer. Without the limit, each of these commands takes minutes. */
 @Timeout(45)
+@Tag("slow")
 class TimeoutTest {
   @TempDir Path root;
 

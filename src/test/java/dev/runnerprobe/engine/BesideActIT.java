@@ -24,8 +24,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs each workflow of {@code beside-act} through act and through the engine. They must agree, but
- * for the lines that the workflow's own comments give as {@code # act:} and {@code # we:}.
+ * Runs each workflow of {@code beside-act} through act and through the engine. They must agree,
+ * except for the lines that the workflow's own comments give as {@code # act:} and {@code # we:}.
  */
 class BesideActIT {
   private static final Path CASES = Path.of("src/test/resources/beside-act");

@@ -14,10 +14,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A project's usual workflow, from its gate to its logs. */
+@Tag("slow")
 class PresubmitTest {
   @TempDir Path project;
   @TempDir Path home;

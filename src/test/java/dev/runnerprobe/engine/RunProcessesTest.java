@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class RunProcessesTest {
   /** Orphans in a new session and without the environment, and a child that ignores TERM. */
   private static final String SPAWN =

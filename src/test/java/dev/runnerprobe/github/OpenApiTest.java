@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every fake GitHub is held to the description as it closes; this shows that the check bites. */
+@Tag("slow")
 class OpenApiTest extends ForgeFixture {
   @BeforeEach
   void dispatch() throws Exception {

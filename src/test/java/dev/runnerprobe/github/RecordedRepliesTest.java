@@ -13,11 +13,13 @@ import dev.runnerprobe.transport.Capture;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Replies that others recorded from github.com, in place of the fake's own. */
+@Tag("slow")
 class RecordedRepliesTest extends ForgeFixture {
   @BeforeEach
   void startGithub() {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.yaml.snakeyaml.Yaml;
 
 /** Flags, files and manifests, which need no cluster. */
+@Tag("slow")
 class NoClusterTest {
   private static final String JOB =
       """
@@ -107,7 +109,7 @@ class NoClusterTest {
     Files.writeString(folder.resolve("config"), "users: [{name: a, user: {token: secret-token\n");
 
     assertThat(run("--kube-node a").err())
-        .contains("config is no valid kubeconfig")
+        .contains("config is not a valid kubeconfig")
         .doesNotContain("secret-token");
   }
 

@@ -13,8 +13,10 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 
+@Tag("slow")
 class AnyTextPropertiesTest {
   /** Far above what any of these takes: it only turns a hang into a failure. */
   private static final Duration HANG = Duration.ofSeconds(60);

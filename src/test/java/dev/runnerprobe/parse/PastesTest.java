@@ -16,11 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A changed output gives the clean one's facts, or fewer. */
+@Tag("slow")
 class PastesTest {
   static Map<String, String> own() {
     Map<String, String> texts = new TreeMap<>();

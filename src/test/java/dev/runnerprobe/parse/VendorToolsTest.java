@@ -19,12 +19,14 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The output of ROCm's and other vendors' tools, as it is printed and as it is pasted. */
+@Tag("slow")
 class VendorToolsTest {
   /** Fixture, vendor, driver, SDK, whether the list is whole, then each kind of GPU. */
   private static final String READINGS =

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Both canaries, through the whole probe, against a stand-in driver that runs no PTX. */
 @ParameterizedClass
 @ValueSource(strings = {"python3", "nvcc"})
+@Tag("slow")
 class CanaryTest {
   @TempDir static Path driver;
   @TempDir Path folder;

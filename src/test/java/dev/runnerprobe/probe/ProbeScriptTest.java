@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The script, run for real. .ci/run provides old-bash; any old bash of that name will do. */
 @ParameterizedClass
 @ValueSource(strings = {"bash", "old-bash"})
+@Tag("slow")
 class ProbeScriptTest {
   private static final String GPUS = "nvidia-query index,name";
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real probe on machines made of stand-in tools and SDK folders, through to the answer. */
+@Tag("slow")
 class VendorProbeTest {
   private static final String MUSA =
       "{\n\"mcc\":\t{\n\"version\":\t\"9.9.9\"\n},\n\"musa_toolkits\":\t{\n\"version\":\t\"%s\"\n}\n}";

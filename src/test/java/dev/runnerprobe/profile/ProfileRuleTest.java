@@ -117,7 +117,7 @@ class ProfileRuleTest {
       NVIDIA GeForce RTX 3090 | 8.6  | 550.144.03 | 12.4 | nvidia/cuda:12.8.0-base-rocky | unknown        | GeForce
       NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | nvidia/cuda:13.4.1-base-rocky | unknown        | NVIDIA_REQUIRE_CUDA
       NVIDIA GeForce RTX 5090 | 12.0 | 580.126.09 | 13.1 | cuda131                       | minor-compat   | PTX does not
-      NVIDIA H100 PCIe        | 9.0  | 550.54.14  | 13.2 | cuda130                       | incompatible   | stops at CUDA 12.4
+      NVIDIA H100 PCIe        | 9.0  | 550.54.14  | 13.2 | cuda130                       | incompatible   | only up to CUDA 12.4
       NVIDIA H100 PCIe        | 9.0  | 535.183.06 | 12.2 | nvidia-cuda-13-0              | incompatible   | driver 580
       Tesla P40               | 6.1  | 570.86.15  | 12.8 | pytorch/pytorch:2.10.0-cuda12.8-cudnn9-devel | incompatible | +cu126 does
       NVIDIA Z900             | N/A  | 580.126.09 | 13.0 | cuda130                       | unknown        | compute_cap

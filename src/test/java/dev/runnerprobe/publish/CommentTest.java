@@ -12,10 +12,12 @@ import dev.runnerprobe.testing.forge.ForgeFixture;
 import dev.runnerprobe.testing.forge.Replies;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class CommentTest extends ForgeFixture {
   private static final String CREATE = "POST .*/comments";
 

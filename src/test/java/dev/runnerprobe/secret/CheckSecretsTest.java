@@ -23,12 +23,14 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Secrets that only a target knows: over ssh, and in a runner's log. */
+@Tag("slow")
 class CheckSecretsTest {
   private static final String PASSWORD = "p@ss/w\"o'rd^[x] 77 ünd\\more";
   private static final String SHAPED = "hf_" + "AbCdEfGhIj".repeat(4).substring(0, 34);

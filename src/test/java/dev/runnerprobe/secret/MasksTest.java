@@ -21,7 +21,7 @@ class MasksTest {
   private static final String BODY =
       "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";
 
-  /** In a sample, {@code <n>} stands for so many letters and digits. */
+  /** In a sample, {@code <n>} represents so many letters and digits. */
   private static final String SAMPLES =
       """
       a ghp_<36>, ghs_<36>.<20>.<20> b             | a ***, *** b

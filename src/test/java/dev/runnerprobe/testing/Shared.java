@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Other people's files, which lie beside the checkout and are never copied into it. */
+/** Other people's files, which are beside the checkout and are never copied into it. */
 public final class Shared {
   private Shared() {}
 

@@ -58,7 +58,8 @@ record Trigger(@Nullable Integer number, boolean fork, @Nullable Head head) {
   }
 
   /**
-   * The numbers of this repository's pull requests that another workflow's run still speaks for.
+   * The numbers of this repository's pull requests that are still at the commit of another
+   * workflow's run.
    */
   private static Stream<JsonNode> listedPulls(JsonNode event) {
     JsonNode run = event.path("workflow_run");

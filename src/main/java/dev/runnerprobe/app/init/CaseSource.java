@@ -60,7 +60,7 @@ record CaseSource(Path root, List<Path> given, List<String> found) {
           : Optional.of(CaseFiles.read(root, paths(found), notes));
     } catch (InputException mistakes) {
       notes.accept(
-          ProbeWorkflow.CHECK_FILE_NAME + " was not written. Mend these, or pass --checks PATH:");
+          ProbeWorkflow.CHECK_FILE_NAME + " was not written. Fix these, or pass --checks PATH:");
       mistakes.lines().forEach(notes);
       return Optional.empty();
     }

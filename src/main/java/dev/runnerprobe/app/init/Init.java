@@ -46,7 +46,7 @@ public final class Init {
    * Installs or upgrades the workflow, and writes settings where there are none.
    *
    * @param dir the repository's root; null for the one around the working folder
-   * @param checks where the test cases lie; empty for where they lay before, or wherever they are
+   * @param checks the paths of the test cases; empty for the paths used before, or all that are
    *     found
    * @param force replace a workflow that was edited, keeping a copy
    * @throws InputException if the workflow was edited and {@code force} is not set, with nothing
@@ -162,7 +162,7 @@ public final class Init {
         mention("you could add", "runners-from", found.runnerFiles());
       }
     } catch (InputException mistake) {
-      say("    but it needs mending: " + mistake.getMessage());
+      say("    but it has errors: " + mistake.getMessage());
     }
   }
 

@@ -10,7 +10,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A file that {@code init} writes. Its name starts at the repository's root. */
+/** A file that {@code init} writes. The name is a path from the repository's root. */
 record InstalledFile(Path root, String name) {
   static InstalledFile workflow(Path root, String fileName) {
     return new InstalledFile(root, ".github/workflows/" + fileName);
@@ -57,7 +57,7 @@ record InstalledFile(Path root, String name) {
     }
   }
 
-  /** The copy's name does not end in .yml, so it is no second workflow. */
+  /** The copy's name does not end in .yml, so it is not a second workflow. */
   private String keepCopy() {
     String copy = name + ".orig";
     for (int number = 2; Files.exists(root.resolve(copy), LinkOption.NOFOLLOW_LINKS); number++) {

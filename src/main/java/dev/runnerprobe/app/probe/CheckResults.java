@@ -60,9 +60,9 @@ final class CheckResults {
         .map(
             first ->
                 FindingKind.CHECKS_UNFINISHED.found(
-                    "The output has no end for " + first.testCase().id() + ".",
+                    "The output stops before the end of " + first.testCase().id() + ".",
                     null,
-                    "See whether a step ends its shell or the machine, or prints a great deal."
+                    "See whether a step ends its shell or the machine, or prints very much."
                         + " Run that case alone, with --id."));
   }
 

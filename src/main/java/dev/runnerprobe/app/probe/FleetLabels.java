@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 /**
  * The labels that {@code fleet} probes where the command names no target.
  *
- * @param listed those that only the runner list names
+ * @param listed the labels that only the runner list names
  * @param listFailed whether the list could not be read, though it should have been
  */
 record FleetLabels(List<String> all, Set<String> listed, boolean listFailed) {

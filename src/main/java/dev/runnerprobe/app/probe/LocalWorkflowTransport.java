@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reaches this machine through a probe workflow, in place of the probe script. Its log and its
- * summary both count.
+ * Reaches this machine through a probe workflow, in place of the probe script. The workflow's log
+ * and summary are both read.
  */
 final class LocalWorkflowTransport implements Transport {
   private static final String DISPATCH = "workflow_dispatch";

@@ -150,7 +150,7 @@ final class RemoteJobEntries {
                 ? "The inventory recommends " + recommended + " for " + label + "."
                 : machines.isEmpty()
                     ? label + " is not probed in the inventory."
-                    : "The inventory has no one profile for " + label + ".";
+                    : "The inventory has no single profile for " + label + ".";
       }
     }
     return new Failure(

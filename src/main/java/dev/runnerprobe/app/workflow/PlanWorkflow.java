@@ -29,7 +29,7 @@ public final class PlanWorkflow {
    * Returns the exit code.
    *
    * @param event null to leave it open
-   * @param jobIds those to show, with all that they need; empty for all
+   * @param jobIds the jobs to show, with all that they need; empty for all
    */
   public static int run(
       Path file,

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param event null for its usual one
  * @param eventFile the event's payload; null for none
- * @param jobIds those to run, with all that they need; empty for all
+ * @param jobIds the jobs to run, with all that they need; empty for all
  * @param secrets each {@code NAME=VALUE}, or the name of a variable of the user's environment
  * @param parallel null for the usual number
  */

@@ -21,8 +21,8 @@ final class Secrets {
   private Secrets() {}
 
   /**
-   * Flags outrank files, and a later one an earlier. As on GitHub, the case of a name does not
-   * count.
+   * Flags override files, and a later value overrides an earlier one. As on GitHub, the case of a
+   * name does not count.
    */
   static Map<String, String> of(List<String> flags, List<Path> files, CommandContext context) {
     Map<String, String> secrets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

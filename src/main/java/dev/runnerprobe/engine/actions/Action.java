@@ -9,9 +9,9 @@ public interface Action {
   /**
    * Says why a step can never do here what it would do on GitHub, before anything runs.
    *
-   * @param inputs those of the step's {@code with} that hold no expression
+   * @param inputs the entries of the step's {@code with} that hold no expression
    * @param environment the user's, with the run's {@code GITHUB_REPOSITORY} and {@code GITHUB_REF}
-   * @return null where nothing speaks against the step
+   * @return null where the step can run
    */
   default @Nullable String refusal(Map<String, String> inputs, Map<String, String> environment)
       throws InterruptedException {

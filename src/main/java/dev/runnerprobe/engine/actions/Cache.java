@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** {@code actions/cache} and its two halves. As on GitHub, trouble with the store only warns. */
+/**
+ * {@code actions/cache} and its two halves. As on GitHub, a failure of the store is only a warning.
+ */
 record Cache(Part part, ActionVersion release, CacheStore store, WorkingTree tree)
     implements Action {
   enum Part {

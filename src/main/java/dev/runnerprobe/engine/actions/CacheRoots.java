@@ -51,7 +51,7 @@ final class CacheRoots {
     return Path.of(anchor.getKey()).resolve(anchor.getValue().relativize(path));
   }
 
-  /** Whether a portable path lies outside the folders that a run makes and removes. */
+  /** Whether a portable path is outside the folders that a run makes and removes. */
   static boolean isUsers(Path portable) {
     return portable.startsWith("HOME") || portable.startsWith("ROOT");
   }

@@ -40,7 +40,7 @@ record CacheStore(Path folder, String repository, long limit) {
   /**
    * One saved cache.
    *
-   * @param paths as {@link CacheRoots} names them; the files of each lie under its index
+   * @param paths as {@link CacheRoots} names them; the files of each are under its index
    */
   record Entry(
       Path folder, String key, Instant saved, FileTime used, long bytes, List<Path> paths) {

@@ -47,7 +47,7 @@ record Checkout(WorkingTree tree, List<Path> own) implements Action {
     }
     if (revision == null) {
       copy.everything(from.folder(), to.folder());
-      call.log().accept("Copied all of " + from.folder() + ", which is no git repository");
+      call.log().accept("Copied all of " + from.folder() + ", which is not a git repository");
       return;
     }
     Clone clone = new Clone(depth(inputs), inputs.isTrue("fetch-tags", false));
@@ -70,19 +70,19 @@ record Checkout(WorkingTree tree, List<Path> own) implements Action {
     String own = environment.getOrDefault("GITHUB_REPOSITORY", "");
     if (!inputs.text("repository", own).equalsIgnoreCase(own)) {
       throw new ActionFailure(
-          "it checks out the repository %s, and only this working tree (%s) is at hand"
+          "it checks out the repository %s, and only this working tree (%s) is available"
               .formatted(inputs.text("repository"), own));
     }
   }
 
-  /** Null for a folder that is no repository. */
+  /** Null for a folder that is not a repository. */
   private static @Nullable Revision revision(Inputs inputs, Git git)
       throws IOException, InterruptedException {
     String ref = inputs.text("ref");
     if (!isRepository(git.folder())) {
       if (!Revision.isOwn(ref, git.environment())) {
         throw new ActionFailure(
-            "it checks out '%s', and %s is no git repository".formatted(ref, git.folder()));
+            "it checks out '%s', and %s is not a git repository".formatted(ref, git.folder()));
       }
       return null;
     }
@@ -108,7 +108,7 @@ record Checkout(WorkingTree tree, List<Path> own) implements Action {
     return Files.createDirectories(target);
   }
 
-  /** As on GitHub, what is no count means all. */
+  /** As on GitHub, a value that is not a number means all. */
   private static int depth(Inputs inputs) {
     String depth = inputs.text("fetch-depth", "1");
     return depth.matches("\\d{1,9}") ? Integer.parseInt(depth) : 0;

@@ -31,7 +31,7 @@ record DownloadArtifact(ActionVersion release, Artifacts artifacts, WorkingTree 
             environment.getOrDefault(
                 name.equals("run-id") ? "GITHUB_RUN_ID" : "GITHUB_REPOSITORY", "");
         if (!given.text(name, own).equalsIgnoreCase(own)) {
-          return "it downloads from the %s %s, and only this run's artifacts are at hand"
+          return "it downloads from the %s %s, and only this run's artifacts are available"
               .formatted(name, given.text(name));
         }
       }

@@ -35,7 +35,7 @@ final class Glob {
     }
   }
 
-  /** Where the search starts, in the order of the lines. None lies under another. */
+  /** Where the search starts, in the order of the lines. None is under another. */
   List<Path> roots() {
     List<Path> all =
         patterns.stream().filter(each -> !each.excludes()).map(PathPattern::root).toList();

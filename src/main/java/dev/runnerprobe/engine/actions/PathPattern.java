@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record PathPattern(boolean excludes, Path root, List<Wildcard> rest, boolean foldersOnly) {
   private static final Wildcard ANY_DEPTH = Wildcard.of("**");
 
-  /** How a path stands to a pattern; {@code leads} where something under it may match. */
+  /** How a path relates to a pattern; {@code leads} where something under it may match. */
   record Match(boolean itself, boolean underMatch, boolean leads) {}
 
   static PathPattern of(String line, Path workspace, Path home) throws ActionFailure {
@@ -61,7 +61,7 @@ record PathPattern(boolean excludes, Path root, List<Wildcard> rest, boolean fol
     try {
       return folder.resolve(name);
     } catch (InvalidPathException error) {
-      throw new ActionFailure("'" + name + "' is no path here: " + error.getReason());
+      throw new ActionFailure("'" + name + "' is not a valid path here: " + error.getReason());
     }
   }
 

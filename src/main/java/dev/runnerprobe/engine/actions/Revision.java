@@ -41,7 +41,7 @@ record Revision(String commit, String ref, boolean working) {
       }
     }
     throw new ActionFailure(
-        "'%s' is no branch, tag or full commit id of this repository: fetch it first"
+        "'%s' is not a branch, tag or full commit id of this repository: fetch it first"
             .formatted(asked));
   }
 

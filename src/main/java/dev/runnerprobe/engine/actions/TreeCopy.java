@@ -15,10 +15,10 @@ import java.util.function.Consumer;
 /**
  * Copies a working tree as it is on the disk.
  *
- * @param own the run's own folders, which are left out where they lie in the tree
+ * @param own the run's own folders, which are left out where they are in the tree
  */
 record TreeCopy(List<Path> own, Consumer<String> log) {
-  /** A folder that is no repository has nothing to say what to leave out. */
+  /** A folder that is not a repository has nothing to say what to leave out. */
   void everything(Path from, Path to) throws IOException {
     for (Path child : Trees.children(from)) {
       Path target = to.resolve(child.getFileName());
@@ -57,7 +57,7 @@ record TreeCopy(List<Path> own, Consumer<String> log) {
         submodules.add(file);
       } else if (Files.isDirectory(source, NOFOLLOW_LINKS)) {
         if (Files.exists(source.resolve(".git")) && !isOwn(source)) {
-          log.accept("Left out " + file.listed() + ": a repository that is no submodule");
+          log.accept("Left out " + file.listed() + ": a repository that is not a submodule");
         }
       } else if (Files.exists(source, NOFOLLOW_LINKS)
           && !isOwn(source)

@@ -100,7 +100,7 @@ public final class AmdGpus {
         .orElse(null);
   }
 
-  /** Takes one of rocm-smi's fields. Its lines, CSV and JSON name them alike. */
+  /** Takes one of rocm-smi's fields. The tool's lines, CSV and JSON name them alike. */
   public static void put(GpuDraft gpu, String key, String value) {
     switch (key.toLowerCase(Locale.ROOT)) {
       case "card series" -> gpu.name = PrintedValues.either(GpuNames.of(value), gpu.name);

@@ -19,18 +19,18 @@ public final class BlockParser implements Parser {
   /** rocminfo prints 200,000 characters for eight GPUs in eight partitions each. */
   private static final int LIMIT = 1 << 20;
 
-  private static final int PATIENCE = 12;
+  private static final int MOST_OTHER_LINES = 12;
 
   private final Consumer<MachineDraft> found;
   private final Pattern start;
   private final Pattern belongs;
   private final Function<String, List<MachineDraft>> reader;
-  private final TextBlock block = new TextBlock(LIMIT, PATIENCE);
+  private final TextBlock block = new TextBlock(LIMIT, MOST_OTHER_LINES);
 
   /**
    * @param start found in the output's first line
    * @param belongs found in most of its other lines
-   * @param reader gives a sighting for each run of the tool in the text
+   * @param reader gives a draft for each run of the tool in the text
    */
   public BlockParser(
       Consumer<MachineDraft> found,

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Merges sightings into one machine, or finds that they cannot be of one. */
+/** Merges drafts into one machine, or finds that they describe different machines. */
 public final class DraftMerger {
   /** A job that installs the driver shows these first, and then a working nvidia-smi. */
   private static final Set<Kind> CURED_BY_INSTALL =
@@ -61,7 +61,7 @@ public final class DraftMerger {
     next.symptoms.forEach(symptom -> all.show(symptom.kind(), symptom.evidence()));
   }
 
-  /** All that was added, as one sighting. */
+  /** All that was added, as one draft. */
   public MachineDraft merged() {
     return contradiction == null
         ? all

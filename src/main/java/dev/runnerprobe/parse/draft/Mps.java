@@ -7,11 +7,12 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
- * How NVIDIA's Multi-Process Service shows in a list of processes. As a parser it reads those that
- * stand apart from the GPUs: {@code nvidia-smi --query-compute-apps}, {@code ps} and {@code pgrep}.
+ * How NVIDIA's Multi-Process Service shows in a list of processes. As a parser it reads the
+ * processes that are listed apart from the GPUs: {@code nvidia-smi --query-compute-apps}, {@code
+ * ps} and {@code pgrep}.
  */
 public final class Mps implements Parser {
-  public static final List<String> CUES = List.of("nvidia-cuda-mps");
+  public static final List<String> KEYWORDS = List.of("nvidia-cuda-mps");
 
   /** The value of {@link Reading#MPS}. */
   public static final String ON = "Enabled";

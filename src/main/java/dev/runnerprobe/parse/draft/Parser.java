@@ -6,10 +6,10 @@ import dev.runnerprobe.log.Line;
  * Reads one tool's format and reports each {@link MachineDraft} to the consumer that it was made
  * with.
  *
- * <p>It sleeps until a line holds one of the cues that {@link Parsers} lists for it. Lines come
- * cleaned, never blank, and with their spaces collapsed. A secret may stand as {@code ***} inside
- * any value, and a line may be one part of a wrapped one or several joined. What a parser keeps
- * must be bounded, since logs are not.
+ * <p>It is not called until a line holds one of the keywords that {@link Parsers} lists for it.
+ * Lines come cleaned, never blank, and with their spaces collapsed. A secret may appear as {@code
+ * ***} inside any value, and a line may be one part of a wrapped one or several joined. What a
+ * parser keeps must be bounded, since logs are not.
  */
 public interface Parser {
   /** Returns whether it wants the next line too, whatever that holds. */

@@ -44,7 +44,7 @@ public final class TextBlock {
     return taken;
   }
 
-  /** Whether a line of the text stands for lines that someone left out. */
+  /** Whether a line of the text represents lines that someone left out. */
   public static boolean hasEllipsis(String text) {
     return ELLIPSIS.matcher(text).find();
   }

@@ -16,11 +16,12 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
- * {@code amd-smi static} and {@code metric}, as text or JSON. Its table is a {@link BoxedTable}.
+ * {@code amd-smi static} and {@code metric}, as text or JSON. The tool's table is a {@link
+ * BoxedTable}.
  */
 final class AmdSmiStatic {
-  static final List<String> TEXT_CUES = List.of("GPU: ");
-  static final List<String> JSON_CUES = List.of("\"gpu\"");
+  static final List<String> TEXT_KEYWORDS = List.of("GPU: ");
+  static final List<String> JSON_KEYWORDS = List.of("\"gpu\"");
 
   /** The next key, a fence or the end shows that a value is whole. */
   private static final String WHOLE = "(?=\\s[A-Z_]{3,}:|\\n(?:[`$#]|\\z))";
@@ -84,7 +85,7 @@ final class AmdSmiStatic {
     MachineDraft seen = new MachineDraft(null);
     int last = Integer.MAX_VALUE;
     for (String rest : BlockParser.parts(form.gpu(), text)) {
-      // With sorted keys, the next GPU's name stands before its number.
+      // With sorted keys, the next GPU's name appears before its number.
       String part = form.equals(JSON) ? rest.substring(0, objectEnd(rest)) : rest;
       if (!form.own().matcher(part).find()) {
         continue;

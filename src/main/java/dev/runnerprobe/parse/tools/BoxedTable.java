@@ -21,14 +21,14 @@ import java.util.regex.Pattern;
  * device between each two rules, then the processes. {@link VendorTableLayout} holds what differs.
  */
 public final class BoxedTable {
-  static final List<String> CUES =
-      VendorTableLayout.ALL.stream().map(VendorTableLayout::cue).toList();
+  static final List<String> KEYWORDS =
+      VendorTableLayout.ALL.stream().map(VendorTableLayout::keyword).toList();
 
   /** The title of the table that follows the last device. */
   public static final String PROCESSES = "Processes:";
 
   private static final Pattern START =
-      Pattern.compile(CUES.stream().map(Pattern::quote).collect(joining("|")));
+      Pattern.compile(KEYWORDS.stream().map(Pattern::quote).collect(joining("|")));
   private static final Pattern BANNER =
       Pattern.compile(
           VendorTableLayout.ALL.stream()
@@ -95,7 +95,7 @@ public final class BoxedTable {
     return text.substring(0, Math.min(other < 0 ? text.length() : other, TOP));
   }
 
-  /** Reads up to the first thing that is no device; returns whether that is the list's end. */
+  /** Reads up to the first thing that is not a device; returns whether that is the list's end. */
   private static boolean devices(VendorTableLayout layout, String text, MachineDraft seen) {
     String[] blocks = RULE.split(text);
     for (int i = 1; i < blocks.length; i++) {

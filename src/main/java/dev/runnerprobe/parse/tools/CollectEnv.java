@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 /** PyTorch's {@code collect_env}, and vLLM's, which lines up the colons. */
 final class CollectEnv implements Parser {
   private static final String MODELS = "GPU models and configuration";
-  static final List<String> CUES =
+  static final List<String> KEYWORDS =
       List.of("Collecting environment information", "PyTorch version", "Libc version", MODELS);
 
   private static final Pattern LIST =
@@ -56,7 +56,7 @@ final class CollectEnv implements Parser {
   @Override
   public boolean read(Line line) {
     String text = line.text();
-    if (listed && CUES.stream().anyMatch(text::contains)) {
+    if (listed && KEYWORDS.stream().anyMatch(text::contains)) {
       finish();
     }
     listed |= text.contains(MODELS);

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
  * way.
  */
 final class CudaDevices implements Parser {
-  static final List<String> CUES =
+  static final List<String> KEYWORDS =
       List.of(
           "with CUDA capability",
           "Found GPU",

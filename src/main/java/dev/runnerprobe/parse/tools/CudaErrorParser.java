@@ -16,7 +16,7 @@ public final class CudaErrorParser implements Parser {
   /** With this, NGC's banner says that the image cannot run on the driver at all. */
   private static final String NO_FALLBACK = "is UNAVAILABLE";
 
-  public static final List<String> CUES =
+  public static final List<String> KEYWORDS =
       List.of(
           "CUDA_ERROR_",
           "cudaError",

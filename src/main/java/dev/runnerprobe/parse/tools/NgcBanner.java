@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** What NVIDIA's NGC images say of the driver and the GPU as they start. */
 final class NgcBanner implements Parser {
-  static final List<String> CUES =
+  static final List<String> KEYWORDS =
       List.of(
           "Using driver version", "with kernel driver version", "was detected and", ": Detected ");
 

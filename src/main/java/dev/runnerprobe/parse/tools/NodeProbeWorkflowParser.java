@@ -18,11 +18,11 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The host's part of what the "probe node" workflow prints. Its {@code nvidia-smi} and {@code nvcc}
+ * The host's part of what the "probe node" workflow prints. The {@code nvidia-smi} and {@code nvcc}
  * parts have their own parsers.
  */
 final class NodeProbeWorkflowParser implements Parser {
-  static final List<String> CUES = List.of("Node probe: `");
+  static final List<String> KEYWORDS = List.of("Node probe: `");
 
   private static final Pattern TITLE = Pattern.compile("Node probe: `([^`\\\\]{0,200})`");
   private static final Pattern UNAME = Pattern.compile("(?m)^uname: (.*)\\n");

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code nvcc --version}. */
 public final class Nvcc implements Parser {
-  static final List<String> CUES = List.of("Cuda compilation tools");
+  static final List<String> KEYWORDS = List.of("Cuda compilation tools");
 
   private static final Pattern RELEASE =
       Pattern.compile("Cuda compilation tools, release (\\d+\\.\\d+),");

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class OllamaLog implements Parser {
   private static final String COMPUTE = "inference compute";
   private static final String TOO_OLD = "NVIDIA driver too old";
-  static final List<String> CUES = List.of("source=types.go", COMPUTE, TOO_OLD);
+  static final List<String> KEYWORDS = List.of("source=types.go", COMPUTE, TOO_OLD);
 
   private static final Pattern RECORD =
       Pattern.compile(

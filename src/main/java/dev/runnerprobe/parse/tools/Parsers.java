@@ -14,34 +14,34 @@ import java.util.stream.Stream;
 public final class Parsers {
   private static final List<Format> FORMATS =
       List.of(
-          new Format(SmiErrors::new, SmiErrors.CUES),
-          new Format(SmiTable::new, SmiTable.CUES),
-          new Format(SmiCsv::new, SmiCsv.CUES),
-          new Format(SmiList::new, SmiList.CUES),
-          new Format(SmiQuery::new, SmiQuery.CUES),
-          new Format(SmiXml::new, SmiXml.CUES),
-          new Format(Mps::new, Mps.CUES),
-          new Format(Nvcc::new, Nvcc.CUES),
-          new Format(CollectEnv::new, CollectEnv.CUES),
-          new Format(CudaErrorParser::new, CudaErrorParser.CUES),
-          new Format(NgcBanner::new, NgcBanner.CUES),
-          new Format(CudaDevices::new, CudaDevices.CUES),
-          new Format(OllamaLog::new, OllamaLog.CUES),
-          new Format(BoxedTable::parser, BoxedTable.CUES),
-          new Format(RocmSmi::parser, RocmSmi.CUES),
-          new Format(RocmSmiData::json, RocmSmiData.JSON_CUES),
-          new Format(RocmSmiData::csv, RocmSmiData.CSV_CUES),
-          new Format(AmdSmiStatic::text, AmdSmiStatic.TEXT_CUES),
-          new Format(AmdSmiStatic::json, AmdSmiStatic.JSON_CUES),
-          new Format(Rocminfo::parser, Rocminfo.CUES),
-          new Format(NodeProbeWorkflowParser::new, NodeProbeWorkflowParser.CUES));
+          new Format(SmiErrors::new, SmiErrors.KEYWORDS),
+          new Format(SmiTable::new, SmiTable.KEYWORDS),
+          new Format(SmiCsv::new, SmiCsv.KEYWORDS),
+          new Format(SmiList::new, SmiList.KEYWORDS),
+          new Format(SmiQuery::new, SmiQuery.KEYWORDS),
+          new Format(SmiXml::new, SmiXml.KEYWORDS),
+          new Format(Mps::new, Mps.KEYWORDS),
+          new Format(Nvcc::new, Nvcc.KEYWORDS),
+          new Format(CollectEnv::new, CollectEnv.KEYWORDS),
+          new Format(CudaErrorParser::new, CudaErrorParser.KEYWORDS),
+          new Format(NgcBanner::new, NgcBanner.KEYWORDS),
+          new Format(CudaDevices::new, CudaDevices.KEYWORDS),
+          new Format(OllamaLog::new, OllamaLog.KEYWORDS),
+          new Format(BoxedTable::parser, BoxedTable.KEYWORDS),
+          new Format(RocmSmi::parser, RocmSmi.KEYWORDS),
+          new Format(RocmSmiData::json, RocmSmiData.JSON_KEYWORDS),
+          new Format(RocmSmiData::csv, RocmSmiData.CSV_KEYWORDS),
+          new Format(AmdSmiStatic::text, AmdSmiStatic.TEXT_KEYWORDS),
+          new Format(AmdSmiStatic::json, AmdSmiStatic.JSON_KEYWORDS),
+          new Format(Rocminfo::parser, Rocminfo.KEYWORDS),
+          new Format(NodeProbeWorkflowParser::new, NodeProbeWorkflowParser.KEYWORDS));
 
-  private static final KeywordFilter CUES =
+  private static final KeywordFilter KEYWORDS =
       new KeywordFilter(FORMATS.stream().map(Format::keywords).toList());
 
   private static final int PIECE = 1 << 17;
 
-  /** A cue is literal text of three ASCII characters or more; the rarer, the faster. */
+  /** A keyword is literal text of three ASCII characters or more; the rarer, the faster. */
   private record Format(Function<Consumer<MachineDraft>, Parser> parser, List<String> keywords) {}
 
   private final List<Parser> parsers;
@@ -71,7 +71,7 @@ public final class Parsers {
   }
 
   private void readPiece(Line line) {
-    long wanted = awake | CUES.in(line.text());
+    long wanted = awake | KEYWORDS.in(line.text());
     if (wanted == 0) {
       return;
     }

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
  * {@code rocm-smi} and Hygon's {@code hy-smi}: their tables, and lines such as {@code GPU[0] : }.
  */
 final class RocmSmi {
-  static final List<String> CUES =
+  static final List<String> KEYWORDS =
       List.of("System Management Interface", "GPU[", "DCU[", "HCU[", "VRAM%");
 
   private static final String DEVICE = "(?:GPU|DCU|HCU)\\[(\\d{1,3})\\] ?:";

@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 
 /** {@code rocm-smi --json} and {@code --csv}. Patterns read the JSON, since pastes break it. */
 final class RocmSmiData {
-  static final List<String> JSON_CUES = List.of("\"card");
-  static final List<String> CSV_CUES = List.of("device,");
+  static final List<String> JSON_KEYWORDS = List.of("\"card");
+  static final List<String> CSV_KEYWORDS = List.of("device,");
 
   private static final Pattern OWN_FIELD =
       Pattern.compile(

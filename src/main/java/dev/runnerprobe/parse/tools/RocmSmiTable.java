@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The "concise" tables of {@code rocm-smi} and {@code hy-smi}. Their titles tell how rows begin.
+ * The "concise" tables of {@code rocm-smi} and {@code hy-smi}. The column titles show how rows
+ * begin.
  */
 final class RocmSmiTable {
   private static final Pattern TITLES =

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** {@code rocminfo}, whole or through grep. Processors are agents too, but none is named gfx. */
 final class Rocminfo {
-  static final List<String> CUES = List.of("ROCk module", "Agent ", ": gfx", "  gfx");
+  static final List<String> KEYWORDS = List.of("ROCk module", "Agent ", ": gfx", "  gfx");
 
   private static final Pattern START = Pattern.compile("ROCk module|^Agent \\d+$|Name: gfx");
   private static final Pattern BELONGS =

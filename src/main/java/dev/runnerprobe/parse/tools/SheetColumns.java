@@ -36,7 +36,7 @@ final class SheetColumns {
     this.rocm = rocm;
   }
 
-  /** A quick test that spares other lines the CSV parser. */
+  /** A quick test that keeps other lines from the CSV parser. */
   static boolean mayBeHeader(String line, char separator) {
     return line.indexOf('=') < 0
         && Stream.of(line.replace("\"", "").split(String.valueOf(separator), 0))
@@ -46,7 +46,7 @@ final class SheetColumns {
                         || SmiCsvRow.isKnown(String.valueOf(field(cell.strip()))));
   }
 
-  /** Null if the line is no tool's header. */
+  /** Null if the line is not a tool's header. */
   static @Nullable SheetColumns of(String line, List<String> titles) {
     List<@Nullable String> fields = new ArrayList<>();
     if (titles.contains(ROCM_FIRST) && RocmSmiData.hasOwnField("," + String.join(",", titles))) {
@@ -97,7 +97,7 @@ final class SheetColumns {
     return fields.stream().flatMap(Stream::ofNullable).toList();
   }
 
-  /** Null if the line is no row of this table. */
+  /** Null if the line is not a row of this table. */
   @Nullable Line row(Line line, List<String> cells) {
     boolean saved = SAVED.matcher(line.text()).find();
     List<String> values = new ArrayList<>();

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SmiCsv implements Parser {
   private static final String PROBE_NODE_TITLE = "=== GPU memory (total / used / free, MiB) ===";
-  static final List<String> CUES =
+  static final List<String> KEYWORDS =
       List.of(
           "--query-gpu",
           "NVIDIA ",
@@ -213,7 +213,7 @@ final class SmiCsv implements Parser {
     return pending != null && lastCellIsName();
   }
 
-  /** The columns that the line announces; none if it is no header. */
+  /** The columns that the line announces; none if it is not a header. */
   private static List<String> header(String text) {
     if (text.equals(PROBE_NODE_TITLE)) {
       return List.of("index", "name", "memory.total", "memory.used", "memory.free");

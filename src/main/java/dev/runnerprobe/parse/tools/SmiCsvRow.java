@@ -69,7 +69,7 @@ public final class SmiCsvRow {
     return FORMS.containsKey(field) || READINGS.containsKey(field);
   }
 
-  /** The field that a title such as "Driver Version" stands for, if it is one that is read. */
+  /** The field that a title such as "Driver Version" represents, if it is one that is read. */
   static @Nullable String fieldTitled(String title) {
     return TITLES.get(letters(title));
   }
@@ -83,8 +83,8 @@ public final class SmiCsvRow {
   }
 
   /**
-   * The fields of a row that has no header, as far as its cells' forms tell; none if it is no row.
-   * A size alone may be the total, the used or the free memory, so it is left unread.
+   * The fields of a row that has no header, as far as its cells' forms tell; none if it is not a
+   * row. A size alone may be the total, the used or the free memory, so it is left unread.
    */
   static List<String> guessFields(String row) {
     List<String> cells = List.of(row.split(", ", -1));
@@ -142,7 +142,7 @@ public final class SmiCsvRow {
             : FORMS.containsKey(fields.get(0)));
   }
 
-  /** Reads a line that {@link #fits}; the driver and any trouble go to {@code seen}. */
+  /** Reads a line that {@link #fits}; the driver and any symptom go to {@code seen}. */
   public static void read(List<String> fields, Line line, GpuDraft gpu, MachineDraft seen) {
     String[] cells = line.text().split(",", -1);
     for (int i = 0; i < cells.length; i++) {

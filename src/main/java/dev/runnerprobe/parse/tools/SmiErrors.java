@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** What {@code nvidia-smi}, NVML or the shell says when there is no answer. */
 public final class SmiErrors implements Parser {
-  public static final List<String> CUES =
+  public static final List<String> KEYWORDS =
       List.of(
           "nvidia-smi",
           "NVIDIA-SMI",

@@ -67,8 +67,8 @@ record SmiGpuDetails(
    * before those of the GPU.
    *
    * @param start opens the part on the instances
-   * @param each stands once in each instance
-   * @param end follows that part, or stands alone where there is none
+   * @param each appears once in each instance
+   * @param end follows that part, or appears alone where there is none
    */
   static String withoutInstances(
       String block, String start, String each, String end, GpuDraft gpu) {

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** {@code nvidia-smi -L}. */
 final class SmiList implements Parser {
-  static final List<String> CUES = List.of("(UUID", "GPU 0: ");
+  static final List<String> KEYWORDS = List.of("(UUID", "GPU 0: ");
 
   private static final Pattern HEADING = Pattern.compile("GPU\\s\\d+:");
   private static final Pattern ENTRY =

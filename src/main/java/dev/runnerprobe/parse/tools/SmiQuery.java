@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /** {@code nvidia-smi -q}, whole or with {@code -d} or {@code -i}, and {@code --version}. */
 final class SmiQuery implements Parser {
-  static final List<String> CUES = List.of("NVSMI LOG", "NVIDIA-SMI version", "Attached GPUs");
+  static final List<String> KEYWORDS = List.of("NVSMI LOG", "NVIDIA-SMI version", "Attached GPUs");
 
   private static final Pattern START = Pattern.compile("(?=NVSMI LOG|NVIDIA-SMI version)");
   private static final Pattern DRIVER =
@@ -33,7 +33,7 @@ final class SmiQuery implements Parser {
           "Product Name ?:\\s([^:]{1,100}?)"
               + "(?:\\s(?:Product\\sBrand|Display\\sMode)|\\n(?![\\w (-]|\\.\\w))");
 
-  /** Stands after a last line that is known to be whole. */
+  /** Follows a last line that is known to be whole. */
   private static final String END = "=";
 
   private static final String SWITCH = "(Enabled|Disabled)";

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  */
 final class SmiTable implements Parser {
   private static final String BANNER = "NVIDIA-SMI";
-  static final List<String> CUES = List.of(BANNER, "Persistence-M", "Driver-Model", "TCC/WDDM");
+  static final List<String> KEYWORDS = List.of(BANNER, "Persistence-M", "Driver-Model", "TCC/WDDM");
 
   /** A table behind comment signs is part of a script, and shows some other machine. */
   private static final Pattern START = Pattern.compile("(?<!# \\| )NVIDIA-SMI(?: [\\d*]|$)");

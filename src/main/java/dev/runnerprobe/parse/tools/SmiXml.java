@@ -21,12 +21,12 @@ import java.util.regex.Pattern;
 /**
  * {@code nvidia-smi -q -x}.
  *
- * <p>An XML parser would refuse a document that is cut short or lies amid a log, so the elements
+ * <p>An XML parser would refuse a document that is cut short or is inside a log, so the elements
  * are found by their tags. No DTD is read and no entity is resolved.
  */
 final class SmiXml implements Parser {
   private static final String ROOT = "<nvidia_smi_log>";
-  static final List<String> CUES = List.of(ROOT);
+  static final List<String> KEYWORDS = List.of(ROOT);
 
   private static final Pattern GPU = Pattern.compile("<gpu\\sid=\"([^\"]{0,40})\">");
   private static final Pattern NAME = Pattern.compile("<product_name>([^<&]{1,200})</");

@@ -21,17 +21,17 @@ import org.jspecify.annotations.Nullable;
 public final class Spreadsheet {
   /**
    * How the titles "name", "index", "device" and "Driver Version" end in a header. The whole words
-   * are common in logs, and a cue is looked up by its first three characters.
+   * are common in logs, and a keyword is looked up by its first three characters.
    */
-  public static final List<String> CUES =
+  public static final List<String> KEYWORDS =
       Stream.concat(
               Stream.of("Name,", "NAME,", "ex,", "EX,", "Version,"),
               Stream.of("me", "ME", "ex", "EX", "ce", "Version")
                   .flatMap(end -> Stream.of(";", "\t", "\",", "\";", "\"\t").map(end::concat)))
           .toList();
 
-  private static final KeywordFilter ANY_CUE =
-      new KeywordFilter(List.of(CUES, SmiCsv.CUES, RocmSmiData.CSV_CUES));
+  private static final KeywordFilter ANY_KEYWORD =
+      new KeywordFilter(List.of(KEYWORDS, SmiCsv.KEYWORDS, RocmSmiData.CSV_KEYWORDS));
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t');
   private static final Pattern EMPTY_ROW = Pattern.compile("[\\s,;\"]*+");
   private static final int LONGEST = 20_000;
@@ -50,7 +50,10 @@ public final class Spreadsheet {
 
   public void read(Line line) {
     String text = line.text();
-    if (held.isEmpty() && text.length() < LONGEST && ANY_CUE.in(text) != 0 && readHeader(line)) {
+    if (held.isEmpty()
+        && text.length() < LONGEST
+        && ANY_KEYWORD.in(text) != 0
+        && readHeader(line)) {
       return;
     }
     if (columns == null) {

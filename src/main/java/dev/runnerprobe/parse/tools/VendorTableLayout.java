@@ -10,16 +10,17 @@ import org.jspecify.annotations.Nullable;
  * What sets one vendor's boxed table apart. No pattern crosses a line break, so a wrapped cell
  * gives nothing.
  *
- * @param cue literal text of the banner
+ * @param keyword literal text of the banner
  * @param opening the exact start of the banner's line, by which a log's prefix is recognised; null
  *     where it varies
  * @param driver found in the table's top, without its spaces
  * @param name found in a device's rows, which begin without a bar and have no space beside one
- * @param memory likewise, with the group {@code total} in MiB and perhaps {@code used}
+ * @param memory found in the same rows, with the group {@code total} in MiB and perhaps {@code
+ *     used}
  */
 public record VendorTableLayout(
     Vendor vendor,
-    String cue,
+    String keyword,
     @Nullable String opening,
     Pattern banner,
     Pattern driver,
@@ -145,7 +146,7 @@ public record VendorTableLayout(
 
   private static VendorTableLayout of(
       Vendor vendor,
-      String cue,
+      String keyword,
       @Nullable String opening,
       String banner,
       String driver,
@@ -153,7 +154,7 @@ public record VendorTableLayout(
       String memory) {
     return new VendorTableLayout(
         vendor,
-        cue,
+        keyword,
         opening,
         Pattern.compile(banner),
         Pattern.compile(driver),

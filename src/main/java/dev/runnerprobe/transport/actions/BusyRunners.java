@@ -15,9 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the forge shows of runners at work. All the labels that time out together share a reading.
- */
+/** What the forge shows of busy runners. All the labels that time out together share a reading. */
 final class BusyRunners {
   private static final Duration FRESH = Duration.ofSeconds(15);
 
@@ -47,7 +45,7 @@ final class BusyRunners {
     return runners;
   }
 
-  /** The runners that took a recent job with these labels and group, and are at work now. */
+  /** The runners that took a recent job with these labels and group, and are busy now. */
   List<String> busyWith(List<String> labels, @Nullable String group) throws InterruptedException {
     List<Job> recent = recentJobs();
     Set<String> wanted = ProbeJob.labelSet(labels);

@@ -64,7 +64,7 @@ final class ExtraRuns {
     }
   }
 
-  /** Looks until the list has caught up, and returns a remark where a run goes on. */
+  /** Looks until the list has caught up, and returns a finding where a run is still open. */
   @Nullable Finding cancelAll(Run ours) throws InterruptedException {
     while (isOpen() && !timing.reached(timing.limit().cap(end()))) {
       timing.sleepUntil(timing.limit().cap(nextLook));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a run that has a job for each leg. The run is polled often, since that is free and shows
- * the end at once. Its jobs change all the time, so they are read ever more rarely.
+ * the end at once. The run's jobs change all the time, so they are read less and less often.
  */
 final class MatrixRunWatcher extends RunWatcher {
   private static final Duration LEAST_GAP = Duration.ofSeconds(5);
@@ -148,7 +148,7 @@ final class MatrixRunWatcher extends RunWatcher {
     return captures;
   }
 
-  /** One for each sample, with null for a job that the run lacks. */
+  /** A job for each sample, with null for a job that the run lacks. */
   private List<@Nullable Job> jobsOf(ProbeJob leg) {
     List<@Nullable Job> own = new ArrayList<>(byLeg.getOrDefault(leg, List.of()));
     while (own.size() < wanted.getOrDefault(leg, 0)) {

@@ -40,7 +40,7 @@ final class OutputReader {
   }
 
   /**
-   * The jobs' logs, then the artifact. Doubts are added to {@code remarks}. Throws {@link
+   * The jobs' logs, then the artifact. Doubts are added to {@code findings}. Throws {@link
    * ForgeException} only where nothing could be read, or the runner refused a job of our workflow.
    */
   String read(DispatchRequest request, Run run, List<Job> jobs, List<Finding> findings)

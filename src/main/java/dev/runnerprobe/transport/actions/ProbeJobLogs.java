@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the logs of a matrix's jobs as they end. One that is late holds up no other. */
+/** Reads the logs of a matrix's jobs as they end. A late log does not delay the others. */
 final class ProbeJobLogs {
   /** With more logs than this to read, the run's zip is asked for first. */
   private static final int ZIP_ABOVE = 20;
@@ -157,7 +157,7 @@ final class ProbeJobLogs {
       refuse(
           wanted,
           FindingKind.WRONG_LABEL.found(
-              "The job's log is that of another target, so it was not used.",
+              "The job's log belongs to another target, so it was not used.",
               "it names " + label,
               "Run \"runnerprobe init\" and push, to restore the workflow."));
       return;

@@ -32,7 +32,7 @@ final class QueueDiagnosis {
       return FindingKind.RUN_HELD.found(
           lead + ": the run is held for an approval, or behind its concurrency group.",
           "status " + status,
-          "Approve it, or take the environment or concurrency key out of the probe workflow.");
+          "Approve it, or remove the environment or concurrency key from the probe workflow.");
     }
     List<Runner> runners = busyRunners.runners();
     // The list does not say which group a runner is in.
@@ -45,8 +45,7 @@ final class QueueDiagnosis {
     }
     List<String> busyWith = busyRunners.busyWith(labels, group);
     if (!busyWith.isEmpty()) {
-      return busy(
-          lead + ": other jobs show that its runners are at work.", some(busyWith.stream()));
+      return busy(lead + ": other jobs show that its runners are busy.", some(busyWith.stream()));
     }
     if (group != null) {
       return FindingKind.QUEUE_TIMEOUT.found(

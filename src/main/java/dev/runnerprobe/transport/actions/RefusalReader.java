@@ -107,7 +107,7 @@ public final class RefusalReader implements Logs.Sink {
 
   @Override
   public void line(Line line) {
-    // The error about a missing shell stands in the echo of the script, which these lines lack.
+    // The error about a missing shell appears in the echo of the script, which these lines lack.
   }
 
   @Override

@@ -51,7 +51,7 @@ final class Routing {
           FindingKind.TARGET_UNSUPPORTED,
           "Gitea has no runner groups.",
           "group " + target.group(),
-          "Take group: out of the settings, and give those runners a label.");
+          "Remove group: from the settings, and give those runners a label.");
     }
     if (TargetTable.claims(text, target.joinedLabels()) && !target.isPlaced()) {
       throw outdated(

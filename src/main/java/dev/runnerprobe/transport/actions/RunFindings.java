@@ -53,7 +53,7 @@ final class RunFindings {
               "A person, or a newer run in its concurrency group, cancelled it: dispatch again.";
           case "skipped" -> "Check the job's \"if\" and the jobs that it needs.";
           case "action_required" -> "Approve the run on its page, then dispatch again.";
-          default -> "Open the run's page: the workflow may be invalid, or barred by a policy.";
+          default -> "Open the run's page: the workflow may be invalid, or blocked by a policy.";
         };
     return FindingKind.JOB_NOT_RUN.found(
         "The run ended (" + conclusion + ") before a runner took the job.", null, fix);

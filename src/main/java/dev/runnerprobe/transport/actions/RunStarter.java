@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one run for an order, and tells it from the runs of others. */
+/** Dispatches one run, and identifies it among the runs of others. */
 final class RunStarter {
   /** Runs show a few seconds after their dispatch; this is ten times that. */
   private static final Duration SEARCH_AFTER_FAILURE = Duration.ofSeconds(30);
@@ -236,8 +236,7 @@ final class RunStarter {
   private ForgeException ambiguous() {
     return new ForgeException(
         FindingKind.RUN_AMBIGUOUS,
-        "Our run cannot be told from others dispatched at the same time, so none was read or"
-            + " cancelled.",
+        "Several runs were dispatched at once, and runnerprobe cannot identify its own. None was read or cancelled.",
         candidates.stream().map(Run::link).collect(joining(", ")),
         "Try again, or give the workflow an input \"id\" and show it in run-name, as the one from"
             + " \"runnerprobe init\" does.");
@@ -246,7 +245,7 @@ final class RunStarter {
   private ForgeException notFound() {
     return new ForgeException(
         FindingKind.RUN_NOT_FOUND,
-        "The dispatch was accepted, but no run of ours appeared. It was not sent again.",
+        "The dispatch was accepted, but its run did not appear. It was not sent again.",
         request.id() == null ? null : "looked for a run named with " + request.id(),
         "See the repository's Actions page: the run may be late, or Actions may be disabled.");
   }

@@ -29,7 +29,7 @@ abstract class RunWatcher {
   /** Between polls of a server that charges for them. */
   private static final Duration PAID_POLL_GAP = Duration.ofSeconds(4);
 
-  /** Those that queued, in progress and completed account for. */
+  /** The changes that queued, in progress and completed account for. */
   private static final int EXPECTED_CHANGES = 3;
 
   final DispatchLoop.Parts parts;
@@ -96,7 +96,7 @@ abstract class RunWatcher {
     }
   }
 
-  /** Why no run was made, where another label's dispatch would fare the same. */
+  /** Why no run was made, where another label's dispatch would fail in the same way. */
   @Nullable ForgeException commonRefusal() {
     return refusal != null && refusal.holdsForAnyLabel() ? refusal : null;
   }
@@ -153,7 +153,7 @@ abstract class RunWatcher {
     String status = client.repository().server().isGitea() ? "queued" : queued.status();
     if (jobs.isEmpty() && status.equals("queued")) {
       return FindingKind.JOB_NOT_RUN.found(
-          "The run has no jobs after " + Durations.format(waited) + ", so no runner was asked.",
+          "The run has no jobs after " + Durations.format(waited) + ", so no runner received one.",
           null,
           "Open the run's page. GitHub starts no workflow that is invalid or over 500 KB, and none during an outage.");
     }
@@ -165,7 +165,7 @@ abstract class RunWatcher {
     return unansweredWith(leave(), captures);
   }
 
-  /** Cancels the run if it is still open, and returns a remark where that fails. */
+  /** Cancels the run if it is still open, and returns a finding where that fails. */
   @Nullable Finding leave() throws InterruptedException {
     client.waitNoLongerThan(timing.after(CLEAN_UP_TIME));
     return cancel();
@@ -205,7 +205,7 @@ abstract class RunWatcher {
     return run != null;
   }
 
-  /** Says what it did, and returns a remark where the run goes on. */
+  /** Says what it did, and returns a finding where the run is still open. */
   private @Nullable Finding cancel() throws InterruptedException {
     Run open = run;
     if (open == null || open.isCompleted()) {
@@ -225,7 +225,7 @@ abstract class RunWatcher {
     }
     parts.progress().note(label() + ": could not cancel " + open.link() + ". " + why);
     return FindingKind.RUN_LEFT.found(
-        "Our run could not be cancelled.", why, "Cancel it on its page: " + open.link());
+        "The probe's run could not be cancelled.", why, "Cancel it on its page: " + open.link());
   }
 
   Capture unanswered(Target target, Finding why) {

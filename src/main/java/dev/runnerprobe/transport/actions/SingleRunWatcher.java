@@ -115,13 +115,13 @@ final class SingleRunWatcher extends RunWatcher {
 
   private @Nullable List<Capture> tryAgain(Run cancelled) throws InterruptedException {
     if (dispatches < DISPATCHES) {
-      parts.progress().note(label() + ": a newer dispatch cancelled our run; trying again");
+      parts.progress().note(label() + ": a newer dispatch cancelled the probe's run; trying again");
       awaitNewerRuns(cancelled);
     }
     if (dispatches == DISPATCHES || timing.reached(deadline)) {
       return giveUp(
           FindingKind.RUN_SUPERSEDED.found(
-              "Newer dispatches of the workflow cancelled our run, as Gitea does on one ref.",
+              "Newer dispatches of the workflow cancelled the probe's run, as Gitea does on one ref.",
               "dispatches: " + dispatches,
               "Try when nobody else is probing, or use a branch of your own with --ref."));
     }

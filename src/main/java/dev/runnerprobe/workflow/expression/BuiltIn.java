@@ -64,7 +64,7 @@ public enum BuiltIn {
     }
   }
 
-  /** Its name among the contexts of a run that supplies it. */
+  /** The function's name among the contexts of a run that supplies it. */
   String key() {
     return spelling + "()";
   }

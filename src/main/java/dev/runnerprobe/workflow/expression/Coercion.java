@@ -43,7 +43,7 @@ public final class Coercion {
     return value instanceof Value.Null ? 0 : Double.NaN;
   }
 
-  /** NaN for text that is no number. */
+  /** NaN for text that is not a number. */
   public static double parseNumber(String text) {
     if (BASED.matcher(text).matches()) {
       return new BigInteger(text.substring(2), text.charAt(1) == 'x' ? 16 : 8).doubleValue();

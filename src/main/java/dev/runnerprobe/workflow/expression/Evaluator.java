@@ -124,7 +124,7 @@ public final class Evaluator {
         });
   }
 
-  /** A null key stands for every item. */
+  /** A null key represents every item. */
   private static Value index(Value target, @Nullable Value key) {
     if (target instanceof Value.Unknown || key instanceof Value.Unknown) {
       return UNKNOWN;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What stands between <code>${{</code> and <code>}}</code>, parsed. */
+/** The text between <code>${{</code> and <code>}}</code>, parsed. */
 public sealed interface Expression {
   record Literal(Value value) implements Expression {}
 

@@ -39,7 +39,7 @@ public sealed interface Template {
     }
   }
 
-  /** Text with expressions. One that stands alone keeps its value's kind. */
+  /** Text with expressions. An expression with no text around it keeps its value's kind. */
   record Text(Position position, List<Part> parts) implements Template {
     @Override
     public Value evaluate(Value.Obj contexts) {

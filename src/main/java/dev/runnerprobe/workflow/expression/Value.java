@@ -49,14 +49,14 @@ public sealed interface Value {
     }
   }
 
-  /** Its truth can be known all the same: {@code unknown && false} is never true. */
+  /** Whether it is true may still be known: {@code unknown && false} is never true. */
   enum Unknown implements Value {
     UNKNOWN,
     UNKNOWN_TRUE,
     UNKNOWN_FALSE
   }
 
-  /** A function that only a run can answer. It stands among the contexts, as {@code name()}. */
+  /** A function that only a run can answer. It appears among the contexts, as {@code name()}. */
   record Supplied(Function<List<String>, Value> body) implements Value {}
 
   /** An object that shows a map as it is, and as it changes. */

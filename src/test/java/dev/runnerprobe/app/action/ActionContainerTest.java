@@ -13,10 +13,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Advice for what the Docker action's container lacks, since nobody can install anything there. */
+@Tag("slow")
 class ActionContainerTest {
   @TempDir Path folder;
 

@@ -146,7 +146,7 @@ class InitTest {
     assertThat(init(null, true)).contains("you could add profiles-from: backends.yaml");
     assertThat(root.resolve(SettingsFile.NAME)).hasContent("workflow: mine.yml");
     write(SettingsFile.NAME, "workflw: mine.yml");
-    assertThat(init(null, false)).contains("needs mending", "did you mean");
+    assertThat(init(null, false)).contains("it has errors", "did you mean");
   }
 
   @Test

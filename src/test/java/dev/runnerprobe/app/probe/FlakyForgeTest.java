@@ -9,10 +9,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A fleet's nights on a forge that fails every fifth request. */
+@Tag("slow")
 class FlakyForgeTest extends FleetFixture {
   private static final int LABELS = 100;
   private static final int REPORT_ISSUE = 1;

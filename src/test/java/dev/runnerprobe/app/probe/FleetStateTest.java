@@ -17,12 +17,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a run did not see stays as it was known, in a file and on the dashboard alike. */
+@Tag("slow")
 class FleetStateTest extends FleetFixture {
   private static final String RUNNERS = "GET ~/actions/runners";
 

@@ -20,10 +20,12 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Several commands at one time, on the real clock. */
+@Tag("slow")
 class FleetsAtOnceTest {
   private static final List<String> LABELS = List.of("a", "b", "c");
 

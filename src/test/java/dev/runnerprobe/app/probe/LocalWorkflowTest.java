@@ -11,11 +11,13 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class LocalWorkflowTest {
   private static final String HEAD =
       "on: {workflow_dispatch: {inputs: {runner: {required: true}}}}\njobs:\n  p:\n    runs-on: ${{ inputs.runner }}\n    steps:\n";

@@ -19,7 +19,7 @@ final class Faults {
   private final double share;
   private final Clock clock;
 
-  /** With {@code acts}, the request is carried out all the same. */
+  /** With {@code acts}, the request is carried out anyway. */
   record Fault(boolean acts, ResponseDefinitionBuilder reply) {}
 
   Faults(long seed, double share, Clock clock) {

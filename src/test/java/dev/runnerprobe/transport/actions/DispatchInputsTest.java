@@ -10,12 +10,14 @@ import dev.runnerprobe.text.InputException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What may be sent to a workflow. */
+@Tag("slow")
 class DispatchInputsTest extends ForgeFixture {
   @BeforeEach
   void startGithub() {

@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is ridden out, and what is said of refusals. */
+@Tag("slow")
 class ForgeFaultsTest extends ForgeFixture {
   private static final String SECONDARY = "You have exceeded a secondary rate limit.";
 
@@ -176,7 +178,7 @@ class ForgeFaultsTest extends ForgeFixture {
       POST .*es | 422 | Workflow does not have 'workflow_dispatch' trigger | not-dispatchable | trigger | on:
       POST .*es | 422 | No ref found for: x | ref-not-found | no branch or tag | --ref
       POST .*es | 422 | Cannot trigger a 'workflow_dispatch' on a disabled workflow | workflow-disabled | disabled | Enable
-      POST .*es | 422 | Something new | forge-refused | dispatch | its words
+      POST .*es | 422 | Something new | forge-refused | dispatch | its message
       GET .*/runs/[0-9]+ | 403 | Forbidden | permission-denied | read workflow runs | actions: read
       GET .*/runs/[0-9]+ | 401 | Bad credentials | bad-token | expired | one hour
       GET .*/logs | 403 | Forbidden | permission-denied | log | actions: read

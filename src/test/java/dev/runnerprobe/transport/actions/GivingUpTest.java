@@ -12,12 +12,14 @@ import dev.runnerprobe.transport.Capture;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Time-outs and interrupts, and the cancelling that follows. */
+@Tag("slow")
 class GivingUpTest extends ForgeFixture {
   private static final String RUNNERS = "GET ~/actions/runners";
 

@@ -14,11 +14,13 @@ import dev.runnerprobe.testing.forge.Replies;
 import dev.runnerprobe.transport.Capture;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Logs, artifacts and step summaries. */
+@Tag("slow")
 class JobOutputTest extends ForgeFixture {
   private static final String LOG = "GET .*/logs";
   private static final String STORAGE = "GET /storage/.*";

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The finding job-refused. The clock stands still here, so a wait for the log would never end. */
 @Timeout(300)
+@Tag("slow")
 class JobRefusedTest {
   private static final String GPU_LIST = "GPU 0: NVIDIA H100 80GB HBM3 (UUID: GPU-1)";
   private static final RunnerLog REFUSED = started().error(NEEDS_CONTAINER);

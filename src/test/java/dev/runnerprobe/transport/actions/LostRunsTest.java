@@ -9,12 +9,14 @@ import dev.runnerprobe.testing.forge.ForgeFixture;
 import dev.runnerprobe.testing.forge.Replies;
 import dev.runnerprobe.transport.Capture;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs that a lost reply hides or that never start, and what waiting for a run may cost. */
+@Tag("slow")
 class LostRunsTest extends ForgeFixture {
   @ParameterizedTest
   @CsvSource({"GITHUB, 35", "GITHUB, 70", "OLD_ENTERPRISE, 35"})

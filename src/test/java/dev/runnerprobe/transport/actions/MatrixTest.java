@@ -16,12 +16,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many labels in one dispatch. */
+@Tag("slow")
 class MatrixTest extends ForgeFixture {
   private static final String JOB_LOG = "GET ~/actions/jobs/\\d+/logs";
   private static final String ZIP = "GET ~/actions/runs/\\d+/logs";

@@ -13,6 +13,7 @@ import dev.runnerprobe.transport.Capture;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Telling our run from those of others, and making only one. */
+@Tag("slow")
 class OwnRunTest extends ForgeFixture {
   private void othersDispatchWithUs(String actor, String label) {
     Map<String, String> theirs = Map.of("runner", label, "id", "theirs");

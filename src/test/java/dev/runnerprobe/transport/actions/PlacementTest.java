@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Entries of {@code runners:} with several labels, a group or a container. */
+@Tag("slow")
 class PlacementTest extends ForgeFixture {
   private static final String SETTINGS =
       """
@@ -210,7 +212,9 @@ class PlacementTest extends ForgeFixture {
     run("zizmor", "--offline --strict-collection .github/workflows/" + OURS);
   }
 
-  /** With no container engine at hand, the job prints what its container would have been given. */
+  /**
+   * With no container engine available, the job prints what its container would have been given.
+   */
   @Test
   void settingsStayTextWhenActEvaluatesThem() throws Exception {
     start(Kind.GITHUB);

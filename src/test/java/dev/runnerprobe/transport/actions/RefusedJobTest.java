@@ -12,9 +12,11 @@ import dev.runnerprobe.testing.forge.Replies;
 import dev.runnerprobe.transport.Capture;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A dispatched job that the runner fails before our script starts. */
+@Tag("slow")
 class RefusedJobTest extends ForgeFixture {
   private static final String LOG = "GET ~/actions/jobs/.*/logs";
   private static final RunnerLog REFUSED = RunnerLog.started().error(RunnerLog.NEEDS_CONTAINER);
