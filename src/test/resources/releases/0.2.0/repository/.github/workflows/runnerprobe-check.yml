@@ -1,5 +1,5 @@
 # Installed by "runnerprobe init". Run that again when a test case changes.
-# runnerprobe-checksum: cb848cd8870981f7f11cb0f84b92dc16ad4e225ff074263d5462e83360be74a3
+# runnerprobe-checksum: 9aac06211beae360ed142aaf3d40ea2c2a773e49d01abef1a81203cd08001ca9
 name: runnerprobe-check
 run-name: runnerprobe check ${{ inputs.runner }} ${{ inputs.id }}
 
@@ -115,16 +115,12 @@ jobs:
           # masks them. Into a stored log, as a runner's or a pod's is, it prints them masked.
           # shellcheck disable=SC2030,SC2031,SC2154 # Subshells set their own locale; checks.sh sets the other variables.
 
-          rp_secret_name='(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|KEY|WEBHOOK)($|[_0-9-])|(^|_)(PASS|PAT|AUTH|COOKIE|CREDS|DSN)($|_)|_PWD$|CONNECTION_STRING' rp_other_name='_(FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD|MODE|USER|USERNAME|LIMIT|TTL)$|(CACHE|COMMENT|CONFIG|PUBLIC|PRIMARY|SORT)[_-]KEY' rp_switch='^(true|false|none|null|auto|default|enabled|disabled)$' rp_shortest=4
+          rp_secret_name='(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|KEY|WEBHOOK)($|[_0-9-])|(^|_)(PASS|PAT|AUTH|COOKIE|CREDS|DSN)($|_)|_PWD$|CONNECTION_STRING' rp_other_name='^[^=]*_(FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD|MODE|USER|USERNAME|LIMIT|TTL)=|^[^=]*_(HOST|PORT|SERVER|REGION|COUNT|SIZE|LEN|LENGTH|TIMEOUT|VERSION|PROVIDER)=|^[^=]*(TOKEN|AUTH)_(URL|URI|ENDPOINT)=|^[^=]*(CACHE|COMMENT|CONFIG|PUBLIC|PRIMARY|SORT)[_-]KEY|^([^=]*_)?((BOS|EOS|PAD|UNK|SEP|CLS|MASK|STOP)_TOKEN|TOKEN_IDS?)=|^(KEY)=(.{0,15}|[A-Z_.-]*)$|^([^=]*(TOKEN|KEY|AUTH)[^=]*|PASS)=[0-9.]{1,9}( |$)|^[^=]*=(TRUE|FALSE|NONE|NULL|AUTO|DEFAULT|ENABLED|DISABLED)( |$)|^[^=]*=[$]([({]|[A-Z_]+( |$))' rp_shortest=4
           rp_formats='s#gh[pousr]_[A-Za-z0-9_]{30,}([.][A-Za-z0-9_-]{10,})*|github_pat_[A-Za-z0-9_]{36,}|gl(pat|rt|dt|cbt)-[A-Za-z0-9_.-]{20,}|(hf|api_org)_[A-Za-z0-9]{30,}|nvapi-[A-Za-z0-9_-]{60,}|A[KS]IA[A-Z0-9]{16}|AIza[A-Za-z0-9_-]{35}|dckr_[po]at_[A-Za-z0-9_-]{27,}|npm_[A-Za-z0-9]{36,}|pypi-AgE[A-Za-z0-9_-]{50,}|AKCp[A-Za-z0-9]{69}|sk-(ant|proj|svcacct|admin)-[A-Za-z0-9_-]{40,}|sk-[A-Za-z0-9]{20}T3BlbkFJ[A-Za-z0-9]{20}|(xox[bpe]|xapp)-[0-9][A-Za-z0-9-]{20,}|hvs[.][A-Za-z0-9_-]{90,}|tskey-[a-z]+-[A-Za-z0-9_]+-[A-Za-z0-9_]+|AGE-SECRET-KEY-1[A-Z0-9]{58}|eyJ[A-Za-z0-9_-]{8,200}[.]eyJ[A-Za-z0-9_-]{8,}[.][A-Za-z0-9_-]*#***#g
           s#(hooks[.]slack[.]com/[a-z]+/)[A-Za-z0-9+/]{43,}#\1***#g
           s#(://[A-Za-z0-9._~%+$-]*:)[A-Za-z0-9._~%+=!*&,;-][A-Za-z0-9._~%+=!*$&,;:-]*@#\1***@#g
-          s#([Aa]uthorization: [A-Za-z]+[ ])[A-Za-z0-9._~+/=-]{8,}#\1***#g
-          s#([A-Z_]TOKEN='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
-          s#(SECRET='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
-          s#(PASSWORD='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
-          s#(API_KEY='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
-          s#(ACCESS_KEY='\''?)[A-Za-z0-9][^ '\''"]{7,}#\1***#g
+          s#([Aa]uthorization: [A-Za-z]+[ ])[A-Za-z0-9._~+/=-]{16,}#\1***#g
+          s#([Aa]uthorization: [Bb][A-Za-z]+[ ])[A-Za-z0-9._~+/=-]{8,}#\1***#g
           s#(::add-mask:{2})[^ '\''"${][^'\'']*#\1***#g
           '
 
@@ -174,7 +170,7 @@ jobs:
           rp_variable() {
             local rp_is=''
             shopt -s nocasematch
-            [[ ${#2} -ge $rp_shortest && $1 =~ $rp_secret_name && ! $1 =~ $rp_other_name && ! $2 =~ $rp_switch ]] && rp_is=yes
+            [[ ${#2} -ge $rp_shortest && $1 =~ $rp_secret_name && ! $1=$2 =~ $rp_other_name ]] && rp_is=yes
             shopt -u nocasematch
             [ -z "$rp_is" ] || rp_secret "$2"
           }
@@ -189,25 +185,38 @@ jobs:
             done
           }
 
-          # Finds those that the last step gave to add-mask, set under "set -x", or printed as a private key.
+          # Prints a line for each secret that a step's output may show: "=VALUE" for add-mask or a private key,
+          # and "NAME=VALUE" for a variable that has a line to itself or is a word of one.
+          rp_list_secrets() (
+            export LC_ALL=C
+            rp_prefix='(export|local|readonly|declare -[a-z-]+) '
+            rp_output() { for rp_stream in "$rp_file".std*; do rp_no_colour <"$rp_stream" | tr '\r' '\n' && echo; done; }
+            rp_output | sed -n -E \
+              -e 's/^([[:space:]]*:{2}add-mask:{2}|.*#{2}[[]add-mask])/=/p' \
+              -e '/-BEGIN.*PRIVATE KEY/,/-END/s/^[A-Za-z0-9+\/=]{16,}$/=&/p'
+            {
+              rp_output | sed -n -E -e '/^[A-Z0-9_]+=/p' \
+                -e "s/^([+]+ ($rp_prefix)?|$rp_prefix)([A-Za-z0-9_]+=([\"'\$].*|[^ ]+)).*/\\5/p"
+              rp_output | sed -n -E "/[A-Z0-9_]=/{s/=[\"']/=/g;p;}" | tr " \t\"'" '[\n*]' |
+                sed -n -E 's/^([^=]*[^A-Za-z0-9_=]|[^=]*=)?([A-Z0-9_]+=.{8})/\2/p'
+            } | sed -n -E -e h -e 's/=.*//' -e y/abcdefghijklmnopqrstuvwxyz/ABCDEFGHIJKLMNOPQRSTUVWXYZ/ -e "/$rp_secret_name/{g;p;}"
+          )
+
           rp_find_secrets() {
-            local rp_line rp_stream rp_value
+            local rp_line rp_value
             while IFS= read -r rp_line; do
               rp_value=${rp_line#*=}
               if [[ $rp_line == =* ]]; then
                 rp_value=${rp_value//%0D/$'\r'} rp_value=${rp_value//%0A/$'\n'}
                 rp_secret "${rp_value//%25/%}"
-              else
-                rp_value=${rp_value#\'}
-                rp_variable "${rp_line%%=*}" "${rp_value%\'}"
+                continue
               fi
-            done < <(
-              export LC_ALL=C
-              for rp_stream in "$rp_file".std*; do tr -d '\000' <"$rp_stream" | tr '\r' '\n' && echo; done | sed -n -E \
-                -e 's/^([[:space:]]*:{2}add-mask:{2}|.*#{2}[[]add-mask])/=/p' \
-                -e 's/^[+]+ (export )?([A-Za-z0-9_]+=)/\2/p' \
-                -e '/-BEGIN.*PRIVATE KEY/,/-END/s/^[A-Za-z0-9+\/=]{16,}$/=&/p'
-            )
+              case $rp_value in
+                \'*\') rp_value=${rp_value:1:${#rp_value}-2} rp_value=${rp_value//\'\\\'\'/\'} ;;
+                \"*\") rp_value=$(printf '%s\n' "${rp_value:1:${#rp_value}-2}" | LC_ALL=C sed 's/\\\(["$`\\]\)/\1/g') ;;
+              esac
+              rp_variable "${rp_line%%=*}" "$rp_value"
+            done < <(rp_list_secrets)
           }
 
           rp_no_colour() { tr -d '\000' | sed -E $'s#\e[[][0-?]*[ -/]*[@-~]##g'; }
@@ -251,13 +260,14 @@ jobs:
               [ -n "$rp_value" ] || rp_refusal=${rp_refusal:-no-capture $1}
             elif [[ $(declare -p "$1" 2>/dev/null) == 'declare -x'* ]]; then
               rp_value=${!1}
+              [ -n "$rp_value" ] || echo "== warning empty-variable $1"
             else
               echo "== warning no-value $1"
               return 1
             fi
           }
 
-          # rp_as_text NAME QUOTING: changes $rp_value so that bash takes it as text where it stands.
+          # rp_as_text NAME QUOTING: changes $rp_value so that bash takes it as text at that place in the command.
           # Wherever bash expands variables, the value travels in one.
           rp_as_text() {
             local rp_plain='^[A-Za-z0-9_.,:/@+-]*$' rp_variable=RUNNERPROBE_VALUE_${#rp_values[@]}
@@ -711,7 +721,7 @@ jobs:
           devices() {
             local node
             for node in "$root"/dev/{nvidiactl,nvidia-uvm,nvidia[0-9]*,nvidia-nvswitch[0-9]*,nvhost-gpu,nvgpu,dxg,kfd} \
-              "$root"/dev/{accel/*,accel[0-9]*,davinci[0-9]*,cambricon_dev*,mxcd,mtgpu*,iluvatar*,xpu[0-9]*,gcu[0-9]*,alixpu*,neuron[0-9]*}; do
+              "$root"/dev/{accel/*,accel[0-9]*,xpu[0-9]*,neuron[0-9]*,davinci[0-9]*,cambricon_dev*,gcu[0-9]*,iluvatar*,mxcd,mtgpu*,alixpu*}; do
               [ -e "$node" ] || continue
               if [ -r "$node" ] && [ -w "$node" ]; then echo "${node#"$root"}: usable"; else echo "${node#"$root"}: denied"; fi
             done
@@ -927,16 +937,22 @@ jobs:
           }
 
           vendors() {
-            local tool folder hung_before=$hung
-            for folder in "$root"/opt/{maca,mxdriver,dtk}/bin "$root"/usr/local/{Ascend/driver/tools,sbin,PPU_SDK/ppu-smi/bin} \
-              "$root"/usr/local/{musa,neuware,xpu,tangrt,kuiper}/bin; do
+            local folder hung_before=$hung
+            for folder in "$root"/{usr/local/Ascend/driver/tools,usr/local/neuware/bin,opt/dtk/bin,usr/local/xpu/bin,opt/{maca,mxdriver}/bin,usr/local/musa/bin,usr/local/tangrt/bin,usr/local/PPU_SDK/ppu-smi/bin,usr/local/kuiper/bin,usr/local/sbin}; do
               [ ! -d "$folder" ] || PATH=$PATH:$folder
             done
             vendor_tool npu-smi npu-smi info
-            for tool in mx-smi mthreads-gmi ixsmi hy-smi cnmon ppu-smi pt_smi tsm_smi spacemit-tcm-smi hl-smi; do
-              vendor_tool "$tool"
-            done
+            vendor_tool cnmon
             vendor_tool efsmi efsmi_table
+            vendor_tool hy-smi
+            vendor_tool ixsmi
+            vendor_tool mx-smi
+            vendor_tool mthreads-gmi
+            vendor_tool spacemit-tcm-smi
+            vendor_tool pt_smi
+            vendor_tool ppu-smi
+            vendor_tool tsm_smi
+            vendor_tool hl-smi
             vendor_tool xpu-smi xpu_table
             vendor_tool rocminfo rocm_agents
             vendor_tool amd-smi amd-smi static --asic --vram --driver
@@ -949,9 +965,8 @@ jobs:
           # Each SDK's real folder, and the lines of its version file that name a version.
           sdks() {
             local folder file
-            for folder in "$root"/opt/{rocm,rocm/core,rocm/core-*,rocm-*,maca,maca-*,dtk,dtk-*,tops} \
-              "$root"/usr/local/Ascend/{cann,ascend-toolkit/latest,cann-*} \
-              "$root"/usr/local/{musa,musa-*,corex,corex-*,neuware,xpu,PPU_SDK,tangrt,kuiper}; do
+            # shellcheck disable=SC2043
+            for folder in "$root"/{usr/local/Ascend/{cann,ascend-toolkit/latest,cann-*},usr/local/neuware,opt/tops,opt/{dtk,dtk-*},usr/local/{corex,corex-*},usr/local/xpu,opt/{maca,maca-*},usr/local/{musa,musa-*},usr/local/tangrt,usr/local/PPU_SDK,usr/local/kuiper,opt/{rocm,rocm/core,rocm/core-*,rocm-*}}; do
               [ -d "$folder" ] || continue
               file=$(cd "$folder" && pwd -P)
               echo "folder: ${folder#"$root"} -> ${file#"$root"}"

@@ -1,5 +1,5 @@
 # Installed by "runnerprobe init". Run that again to upgrade this file.
-# runnerprobe-checksum: a3a9dcf5ed5ff54584ee5c44cb18ed58a08d3801d7f54beed1be452cd2e1f6e2
+# runnerprobe-checksum: 9698dda902abbfb7037c463ce4ea8577c7f7517327f53a08379b22a396b4179d
 name: runnerprobe
 run-name: runnerprobe ${{ inputs.runner }} ${{ inputs.id }}
 
@@ -225,7 +225,7 @@ jobs:
           devices() {
             local node
             for node in "$root"/dev/{nvidiactl,nvidia-uvm,nvidia[0-9]*,nvidia-nvswitch[0-9]*,nvhost-gpu,nvgpu,dxg,kfd} \
-              "$root"/dev/{accel/*,accel[0-9]*,davinci[0-9]*,cambricon_dev*,mxcd,mtgpu*,iluvatar*,xpu[0-9]*,gcu[0-9]*,alixpu*,neuron[0-9]*}; do
+              "$root"/dev/{accel/*,accel[0-9]*,xpu[0-9]*,neuron[0-9]*,davinci[0-9]*,cambricon_dev*,gcu[0-9]*,iluvatar*,mxcd,mtgpu*,alixpu*}; do
               [ -e "$node" ] || continue
               if [ -r "$node" ] && [ -w "$node" ]; then echo "${node#"$root"}: usable"; else echo "${node#"$root"}: denied"; fi
             done
@@ -441,16 +441,22 @@ jobs:
           }
 
           vendors() {
-            local tool folder hung_before=$hung
-            for folder in "$root"/opt/{maca,mxdriver,dtk}/bin "$root"/usr/local/{Ascend/driver/tools,sbin,PPU_SDK/ppu-smi/bin} \
-              "$root"/usr/local/{musa,neuware,xpu,tangrt,kuiper}/bin; do
+            local folder hung_before=$hung
+            for folder in "$root"/{usr/local/Ascend/driver/tools,usr/local/neuware/bin,opt/dtk/bin,usr/local/xpu/bin,opt/{maca,mxdriver}/bin,usr/local/musa/bin,usr/local/tangrt/bin,usr/local/PPU_SDK/ppu-smi/bin,usr/local/kuiper/bin,usr/local/sbin}; do
               [ ! -d "$folder" ] || PATH=$PATH:$folder
             done
             vendor_tool npu-smi npu-smi info
-            for tool in mx-smi mthreads-gmi ixsmi hy-smi cnmon ppu-smi pt_smi tsm_smi spacemit-tcm-smi hl-smi; do
-              vendor_tool "$tool"
-            done
+            vendor_tool cnmon
             vendor_tool efsmi efsmi_table
+            vendor_tool hy-smi
+            vendor_tool ixsmi
+            vendor_tool mx-smi
+            vendor_tool mthreads-gmi
+            vendor_tool spacemit-tcm-smi
+            vendor_tool pt_smi
+            vendor_tool ppu-smi
+            vendor_tool tsm_smi
+            vendor_tool hl-smi
             vendor_tool xpu-smi xpu_table
             vendor_tool rocminfo rocm_agents
             vendor_tool amd-smi amd-smi static --asic --vram --driver
@@ -463,9 +469,8 @@ jobs:
           # Each SDK's real folder, and the lines of its version file that name a version.
           sdks() {
             local folder file
-            for folder in "$root"/opt/{rocm,rocm/core,rocm/core-*,rocm-*,maca,maca-*,dtk,dtk-*,tops} \
-              "$root"/usr/local/Ascend/{cann,ascend-toolkit/latest,cann-*} \
-              "$root"/usr/local/{musa,musa-*,corex,corex-*,neuware,xpu,PPU_SDK,tangrt,kuiper}; do
+            # shellcheck disable=SC2043
+            for folder in "$root"/{usr/local/Ascend/{cann,ascend-toolkit/latest,cann-*},usr/local/neuware,opt/tops,opt/{dtk,dtk-*},usr/local/{corex,corex-*},usr/local/xpu,opt/{maca,maca-*},usr/local/{musa,musa-*},usr/local/tangrt,usr/local/PPU_SDK,usr/local/kuiper,opt/{rocm,rocm/core,rocm/core-*,rocm-*}}; do
               [ -d "$folder" ] || continue
               file=$(cd "$folder" && pwd -P)
               echo "folder: ${folder#"$root"} -> ${file#"$root"}"
