@@ -124,7 +124,7 @@ public final class Gitea implements AutoCloseable {
     token = newToken(folder, "all");
   }
 
-  /** Another token of the same user. The scopes are parted by commas. */
+  /** Another token of the same user. The scopes are separated by commas. */
   public String newToken(Path folder, String scopes) throws Exception {
     return run(
             folder,
