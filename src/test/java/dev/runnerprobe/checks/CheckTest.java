@@ -173,7 +173,8 @@ class CheckTest {
     cases.write("b.yml", yaml("B", "", "true", "kill $(cut -d' ' -f4 /proc/$PPID/stat); sleep 5"));
     Run run = cases.check("--format=json");
     assertThat(statuses(run.node())).containsExactly("A passed", "B skipped");
-    assertThat(run.finding("checks-unfinished").get("message").asText()).contains("no end for B");
+    assertThat(run.finding("checks-unfinished").get("message").asText())
+        .contains("before the end of B");
     assertThat(run.exitCode()).isEqualTo(3);
     assertThat(cases.check("--format=junit").out()).contains("errors=\"1\"");
   }

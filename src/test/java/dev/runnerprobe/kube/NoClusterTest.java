@@ -256,7 +256,7 @@ class NoClusterTest {
   @ParameterizedTest
   @CsvSource({
     "'', no Kubernetes cluster to use",
-    "127.0.0.1://127.0.0.1, no http or https address"
+    "127.0.0.1://127.0.0.1, not an http or https address"
   })
   void aKubeconfigThatCannotServeStopsTheCommandBeforeAnyTargetRuns(String server, String message)
       throws IOException {

@@ -165,7 +165,7 @@ class FleetStateTest extends FleetFixture {
         .singleElement()
         .extracting(FakeIssues.Ticket::body)
         .asString()
-        .containsOnlyOnce("started afresh")
+        .containsOnlyOnce("started again with no history")
         .containsOnlyOnce("| Label |")
         .containsOnlyOnce("** at ")
         .contains("Ours: rack 4");

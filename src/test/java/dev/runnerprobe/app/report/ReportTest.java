@@ -191,7 +191,7 @@ class ReportTest {
 
   @ParameterizedTest
   @CsvSource({
-    "machine: '(', no RE2",
+    "machine: '(', not an RE2",
     "machine: '.*', matches empty",
     "machine: '((a{99}){99}){99}', over the limit",
     "machin: x, machine"

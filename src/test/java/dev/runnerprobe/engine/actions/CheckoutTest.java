@@ -201,6 +201,6 @@ class CheckoutTest {
     user("rm -rf .git; touch x.o");
     job.uses(CHECKOUT, "ref: main");
     assertThat(job.files()).isEqualTo(".gitignore gone src/a x.o");
-    assertThat(refusal("ref: old")).contains("no git repository");
+    assertThat(refusal("ref: old")).contains("not a git repository");
   }
 }

@@ -176,7 +176,7 @@ class ForgeFaultsTest extends ForgeFixture {
       POST .*es | 422 | Required input 'x' not provided | input-refused | requires | --input
       POST .*es | 422 | Provided value 'v' for input 'x' not in the list of allowed values | input-refused | options | options
       POST .*es | 422 | Workflow does not have 'workflow_dispatch' trigger | not-dispatchable | trigger | on:
-      POST .*es | 422 | No ref found for: x | ref-not-found | no branch or tag | --ref
+      POST .*es | 422 | No ref found for: x | ref-not-found | not a branch or tag | --ref
       POST .*es | 422 | Cannot trigger a 'workflow_dispatch' on a disabled workflow | workflow-disabled | disabled | Enable
       POST .*es | 422 | Something new | forge-refused | dispatch | its message
       GET .*/runs/[0-9]+ | 403 | Forbidden | permission-denied | read workflow runs | actions: read
