@@ -2,6 +2,7 @@ package dev.runnerprobe.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.advice.Assessment;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.testing.kube.ControlPlane;
@@ -34,7 +35,7 @@ class ClassLoadingIT {
     ControlPlane.kubeconfig(folder.resolve("config"), "{}", "{server: 'https://127.0.0.1:1'}");
 
     assertThat(loaded("dispatch --local --no-canary"))
-        .anyMatch(line -> line.contains(".app.Judge "))
+        .anyMatch(line -> line.contains(Assessment.class.getName()))
         .noneMatch(line -> line.matches(KUBERNETES));
     assertThat(loaded("dispatch --kube-node gpu-01 --dry-run"))
         .anyMatch(line -> line.matches(KUBERNETES));
