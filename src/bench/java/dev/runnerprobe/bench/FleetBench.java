@@ -106,7 +106,9 @@ public final class FleetBench {
           gh ? tools.run(loop.toArray(String[]::new)) : tools.runnerprobeAt(forge, "fleet");
       Instant end = Instant.now();
       assertThat(
-              Pattern.compile(gh ? "runnerprobe-end" : "Use nvidia-cuda").matcher(output).results())
+              Pattern.compile(gh ? "runnerprobe-end" : "ok +Use nvidia-cuda")
+                  .matcher(output)
+                  .results())
           .hasSize(size);
       Instant lastJob =
           forge.actions().runs().stream()
