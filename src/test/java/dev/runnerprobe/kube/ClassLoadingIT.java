@@ -35,7 +35,7 @@ class ClassLoadingIT {
     ControlPlane.kubeconfig(folder.resolve("config"), "{}", "{server: 'https://127.0.0.1:1'}");
 
     assertThat(loaded("dispatch --local --no-canary"))
-        .anyMatch(line -> line.contains(Assessment.class.getName()))
+        .anyMatch(line -> line.contains(Assessment.class.getName() + " "))
         .noneMatch(line -> line.matches(KUBERNETES));
     assertThat(loaded("dispatch --kube-node gpu-01 --dry-run"))
         .anyMatch(line -> line.matches(KUBERNETES));
