@@ -24,7 +24,7 @@ class ArchitectureTest {
       finding:
       process:
       text:
-      engine.actions: process
+      engine.actions: process text
       facts: text
       file: text
       http: text

@@ -6,14 +6,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One run's artifacts, a folder for each. Callers hold its lock while they read or change it. */
 final class Artifacts {
-  record Artifact(int id, String name, Path folder, ActionVersion release) {}
+  record Artifact(int id, String name, Path folder, ActionVersion release, Instant created) {}
+
+  private static final Pattern BAD_IN_PATH = Pattern.compile("[\":<>|*?\r\n]");
+  private static final Pattern BAD_IN_NAME = Pattern.compile("[\":<>|*?\r\n\\\\/]|^\\.\\.?$");
 
   private final Path folder;
   private final Map<String, Artifact> byName = new LinkedHashMap<>();
@@ -21,6 +27,26 @@ final class Artifacts {
 
   Artifacts(Path folder) {
     this.folder = folder;
+  }
+
+  static void checkName(String name) throws ActionFailure {
+    check(BAD_IN_NAME, name, "name");
+  }
+
+  static void checkPath(Path path) throws ActionFailure {
+    check(BAD_IN_PATH, path.toString(), "path");
+  }
+
+  private static void check(Pattern bad, String text, String what) throws ActionFailure {
+    Matcher found = bad.matcher(text);
+    if (found.find()) {
+      throw new ActionFailure(
+          "GitHub allows no '%s' in an artifact's %s: %s".formatted(found.group(), what, text));
+    }
+  }
+
+  Path folder() {
+    return folder;
   }
 
   List<Artifact> all() {
@@ -45,9 +71,14 @@ final class Artifacts {
       Trees.delete(place);
       Files.move(draft, place);
     }
-    Artifact artifact = new Artifact(++lastId, name, place, release);
+    Artifact artifact = new Artifact(++lastId, name, place, release, Instant.now());
     byName.put(name, artifact);
     return artifact;
+  }
+
+  void remove(Artifact artifact) throws IOException {
+    byName.remove(artifact.name());
+    Trees.delete(artifact.folder());
   }
 
   /** An artifact keeps no mode, which is why a program that went through one does not start. */

@@ -12,6 +12,7 @@ public final class BuiltInActions {
   private final Checkout checkout;
   private final Artifacts artifacts;
   private final CacheStore caches;
+  private final ResultsServer results;
 
   /**
    * Touches no file until a step needs it.
@@ -27,6 +28,7 @@ public final class BuiltInActions {
     this.artifacts = new Artifacts(artifacts);
     this.caches =
         new CacheStore(cache, tree.toAbsolutePath().normalize().toString(), CacheStore.LIMIT);
+    this.results = new ResultsServer(this.artifacts, caches);
   }
 
   /** Where caches last, by {@code XDG_CACHE_HOME} or else {@code HOME}. */
@@ -35,6 +37,16 @@ public final class BuiltInActions {
     Path home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
     return (named.isAbsolute() ? named : home.resolve(".cache"))
         .resolve("runnerprobe/actions-cache");
+  }
+
+  /** What serves the same caches and artifacts to JavaScript actions. */
+  public ResultsServer results() {
+    return results;
+  }
+
+  /** Stops that server, if it was started. */
+  public void close() {
+    results.close();
   }
 
   /** The action for a step's {@code uses}, such as {@code actions/cache/save@v4}, or null. */

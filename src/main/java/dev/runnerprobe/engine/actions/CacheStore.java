@@ -34,19 +34,30 @@ record CacheStore(Path folder, String repository, long limit) {
   static final long LIMIT = 10L << 30;
 
   private static final String ABOUT = "entry.properties";
+  private static final String ARCHIVE = "archive";
   private static final String UNFINISHED = "unfinished-";
   private static final Duration ABANDONED = Duration.ofDays(1);
 
   /**
    * One saved cache.
    *
-   * @param paths as {@link CacheRoots} names them; the files of each are under its index
+   * @param paths as {@link CacheRoots} names them; the files of each are under its index. An entry
+   *     of the toolkit has none, but an archive
    */
   record Entry(
       Path folder, String key, Instant saved, FileTime used, long bytes, List<Path> paths) {
     Path files(int index) {
       return folder.resolve(String.valueOf(index));
     }
+
+    Path archive() {
+      return folder.resolve(ARCHIVE);
+    }
+  }
+
+  /** Puts an entry's files in its folder, notes what they are, and returns their bytes. */
+  private interface Content {
+    long write(Path draft, Properties about) throws IOException;
   }
 
   /** For each key in turn: the entry with that key, else the newest whose key starts with it. */
@@ -75,18 +86,37 @@ record CacheStore(Path folder, String repository, long limit) {
    * @return false where the key is taken: an entry never changes
    */
   boolean save(String version, String key, Map<Path, Path> paths) throws IOException {
-    Path place = folder.resolve(prefix(version) + ByteString.encodeUtf8(key).sha256().hex());
-    if (read(place).isPresent()) {
-      return false;
-    }
+    return add(version, key, (draft, about) -> copy(paths, draft, about));
+  }
+
+  /** As {@link #save}, for one file, which is moved from a {@link #draft}. */
+  boolean saveArchive(String version, String key, Path archive) throws IOException {
+    return add(
+        version, key, (draft, about) -> Files.size(Files.move(archive, draft.resolve(ARCHIVE))));
+  }
+
+  boolean has(String version, String key) {
+    return read(place(version, key)).isPresent();
+  }
+
+  /** An empty folder on the store's disk. One that a killed run leaves is removed after a day. */
+  Path draft() throws IOException {
     Files.createDirectories(
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    return Files.createTempDirectory(folder, UNFINISHED);
+  }
+
+  private boolean add(String version, String key, Content content) throws IOException {
+    if (has(version, key)) {
+      return false;
+    }
+    Path place = place(version, key);
     if (Files.exists(place) && read(place).isEmpty()) {
       remove(place);
     }
-    Path draft = Files.createTempDirectory(folder, UNFINISHED);
+    Path draft = draft();
     try {
-      fill(draft, key, paths);
+      fill(draft, key, content);
       try {
         Files.move(draft, place, StandardCopyOption.ATOMIC_MOVE);
       } catch (IOException error) {
@@ -102,8 +132,7 @@ record CacheStore(Path folder, String repository, long limit) {
     return true;
   }
 
-  private void fill(Path draft, String key, Map<Path, Path> paths) throws IOException {
-    Properties about = new Properties();
+  private long copy(Map<Path, Path> paths, Path draft, Properties about) throws IOException {
     long bytes = 0;
     int index = 0;
     for (Map.Entry<Path, Path> path : paths.entrySet()) {
@@ -116,6 +145,12 @@ record CacheStore(Path folder, String repository, long limit) {
       about.setProperty(
           "path." + index++, Path.of("/").resolve(path.getValue()).toUri().toString());
     }
+    return bytes;
+  }
+
+  private void fill(Path draft, String key, Content content) throws IOException {
+    Properties about = new Properties();
+    long bytes = content.write(draft, about);
     if (bytes > limit) {
       throw new ActionFailure("it has %d bytes, and the limit is %d".formatted(bytes, limit));
     }
@@ -169,6 +204,10 @@ record CacheStore(Path folder, String repository, long limit) {
     } catch (NoSuchFileException gone) {
       // Another run removed it first.
     }
+  }
+
+  private Path place(String version, String key) {
+    return folder.resolve(prefix(version) + ByteString.encodeUtf8(key).sha256().hex());
   }
 
   private String prefix(String version) {

@@ -7,13 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** {@code actions/upload-artifact}. */
 record UploadArtifact(ActionVersion release, Artifacts artifacts) implements Action {
-  private static final Pattern BAD_IN_PATH = Pattern.compile("[\":<>|*?\r\n]");
-  private static final Pattern BAD_IN_NAME = Pattern.compile("[\":<>|*?\r\n\\\\/]|^\\.\\.?$");
 
   @Override
   public void main(ActionCall call) throws IOException {
@@ -77,7 +73,7 @@ record UploadArtifact(ActionVersion release, Artifacts artifacts) implements Act
       }
       name = files.get(0).getFileName().toString();
     }
-    check(BAD_IN_NAME, name, "name");
+    Artifacts.checkName(name);
     return name;
   }
 
@@ -97,7 +93,7 @@ record UploadArtifact(ActionVersion release, Artifacts artifacts) implements Act
   private static List<Path> gather(List<Path> files, Path root, Path draft) throws IOException {
     List<Path> copies = new ArrayList<>();
     for (Path file : files) {
-      check(BAD_IN_PATH, root.relativize(file).toString(), "path");
+      Artifacts.checkPath(root.relativize(file));
       Path copy = draft.resolve(root.relativize(file));
       Artifacts.copyContent(file, copy);
       copies.add(copy);
@@ -114,14 +110,6 @@ record UploadArtifact(ActionVersion release, Artifacts artifacts) implements Act
                 .formatted(name));
       }
       return artifacts.add(name, draft, release, merges);
-    }
-  }
-
-  private static void check(Pattern bad, String text, String what) throws ActionFailure {
-    Matcher found = bad.matcher(text);
-    if (found.find()) {
-      throw new ActionFailure(
-          "GitHub allows no '%s' in an artifact's %s: %s".formatted(found.group(), what, text));
     }
   }
 }
