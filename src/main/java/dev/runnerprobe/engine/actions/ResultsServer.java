@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -107,7 +108,8 @@ public final class ResultsServer {
     }
     if (started == null) {
       String token = token();
-      HttpServer http = HttpServer.create(new InetSocketAddress(HOST, 0), 0);
+      InetAddress loopback = InetAddress.getByAddress(HOST, new byte[] {127, 0, 0, 1});
+      HttpServer http = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
       String url = "http://" + HOST + ":" + http.getAddress().getPort() + "/";
       ExecutorService threads = Executors.newCachedThreadPool(ResultsServer::daemon);
       Started server = new Started(http, threads, url, token, new BlobService(url));
