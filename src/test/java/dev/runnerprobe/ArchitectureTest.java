@@ -24,7 +24,9 @@ class ArchitectureTest {
       finding:
       process:
       text:
-      engine.actions: process text
+      engine.cancel: text
+      engine.git: process
+      engine.matcher: text text
       facts: text
       file: text
       http: text
@@ -39,7 +41,10 @@ class ArchitectureTest {
       probe: facts text
       workflow.shell: text yaml
       workflow: finding text workflow.expression workflow.shell yaml
-      engine: engine.actions process secret text workflow workflow.expression
+      engine.actions: engine.git process text workflow
+      engine.container: process text workflow workflow.expression
+      engine.preflight: engine.actions engine.container engine.git text workflow workflow.expression
+      engine: engine.actions engine.cancel engine.container engine.git engine.matcher engine.preflight process secret text workflow workflow.expression
       parse.tools: facts log parse.draft text
       binary: facts hardware text
       registry: http process secret text
@@ -57,7 +62,7 @@ class ArchitectureTest {
       config: advice diagnosis finding hardware profile project text yaml
       render: facts report text
       publish: facts finding github render report text
-      app: advice audit binary checks config diagnosis facts file finding github http probe process profile project publish registry render report secret text transport transport.actions workflow
+      app: advice audit binary checks config diagnosis engine.git facts file finding github http probe process profile project publish registry render report secret text transport transport.actions workflow
       app.action: app config facts file finding github probe publish report secret text
       app.fit: app config file fit github probe report secret text
       app.heal: app app.history app.probe app.report facts github heal render report secret text transport
@@ -66,10 +71,10 @@ class ArchitectureTest {
       history: report text
       app.init: app audit checks config facts file github probe profile project secret text workflow workflow.shell yaml
       app.inspect: advice app config finding profile report text
-      app.probe: advice app checks config engine facts file finding github kube log parse probe profile publish report secret text transport transport.actions workflow
+      app.probe: advice app checks config engine engine.container engine.git facts file finding github kube log parse probe profile publish report secret text transport transport.actions workflow
       app.report: app audit config diagnosis finding github log report secret text
-      app.workflow: app audit config diagnosis engine file finding probe profile project report secret text workflow
-      cli: app app.action app.fit app.heal app.history hardware heal app.init app.inspect app.probe app.report app.workflow kube render report secret text transport
+      app.workflow: app audit config diagnosis engine engine.actions engine.container engine.git engine.preflight facts file finding parse probe process profile project report secret text workflow
+      cli: app app.action app.fit app.heal app.history hardware heal app.init app.inspect app.probe app.report app.workflow kube render report secret text transport workflow
       """;
   private static final Map<String, List<String>> MAY_USE =
       TABLE

@@ -136,6 +136,12 @@ public final class RepositoryFinder {
     return address;
   }
 
+  /** The web address of the server in a remote's address; null where it names none. */
+  static @Nullable String siteOf(String remote) {
+    Mention mention = address(remote);
+    return mention == null ? null : mention.site();
+  }
+
   private static @Nullable Mention address(String url) {
     Matcher parts = ADDRESS.matcher(url);
     if (!url.contains(":") || !parts.matches()) {

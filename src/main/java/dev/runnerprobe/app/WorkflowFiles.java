@@ -14,6 +14,7 @@ import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
 import dev.runnerprobe.workflow.Plan;
+import dev.runnerprobe.workflow.PlanScope;
 import dev.runnerprobe.workflow.TriggerInputs;
 import java.io.File;
 import java.io.IOException;
@@ -103,8 +104,8 @@ public final class WorkflowFiles {
   }
 
   /** Throws {@link InputException} where the file cannot be read or is not YAML. */
-  public Plan plan(Path file, TriggerInputs trigger) {
-    return Plan.of(full(file), rootOf(file), this::nameOfInput, trigger);
+  public Plan plan(Path file, TriggerInputs trigger, PlanScope scope) {
+    return Plan.of(full(file), rootOf(file), this::nameOfInput, trigger, scope);
   }
 
   /** As {@link Plan#followed}. */

@@ -1,6 +1,8 @@
 package dev.runnerprobe.checks;
 
+import dev.runnerprobe.text.CountedText;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.JsRegex;
 import dev.runnerprobe.text.TimeLimit;
 import dev.runnerprobe.yaml.YamlNode;
 import java.time.Duration;
@@ -104,7 +106,8 @@ public record CasePattern(String source, Pattern compiled) {
   /** Java's engine has look-arounds and back-references, but may backtrack without end. */
   private Search byBacktracking(CharSequence text) {
     try {
-      Matcher matcher = compiled.matcher(new CountedText(text));
+      Matcher matcher =
+          compiled.matcher(new CountedText(text, READS + READS_PER_CHARACTER * text.length()));
       return matcher.find() ? new Search.Found(matcher.start()) : new Search.Absent();
     } catch (CountedText.TooManyReads | StackOverflowError tooHard) {
       return inLinearTime(text);
@@ -127,42 +130,5 @@ public record CasePattern(String source, Pattern compiled) {
   @Override
   public String toString() {
     return "/" + source + "/";
-  }
-
-  /** A text that can be read only so often. */
-  private static final class CountedText implements CharSequence {
-    private final CharSequence text;
-    private long left;
-
-    /** Ends a search. */
-    private static final class TooManyReads extends RuntimeException {}
-
-    CountedText(CharSequence text) {
-      this.text = text;
-      this.left = READS + READS_PER_CHARACTER * text.length();
-    }
-
-    @Override
-    public char charAt(int index) {
-      if (--left < 0) {
-        throw new TooManyReads();
-      }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.subSequence(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text.toString();
-    }
   }
 }

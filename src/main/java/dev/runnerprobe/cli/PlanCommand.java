@@ -41,6 +41,13 @@ final class PlanCommand implements Callable<Integer> {
       description = "Has no effect here: a plan runs no action.")
   List<String> skipped = new ArrayList<>();
 
+  @Option(
+      names = "--fetch",
+      negatable = true,
+      description =
+          "Whether to fetch the workflows that it calls. Default: RUNNERPROBE_FETCH, else only with --actions-url.")
+  private @Nullable Boolean fetch;
+
   @Mixin private OutputFlags flags = new OutputFlags();
 
   PlanCommand(CommandContext context) {
@@ -48,12 +55,13 @@ final class PlanCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException {
     return PlanWorkflow.run(
         workflow.file,
         event,
         workflow.inputs,
         workflow.jobs,
-        flags.applyTo(context, ProfileOptions.NONE));
+        workflow.actionsUrl,
+        flags.applyTo(context, new ProfileOptions(null, null, List.of(), fetch)));
   }
 }

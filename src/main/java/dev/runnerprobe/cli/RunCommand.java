@@ -3,6 +3,7 @@ package dev.runnerprobe.cli;
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.workflow.RunOptions;
 import dev.runnerprobe.app.workflow.RunWorkflow;
+import dev.runnerprobe.workflow.LegFilter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,19 +17,19 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "run",
-    description = "Run a workflow on this machine, with no Docker and no network.",
+    description = "Run a workflow on this machine.",
     customSynopsis = "runnerprobe workflow run FILE [OPTIONS]",
     sortOptions = false,
     footer = {
       "",
-      "Steps run on your own machine, as you, with no sandbox: run only what you trust.",
+      "Steps and fetched actions run on your machine, as you, with no sandbox: run only",
+      "what you trust. github.token is empty unless you pass --secret GITHUB_TOKEN.",
       "Each job gets a fresh workspace outside your working tree, whatever its runs-on.",
-      "Checkout, cache and the artifact actions are built in, and local composite",
-      "actions run. Other actions, containers and services are refused at the start.",
+      "JavaScript actions use your Node, and containers your docker or podman.",
       "",
       "Examples:",
-      "  runnerprobe workflow run .github/workflows/ci.yml --job test",
-      "  runnerprobe workflow run gpu.yml --skip-action actions/setup-python"
+      "  runnerprobe workflow run .github/workflows/ci.yml --dry-run",
+      "  runnerprobe workflow run gpu.yml --job test --matrix cuda=13.0 --no-container"
     })
 final class RunCommand implements Callable<Integer> {
   private final CommandContext context;
@@ -46,6 +47,22 @@ final class RunCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "The event's payload, as JSON.")
   private @Nullable Path eventFile;
+
+  @Option(
+      names = "--matrix",
+      paramLabel = "K=V",
+      description = "Only the legs whose matrix has this value. Repeatable.")
+  private List<String> matrix = new ArrayList<>();
+
+  @Option(
+      names = "--dry-run",
+      description = "List what would be fetched, started and run, and do none of it.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--no-container",
+      description = "Run a container job's steps on this machine, and start no service.")
+  private boolean noContainer;
 
   @Option(
       names = "--skip-action",
@@ -72,6 +89,12 @@ final class RunCommand implements Callable<Integer> {
   private Map<String, String> vars = new LinkedHashMap<>();
 
   @Option(
+      names = "--env",
+      paramLabel = "K=V",
+      description = "A variable for every step, over the workflow's and the job's. Repeatable.")
+  private Map<String, String> env = new LinkedHashMap<>();
+
+  @Option(
       names = "--parallel",
       paramLabel = "N",
       description = "The most jobs at once. Default: the cores, at least 4.")
@@ -94,10 +117,15 @@ final class RunCommand implements Callable<Integer> {
                 eventFile,
                 workflow.inputs,
                 workflow.jobs,
+                LegFilter.of(matrix),
                 skipped,
                 secrets,
                 secretFiles,
                 vars,
-                parallel));
+                env,
+                parallel,
+                !noContainer,
+                workflow.actionsUrl,
+                dryRun));
   }
 }

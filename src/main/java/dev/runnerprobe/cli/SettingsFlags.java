@@ -25,7 +25,7 @@ final class SettingsFlags {
       names = "--fetch",
       negatable = true,
       description =
-          "Whether an image's registry may be asked for its config. Default: RUNNERPROBE_FETCH, else on, except in audit.")
+          "Whether an image's registry or an action's repository may be asked. Default: RUNNERPROBE_FETCH, else on, except in audit.")
   private @Nullable Boolean fetch;
 
   ProfileOptions profiles(List<String> specs) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,4 +25,11 @@ final class WorkflowFlags {
       paramLabel = "ID",
       description = "Only this job and the jobs that it needs. Repeatable.")
   List<String> jobs = new ArrayList<>();
+
+  @Option(
+      names = "--actions-url",
+      paramLabel = "URL",
+      description =
+          "The site that other repositories are fetched from. Default: this repository's forge.")
+  @Nullable String actionsUrl;
 }

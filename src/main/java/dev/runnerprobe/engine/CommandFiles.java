@@ -28,10 +28,12 @@ final class CommandFiles {
   private static final int SUMMARY_LIMIT = 1 << 20;
 
   private final String stem;
+  private final File folder;
 
   /** The files' names start with this path. */
   CommandFiles(Path stem) {
     this.stem = stem + "_";
+    this.folder = stem.toFile().getParentFile();
   }
 
   /** Each file's path, by its variable. */
@@ -41,7 +43,9 @@ final class CommandFiles {
     return variables;
   }
 
+  /** An earlier step may have emptied the temporary folder. */
   void create() throws IOException {
+    folder.mkdirs();
     for (String name : ALL) {
       new FileOutputStream(stem + name).close();
     }

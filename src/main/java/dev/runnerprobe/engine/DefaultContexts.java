@@ -2,6 +2,7 @@ package dev.runnerprobe.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.engine.git.RemoteAccess;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
 import dev.runnerprobe.workflow.expression.Value;
@@ -16,17 +17,22 @@ final class DefaultContexts {
 
   /** What is the same for a whole run, except for the event's payload and the token. */
   static Map<String, String> github(
-      LoadedWorkflow program, GitCheckout git, String runId, Map<String, String> environment) {
+      LoadedWorkflow program,
+      GitCheckout git,
+      String runId,
+      RemoteAccess forge,
+      Map<String, String> environment) {
     String actor = environment.getOrDefault("USER", System.getProperty("user.name"));
     String file = program.plan().file();
     Map<String, String> github = new LinkedHashMap<>();
     github.put("actor", actor);
-    github.put("api_url", environment.getOrDefault("GITHUB_API_URL", "https://api.github.com"));
+    github.put("api_url", forge.apiUrl());
     github.put("base_ref", "");
     github.put("event_name", program.event());
     github.put(
         "graphql_url",
-        environment.getOrDefault("GITHUB_GRAPHQL_URL", "https://api.github.com/graphql"));
+        environment.getOrDefault(
+            "GITHUB_GRAPHQL_URL", forge.apiUrl().replaceFirst("/v\\d+$", "") + "/graphql"));
     github.put("head_ref", "");
     putRef(git.ref(), github);
     github.put("ref_protected", "false");
@@ -36,7 +42,7 @@ final class DefaultContexts {
     github.put("run_attempt", "1");
     github.put("run_id", runId);
     github.put("run_number", "1");
-    github.put("server_url", environment.getOrDefault("GITHUB_SERVER_URL", "https://github.com"));
+    github.put("server_url", forge.serverUrl());
     github.put("sha", git.sha());
     github.put("triggering_actor", actor);
     github.put("workflow", requireNonNullElse(program.plan().name(), file));
@@ -89,6 +95,18 @@ final class DefaultContexts {
 
   static Map<String, String> runner(
       RunFolder.JobFolders folders, Path toolCache, boolean debugging) {
+    Map<String, String> runner = machine();
+    runner.put("temp", folders.temp().toString());
+    runner.put("tool_cache", toolCache.toString());
+    runner.put("workspace", String.valueOf(folders.workspace().getParent()));
+    if (debugging) {
+      runner.put("debug", "1");
+    }
+    return runner;
+  }
+
+  /** The entries of the {@code runner} context that are the same in every run. */
+  static Map<String, String> machine() {
     String arch = System.getProperty("os.arch");
     Map<String, String> runner = new LinkedHashMap<>();
     runner.put("os", System.getProperty("os.name").startsWith("Mac") ? "macOS" : "Linux");
@@ -98,12 +116,6 @@ final class DefaultContexts {
             .getOrDefault(arch, arch.toUpperCase(Locale.ROOT)));
     runner.put("name", "runnerprobe");
     runner.put("environment", "self-hosted");
-    runner.put("temp", folders.temp().toString());
-    runner.put("tool_cache", toolCache.toString());
-    runner.put("workspace", String.valueOf(folders.workspace().getParent()));
-    if (debugging) {
-      runner.put("debug", "1");
-    }
     return runner;
   }
 

@@ -2,20 +2,25 @@ package dev.runnerprobe.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.engine.preflight.JobNeeds;
+import dev.runnerprobe.engine.preflight.LocalRunner;
+import dev.runnerprobe.engine.preflight.Preflight;
 import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.Leg;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Payload;
+import dev.runnerprobe.workflow.PlanScope;
+import dev.runnerprobe.workflow.Problem;
 import dev.runnerprobe.workflow.expression.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,18 +42,24 @@ public final class Engine implements AutoCloseable {
 
   private static final Duration TIME_TO_DIE = Duration.ofSeconds(2);
 
-  private final LoadedWorkflow program;
+  private final LoadedWorkflow bare;
+  private final Path tree;
   private final GitCheckout git;
   private final String id;
-  private final List<Leg> legs;
   private final Map<String, String> environment;
   private final RunState run;
+  private final boolean dry;
+
+  /** A run that nothing stands in the way of. */
+  private record Checked(
+      LoadedWorkflow program, Map<Leg, JobNeeds> legs, GitHubContext github, Contexts contexts) {}
 
   /**
    * Throws {@link InputException} for a request that does not fit the workflow.
    *
    * @param program one whose plan has no error
    * @param tree the root of the user's working tree
+   * @param dry whether it is for {@link #dryRun}, and not for {@link #run}
    */
   public Engine(
       LoadedWorkflow program,
@@ -57,21 +68,27 @@ public final class Engine implements AutoCloseable {
       Map<String, String> environment,
       Instant now,
       LiveLog live,
-      Masks masks)
+      Masks masks,
+      boolean dry)
       throws InterruptedException {
-    List<String> missing = program.missingInputs();
-    if (!missing.isEmpty()) {
-      throw new InputException(
-          program.plan().file()
-              + " requires inputs that have no default; add"
-              + missing.stream().map(name -> " --input " + name + "=VALUE").collect(joining()));
+    String missing = program.missingInputsMessage();
+    if (missing != null && !dry) {
+      throw new InputException(missing);
     }
-    this.program = program;
+    this.bare = program;
+    this.tree = tree;
     this.environment = environment;
-    legs = program.plan().legsFor(request.jobIds());
+    this.dry = dry;
     id = String.valueOf(now.toEpochMilli());
     git = GitCheckout.of(tree, request.repository(), environment);
-    run = new RunState(tree, request, git, environment, live, masks);
+    run = new RunState(tree, request, git, environment, live, masks, dry);
+  }
+
+  /**
+   * Fetches, starts and runs nothing. It refuses as {@link #run} does, as far as the cache shows.
+   */
+  public Map<Leg, JobNeeds> dryRun(Consumer<Path> actionFiles) throws InterruptedException {
+    return check(actionFiles).legs;
   }
 
   /**
@@ -84,7 +101,7 @@ public final class Engine implements AutoCloseable {
   public RunResult run(@Nullable Duration limit, Consumer<Path> actionFiles)
       throws InterruptedException {
     Results results = new Results();
-    CompletableFuture<JobOutcome> whole = start(results, actionFiles);
+    CompletableFuture<JobOutcome> whole = start(check(actionFiles), results);
     boolean interrupted = false;
     JobOutcome ending = null;
     try {
@@ -96,6 +113,7 @@ public final class Engine implements AutoCloseable {
       interrupted |=
           cancel(
               whole, interrupted ? "the run was interrupted" : "the run ran past its time limit");
+      run.removeContainers();
     }
     // A job that ran out of time is cancelled, but the run has failed.
     Conclusion conclusion =
@@ -112,12 +130,12 @@ public final class Engine implements AutoCloseable {
         results.inOrder());
   }
 
-  private CompletableFuture<JobOutcome> start(Results results, Consumer<Path> actionFiles)
-      throws InterruptedException {
+  private Checked check(Consumer<Path> actionFiles) throws InterruptedException {
     RunRequest request = run.request();
-    Map<String, String> texts = DefaultContexts.github(program, git, id, environment);
+    Map<String, String> texts =
+        DefaultContexts.github(bare, git, id, request.remote(), environment);
     texts.put("event_path", run.eventFile().toString());
-    Payload payload = requireNonNullElse(program.payload(), DefaultContexts.payload(program, git));
+    Payload payload = requireNonNullElse(bare.payload(), DefaultContexts.payload(bare, git));
     DefaultContexts.takeRefs(payload, texts);
     Map<String, Value> event = new LinkedHashMap<>(payload.value().entries());
     GitHubContext github =
@@ -128,30 +146,64 @@ public final class Engine implements AutoCloseable {
             .with("github", github.value())
             .with("gitea", github.value())
             .with("vars", Value.texts(request.vars()));
-    Value.Obj inputs = program.inputs(contexts);
-    if (program.event().equals("workflow_dispatch")) {
+    Value.Obj inputs = bare.inputs(contexts);
+    if (bare.event().equals("workflow_dispatch")) {
       event.put("inputs", LoadedWorkflow.asTexts(inputs));
     }
-    Preflight.check(program, legs, run, github).forEach(actionFiles);
+    Map<String, String> variables = new HashMap<>(run.inherited());
+    DefaultContexts.export("GITHUB_", github.texts(), variables);
+    Preflight preflight =
+        new Preflight(
+            new LocalRunner(
+                tree,
+                variables,
+                DefaultContexts.machine(),
+                run.builtIns(),
+                run.remote(),
+                run.nodes(),
+                run.docker(),
+                request.skippedActions(),
+                request.containers()),
+            dry);
+    PlanScope scope = new PlanScope(request.jobIds(), request.legs(), preflight::rootOf);
+    LoadedWorkflow program =
+        bare.forRun(github.value().entries(), Value.texts(request.vars()), inputs, scope);
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    if (!program.plan().errors().isEmpty()) {
+      throw new InputException(program.plan().errors().stream().map(Problem::toString).toList());
+    }
+    List<Leg> legs = program.plan().legsFor(request.jobIds());
+    request.legs().check(legs);
+    Map<Leg, JobNeeds> needs = preflight.check(program, legs);
+    preflight.actionFiles().forEach(actionFiles);
+    run.remoteActions().putAll(preflight.remoteActions());
+    return new Checked(program, needs, github, contexts.with("inputs", inputs));
+  }
+
+  private CompletableFuture<JobOutcome> start(Checked checked, Results results) {
     try {
-      Files.write(run.eventFile(), github.event().toJson().getBytes(UTF_8));
-      Files.createDirectory(run.toolCache());
+      Files.write(run.eventFile(), checked.github.event().toJson().getBytes(UTF_8));
+      run.createToolCache();
     } catch (IOException e) {
       throw InputException.cannot("write", run.eventFile(), e);
     }
-
     WorkflowInvocation stage =
         new WorkflowInvocation(
-            program.workflow(),
-            contexts.with("inputs", inputs),
-            request.secrets(),
+            checked.program.workflow(),
+            null,
+            checked.contexts,
+            run.request().secrets(),
             WorkflowInvocation.Caller.NONE,
             run.cancellation());
-    return new Scheduler(program, run, github, chosenIds(), results).start(stage);
+    return new Scheduler(
+            checked.program, run, checked.github, chosenIds(checked.legs.keySet()), results)
+        .start(stage);
   }
 
-  /** The problems of the jobs to run, and of the jobs that call them. */
-  private Set<String> chosenIds() {
+  /** The ids of the jobs to run, and of the jobs that call them. */
+  private static Set<String> chosenIds(Set<Leg> legs) {
     Set<String> ids = new HashSet<>();
     for (Leg leg : legs) {
       for (String path = leg.slot().id();

@@ -16,7 +16,7 @@ record GitHubContext(Map<String, String> texts, Value event, String token) {
     return new GitHubContext(all, event, token);
   }
 
-  Value value() {
+  Value.Obj value() {
     Map<String, Value> entries = new LinkedHashMap<>(Value.texts(texts).entries());
     entries.put("ref_protected", Value.of(false));
     entries.put("event", event);

@@ -61,7 +61,8 @@ final class JobLog {
     }
   }
 
-  private String shown(String line) {
+  /** Masked, cut to a limit, and without colours. */
+  String shown(String line) {
     String text =
         line.length() <= LONGEST_SHOWN
             ? masks.apply(line)
@@ -93,6 +94,11 @@ final class JobLog {
       first = false;
     }
     flush();
+    note(level, shown, properties);
+  }
+
+  /** An annotation alone, for a message that is in the log already, and masked. */
+  void note(String level, String shown, Map<String, String> properties) {
     if (notesOfStep.merge(level, 1, Integer::sum) <= MOST_NOTES) {
       Map<String, String> kept = new LinkedHashMap<>();
       properties.forEach((key, value) -> kept.put(key, cut(shown(value))));

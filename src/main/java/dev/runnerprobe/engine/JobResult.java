@@ -22,14 +22,28 @@ public record JobResult(
   public record Heading(
       String id, String name, @Nullable List<String> labels, List<String> needs) {}
 
-  /** What a job that started left behind. */
+  /**
+   * What a job that started left behind.
+   *
+   * @param fetched the commit of each action, workflow and checkout that came from a forge
+   */
   public record Work(
       Duration took,
       List<Step> steps,
       Map<String, String> outputs,
       String summary,
       List<Note> notes,
-      List<String> skippedActions) {}
+      List<String> skippedActions,
+      Map<String, String> fetched,
+      List<Container> containers) {}
+
+  /**
+   * A container that the job asks for.
+   *
+   * @param service null for the job's own
+   * @param used false under {@code --no-container}
+   */
+  public record Container(@Nullable String service, String image, boolean used) {}
 
   /** The outcome is that before {@code continue-on-error}. */
   public record Step(

@@ -3,6 +3,9 @@ package dev.runnerprobe.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.engine.actions.ActionFailure;
+import dev.runnerprobe.engine.cancel.Watchdog;
+import dev.runnerprobe.workflow.ActionManifest;
+import dev.runnerprobe.workflow.ContainerSpec;
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.Workflow;
 import dev.runnerprobe.workflow.expression.ExpressionException;
@@ -10,9 +13,11 @@ import dev.runnerprobe.workflow.expression.Value;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +35,7 @@ final class JobRun {
   private final List<JobResult.Step> steps = new ArrayList<>();
   private final Map<String, String> outputs = new LinkedHashMap<>();
   private JobResult.@Nullable Failure failure;
+  private List<ContainerSpec> containers = List.of();
   private boolean tolerated;
 
   JobRun(JobState state, WorkflowInvocation stage, Workflow.Job job, Contexts legContexts) {
@@ -53,6 +59,7 @@ final class JobRun {
     } catch (IOException e) {
       fail(JobResult.Kind.LOG, "the workspace could not be made: " + ActionFailure.describe(e));
     } finally {
+      state.docker().remove();
       int left = state.processes().end();
       if (left > 0) {
         state
@@ -86,15 +93,16 @@ final class JobRun {
     Duration limit = requireNonNullElse(contexts.timeout(job.limits()), USUAL_LIMIT);
     state.env().putAll(contexts.texts(stage.workflow().env()));
     state.env().putAll(contexts.texts(job.env()));
+    state.env().putAll(state.run().request().env());
+    chooseContainers();
+    state.actions().fetched().putAll(stage.caller().fetched());
     state.folders().create();
     try (Watchdog watchdog = new Watchdog(state.run().timer(), state.cancellation(), limit)) {
+      StepSequence.Setting setting =
+          StepSequence.Setting.ofJob(contexts, state.github(), stage.origin(), defaults());
       StepSequence sequence =
-          new StepSequence(
-              state, watchdog, StepSequence.Setting.ofJob(contexts, state.github(), defaults()));
-      job.steps().forEach(step -> steps.add(sequence.run(step)));
-      while (!state.posts().isEmpty()) {
-        steps.add(sequence.run(state.posts().pop()));
-      }
+          new StepSequence(state, watchdog, setting, job.steps(), new StepHistory());
+      runSteps(sequence);
       failure = sequence.failure();
       if (watchdog.ranOutOfTime()) {
         String step =
@@ -110,6 +118,60 @@ final class JobRun {
                 failure, new JobResult.Failure(JobResult.Kind.TIME_LIMIT, step, message));
       }
       setOutputs(sequence.contexts().texts(job.outputs()));
+    }
+  }
+
+  private void chooseContainers() {
+    containers = ContainerSpec.of(job, contexts.with("env", Value.texts(state.env())));
+    if (state.run().request().containers()) {
+      state.docker().want(containers);
+      return;
+    }
+    for (ContainerSpec container : containers) {
+      state.log().say("--no-container: " + container.description() + " is not started");
+      if (container.service() == null) {
+        // The container's PATH and HOME name its own folders.
+        container
+            .env()
+            .forEach(
+                (name, value) -> {
+                  if (!value.isEmpty() && !name.matches("PATH|HOME")) {
+                    state.env().putIfAbsent(name, value);
+                  }
+                });
+      }
+    }
+  }
+
+  /** In the order of GitHub's runner. */
+  private void runSteps(StepSequence sequence) {
+    JobDocker docker = state.docker();
+    Set<String> prepared = new HashSet<>();
+    for (JobActions.Leaf leaf :
+        job.steps().stream()
+            .flatMap(step -> state.actions().leaves(step, stage.origin(), 0))
+            .toList()) {
+      if (leaf.manifest().runs() instanceof ActionManifest.Docker action) {
+        String name = action.built() ? "Build " + leaf.uses().written() : "Pull " + action.image();
+        if (prepared.add(name)) {
+          steps.add(
+              sequence.run(
+                  name,
+                  false,
+                  () -> docker.imageOf(state.actions().find(leaf.uses(), false), action)));
+        }
+      }
+    }
+    boolean starts = !containers.isEmpty() && state.run().request().containers();
+    if (starts) {
+      steps.add(sequence.run("Initialize containers", false, docker::start));
+    }
+    for (Stage each : Stage.values()) {
+      steps.addAll(sequence.run(each));
+    }
+    if (docker.isUsed()) {
+      JobResult.Step stop = sequence.run("Stop containers", true, docker::beforeRemoval);
+      steps.addAll(starts ? List.of(stop) : List.of());
     }
   }
 
@@ -165,7 +227,16 @@ final class JobRun {
             outputs,
             state.summary(),
             state.log().notes(),
-            List.copyOf(state.skippedActions()));
+            List.copyOf(state.skippedActions()),
+            state.actions().fetched(),
+            containers.stream()
+                .map(
+                    each ->
+                        new JobResult.Container(
+                            each.service(),
+                            state.masks().apply(each.image()),
+                            state.run().request().containers()))
+                .toList());
     // The log's lines are cut for the report, so masks that came late must be applied first.
     JobResult.Failure masked =
         failure == null

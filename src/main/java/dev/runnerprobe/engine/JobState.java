@@ -1,11 +1,14 @@
 package dev.runnerprobe.engine;
 
+import dev.runnerprobe.engine.cancel.Cancellation;
+import dev.runnerprobe.engine.matcher.ProblemMatchers;
 import dev.runnerprobe.process.ProcessFamily;
 import dev.runnerprobe.secret.Encodings;
 import dev.runnerprobe.secret.Masks;
-import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,11 +31,11 @@ final class JobState {
   private final Deque<String> path = new ArrayDeque<>();
   private final StringBuilder summary = new StringBuilder();
   private final Set<String> skippedActions = new LinkedHashSet<>();
-  private final Deque<PostStep> posts = new ArrayDeque<>();
+  private final JobActions actions;
+  private final JobDocker docker = new JobDocker(this);
+  private final ProblemMatchers matchers;
+  private boolean failed;
   private int steps;
-
-  /** An action's work at the job's end, where the step that it belongs to stood. */
-  record PostStep(String name, Template condition, Map<String, String> env, Watchdog.Work work) {}
 
   JobState(RunState run, String name, GitHubContext github, Cancellation cancellation) {
     this.run = run;
@@ -43,6 +46,8 @@ final class JobState {
     secrets = new HashSet<>(run.secrets());
     log = new JobLog(name, run.live(), run.masks());
     processes = run.newFamily(folders);
+    actions = new JobActions(run, folders);
+    matchers = new ProblemMatchers(folders.workspace(), log::warn);
   }
 
   RunState run() {
@@ -96,9 +101,35 @@ final class JobState {
     return skippedActions;
   }
 
-  /** The last to be added runs first. */
-  Deque<PostStep> posts() {
-    return posts;
+  JobActions actions() {
+    return actions;
+  }
+
+  JobDocker docker() {
+    return docker;
+  }
+
+  ProblemMatchers matchers() {
+    return matchers;
+  }
+
+  boolean hasFailed() {
+    return failed;
+  }
+
+  void fail() {
+    failed = true;
+  }
+
+  /** The {@code job} context. */
+  Value context() {
+    Conclusion status =
+        cancellation.isAsked()
+            ? Conclusion.CANCELLED
+            : failed ? Conclusion.FAILURE : Conclusion.SUCCESS;
+    Map<String, Value> entries = new LinkedHashMap<>(docker.context());
+    entries.put("status", Value.of(status.id()));
+    return Value.object(entries);
   }
 
   /** Where the names of the next step's files start. */
@@ -139,13 +170,32 @@ final class JobState {
     return path.isEmpty() ? rest : String.join(":", path) + (rest.isEmpty() ? "" : ":" + rest);
   }
 
-  /** A step's whole environment. As on GitHub, {@code env} cannot change the default variables. */
-  Map<String, String> environment(Map<String, String> stepEnv, GitHubContext stepGithub) {
-    Map<String, String> environment = new HashMap<>(run.inherited());
-    environment.putAll(stepEnv);
+  /** The folders that steps have added, the last first. */
+  Collection<String> addedToPath() {
+    return path;
+  }
+
+  /**
+   * What a step has wherever it runs. As on GitHub, {@code env} cannot change the default
+   * variables.
+   */
+  Map<String, String> variables(Map<String, String> stepEnv, GitHubContext stepGithub) {
+    Map<String, String> variables = new LinkedHashMap<>(stepEnv);
     run.masks().addVariables(stepEnv);
-    DefaultContexts.export("GITHUB_", stepGithub.texts(), environment);
-    DefaultContexts.export("RUNNER_", runner, environment);
+    DefaultContexts.export("GITHUB_", stepGithub.texts(), variables);
+    DefaultContexts.export("RUNNER_", runner, variables);
+    return variables;
+  }
+
+  /**
+   * The whole environment of a step on this machine.
+   *
+   * @param usersOwn whether it is a script in one of the user's own workflows
+   */
+  Map<String, String> environment(Map<String, String> variables, boolean usersOwn) {
+    Map<String, String> environment =
+        new HashMap<>(usersOwn ? run.inherited() : run.actionEnvironment());
+    environment.putAll(variables);
     if (!path.isEmpty()) {
       environment.put("PATH", path(environment));
     }

@@ -1,5 +1,6 @@
 package dev.runnerprobe.engine;
 
+import dev.runnerprobe.engine.cancel.Cancellation;
 import dev.runnerprobe.workflow.Strategy;
 import java.util.Arrays;
 import java.util.Map;

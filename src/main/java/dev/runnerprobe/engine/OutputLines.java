@@ -19,7 +19,7 @@ final class OutputLines implements Pipes.Sink {
   private static final int END_KEPT = 64 << 10;
 
   private final JobLog log;
-  private final StepCommands commands;
+  private final Commands commands;
 
   /** The kept end of a flood, then the unfinished line from {@code lineStart}. */
   private byte[] held = new byte[256];
@@ -29,7 +29,17 @@ final class OutputLines implements Pipes.Sink {
   private long room = (long) MOST_SHOWN_MIB << 20;
   private boolean afterReturn;
 
-  OutputLines(JobLog log, StepCommands commands) {
+  /** Sees each line first. */
+  interface Commands {
+    /**
+     * Returns false for a line that is only text.
+     *
+     * @param flooded whether the log is full, so that only a few more lines can be shown
+     */
+    boolean take(String line, boolean flooded);
+  }
+
+  OutputLines(JobLog log, Commands commands) {
     this.log = log;
     this.commands = commands;
   }

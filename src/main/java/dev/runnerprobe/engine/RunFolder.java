@@ -15,14 +15,26 @@ import java.util.stream.Stream;
 /** A run's own folder, outside the working tree. */
 record RunFolder(Path root) {
   /** One job's part of it. */
-  record JobFolders(Path root, Path workspace, Path temp, Path files) {
+  record JobFolders(Path root, Path work, Path workspace) {
+    Path temp() {
+      return work.resolve("_temp");
+    }
+
+    Path files() {
+      return temp().resolve("_runner_file_commands");
+    }
+
+    Path actions() {
+      return work.resolve("_actions");
+    }
+
     boolean isWorkspaceEmpty() {
       String[] names = workspace.toFile().list();
       return names != null && names.length == 0;
     }
 
     void create() throws IOException {
-      for (Path folder : List.of(workspace, temp, files)) {
+      for (Path folder : List.of(workspace, files())) {
         if (!folder.toFile().mkdirs()) {
           Files.createDirectories(folder);
         }
@@ -80,11 +92,8 @@ record RunFolder(Path root) {
   /** As on a runner, the workspace repeats the repository's name. */
   JobFolders job(int number, String repositoryName) {
     Path own = root.resolve(String.valueOf(number));
-    return new JobFolders(
-        own,
-        own.resolve("work").resolve(repositoryName).resolve(repositoryName),
-        own.resolve("temp"),
-        own.resolve("files"));
+    Path work = own.resolve("work");
+    return new JobFolders(own, work, work.resolve(repositoryName).resolve(repositoryName));
   }
 
   /** Returns whether the folder is gone. */

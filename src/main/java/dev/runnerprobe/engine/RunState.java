@@ -1,25 +1,40 @@
 package dev.runnerprobe.engine;
 
 import dev.runnerprobe.engine.actions.BuiltInActions;
-import dev.runnerprobe.engine.actions.GitVariables;
+import dev.runnerprobe.engine.actions.NodePrograms;
+import dev.runnerprobe.engine.actions.RemoteActions;
+import dev.runnerprobe.engine.cancel.Cancellation;
+import dev.runnerprobe.engine.container.ContainerFolders;
+import dev.runnerprobe.engine.container.DockerClient;
+import dev.runnerprobe.engine.container.JobContainers;
+import dev.runnerprobe.engine.git.GitVariables;
+import dev.runnerprobe.engine.git.RemoteRepositories;
 import dev.runnerprobe.process.Pipes;
 import dev.runnerprobe.process.ProcessFamily;
 import dev.runnerprobe.process.ProcessTable;
 import dev.runnerprobe.secret.Encodings;
 import dev.runnerprobe.secret.Masks;
+import dev.runnerprobe.text.Position;
+import dev.runnerprobe.workflow.ActionManifest;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /** What the jobs of one run share. */
 final class RunState {
@@ -30,6 +45,13 @@ final class RunState {
   private static final Pattern OUTER_JOB =
       Pattern.compile("(?:GITHUB|RUNNER|ACTIONS|INPUT|STATE)_.*");
 
+  /** Where gh and we find the user's token for a forge, besides {@code GITHUB_*}. */
+  private static final Set<String> FORGE_TOKENS =
+      Set.of("GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITEA_TOKEN");
+
+  private static final List<String> TOOL_CACHE =
+      List.of("RUNNER_TOOL_CACHE", "AGENT_TOOLSDIRECTORY");
+
   private final Path tree;
   private final RunRequest request;
   private final GitCheckout git;
@@ -38,7 +60,14 @@ final class RunState {
   private final Masks masks;
   private final Set<String> secrets = new HashSet<>();
   private final Map<String, String> inherited;
+  private final Map<String, String> actionEnvironment;
   private final BuiltInActions builtIns;
+  private final RemoteActions remote;
+  private final NodePrograms nodes;
+  private final @Nullable DockerClient docker;
+  private final Set<JobContainers> containers = ConcurrentHashMap.newKeySet();
+  private final Map<Position, ActionManifest> remoteActions = new ConcurrentHashMap<>();
+  private Path toolCache;
   private final Pipes pipes;
   private final ProcessTable processes = new ProcessTable();
   private final AtomicInteger jobs = new AtomicInteger();
@@ -54,7 +83,8 @@ final class RunState {
       GitCheckout git,
       Map<String, String> environment,
       LiveLog live,
-      Masks masks) {
+      Masks masks,
+      boolean dry) {
     this.masks = masks;
     this.tree = tree;
     this.request = request;
@@ -68,7 +98,33 @@ final class RunState {
     inherited.keySet().removeAll(Set.of("PWD", "OLDPWD"));
     inherited.put("CI", "true");
     inherited.put("GITHUB_ACTIONS", "true");
-    builtIns = new BuiltInActions(tree, artifacts(), BuiltInActions.cacheHome(environment));
+    actionEnvironment = new HashMap<>(inherited);
+    actionEnvironment.keySet().removeAll(FORGE_TOKENS);
+    Path caches = BuiltInActions.cacheHome(environment);
+    // The user's git may sign in through gh, which reads its token from the environment.
+    RemoteRepositories repositories =
+        new RemoteRepositories(
+            dry ? request.remote().fromCacheAlone() : request.remote(),
+            BuiltInActions.repositoriesHome(environment),
+            environment,
+            request.secrets().getOrDefault(TOKEN, ""));
+    builtIns = new BuiltInActions(tree, artifacts(), caches, repositories);
+    remote =
+        new RemoteActions(
+            repositories,
+            runFolder.root().resolve("actions"),
+            inherited,
+            line -> live.say("runnerprobe", masks.apply(line)));
+    nodes = new NodePrograms(runFolder.root(), actionEnvironment);
+    docker = DockerClient.find(runFolder.root(), actionEnvironment);
+    toolCache =
+        Stream.of(request.env(), environment)
+            .flatMap(
+                variables ->
+                    TOOL_CACHE.stream().map(name -> Path.of(variables.getOrDefault(name, ""))))
+            .filter(Path::isAbsolute)
+            .findFirst()
+            .orElse(caches.resolveSibling("tool-cache"));
     pipes = new Pipes(runFolder.root());
     workers =
         Executors.newFixedThreadPool(
@@ -110,6 +166,45 @@ final class RunState {
     return inherited;
   }
 
+  /** As {@link #inherited}, without the user's tokens for a forge. */
+  Map<String, String> actionEnvironment() {
+    return actionEnvironment;
+  }
+
+  RemoteActions remote() {
+    return remote;
+  }
+
+  /** Filled before the first job starts: see {@link Preflight#remoteActions}. */
+  Map<Position, ActionManifest> remoteActions() {
+    return remoteActions;
+  }
+
+  NodePrograms nodes() {
+    return nodes;
+  }
+
+  @Nullable DockerClient docker() {
+    return docker;
+  }
+
+  /** For a job that does not come to its own end. */
+  void removeAtEnd(JobContainers ofJob) {
+    containers.add(ofJob);
+  }
+
+  ContainerFolders containerFolders(RunFolder.JobFolders job) {
+    return new ContainerFolders(
+        job.work(),
+        job.workspace(),
+        job.temp(),
+        job.actions(),
+        job.files(),
+        toolCache,
+        runFolder.root().resolve("externals"),
+        eventFile());
+  }
+
   BuiltInActions builtIns() {
     return builtIns;
   }
@@ -136,7 +231,14 @@ final class RunState {
   }
 
   Path toolCache() {
-    return runFolder.root().resolve("tools");
+    return toolCache;
+  }
+
+  /** Where the user's home cannot be written, the tool cache lasts for this run. */
+  void createToolCache() throws IOException {
+    if (!toolCache.toFile().mkdirs() && !Files.isDirectory(toolCache)) {
+      toolCache = Files.createDirectory(runFolder.root().resolve("tools"));
+    }
   }
 
   boolean isDebugging() {
@@ -152,7 +254,22 @@ final class RunState {
         pipes, processes, runFolder.root().getFileName() + "_" + folders.root().getFileName());
   }
 
+  /** Each job's on a thread of its own, since an interrupted run has only seconds left. */
+  void removeContainers() {
+    List<CompletableFuture<List<String>>> removals =
+        containers.stream()
+            .map(
+                each ->
+                    CompletableFuture.supplyAsync(each::remove, work -> new Thread(work).start()))
+            .toList();
+    removals.forEach(
+        each ->
+            each.join()
+                .forEach(failure -> live.write("runnerprobe", List.of("warning: " + failure))));
+  }
+
   void close() {
+    builtIns.close();
     workers.shutdownNow();
     timer.shutdownNow();
     pipes.close();

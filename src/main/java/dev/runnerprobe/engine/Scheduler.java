@@ -1,8 +1,10 @@
 package dev.runnerprobe.engine;
 
+import dev.runnerprobe.engine.cancel.Cancellation;
 import dev.runnerprobe.workflow.Contexts;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import dev.runnerprobe.workflow.Strategy;
+import dev.runnerprobe.workflow.Uses;
 import dev.runnerprobe.workflow.Workflow;
 import dev.runnerprobe.workflow.WorkflowCall;
 import dev.runnerprobe.workflow.expression.ExpressionException;
@@ -114,19 +116,21 @@ final class Scheduler {
     CompletableFuture<JobOutcome> ending;
     try {
       if (new Status(clean && !cancelled, tainted, cancelled).allows(job.condition(), contexts)) {
-        Strategy strategy = Strategy.of(job, contexts);
+        Strategy strategy = Strategy.of(job, contexts, run.request().legs());
         Cancellation cancellation =
             stage
                 .cancellation()
                 .part(cancelled || Status.outlivesCancel(job.condition(), contexts));
         ending =
-            new MatrixRun(
-                    strategy,
-                    cancellation,
-                    run.timer(),
-                    (index, onEnd) ->
-                        leg(turn, strategy.legs().get(index), index, cancellation, onEnd))
-                .start();
+            strategy.legs().isEmpty()
+                ? leftOut(turn, contexts)
+                : new MatrixRun(
+                        strategy,
+                        cancellation,
+                        run.timer(),
+                        (index, onEnd) ->
+                            leg(turn, strategy.legs().get(index), index, cancellation, onEnd))
+                    .start();
       } else {
         Conclusion conclusion = cancelled ? Conclusion.CANCELLED : Conclusion.SKIPPED;
         JobResult.Heading heading = heading(turn, Strategy.unexpanded(job, contexts));
@@ -148,6 +152,14 @@ final class Scheduler {
                 end,
                 clean && end.result() == Conclusion.SUCCESS,
                 tainted || end.result() == Conclusion.FAILURE));
+  }
+
+  /** The user has asked to go on without it. */
+  private CompletableFuture<JobOutcome> leftOut(Turn turn, Contexts contexts) {
+    JobResult.Heading heading = heading(turn, Strategy.unexpanded(turn.job, contexts));
+    results.put(turn.place, JobResult.unstarted(heading, Conclusion.SKIPPED));
+    run.live().say(heading.name(), "■ skipped: --matrix picks none of its legs");
+    return CompletableFuture.completedFuture(JobOutcome.of(Conclusion.SUCCESS));
   }
 
   private static String whySkipped(Workflow.Job job, boolean clean) {
@@ -190,7 +202,8 @@ final class Scheduler {
     JobResult.Heading heading = heading(turn, leg);
     Workflow.Named uses = turn.job.uses();
     if (uses != null && !cancellation.isAsked()) {
-      return call(turn, uses.name(), leg, place, cancellation).thenApply(onEnd);
+      return call(turn, program.target(turn.stage.workflow(), uses), leg, place, cancellation)
+          .thenApply(onEnd);
     }
     results.put(place, JobResult.unstarted(heading, Conclusion.CANCELLED));
     return CompletableFuture.supplyAsync(
@@ -214,12 +227,20 @@ final class Scheduler {
   }
 
   private CompletableFuture<JobOutcome> call(
-      Turn turn, String uses, Strategy.Row leg, String place, Cancellation cancellation) {
+      Turn turn, Uses uses, Strategy.Row leg, String place, Cancellation cancellation) {
     JobResult.Heading heading = heading(turn, leg);
     Workflow callee = program.called(uses);
     if (callee == null) {
       JobResult.Work none =
-          new JobResult.Work(Duration.ZERO, List.of(), Map.of(), "", List.of(), List.of(uses));
+          new JobResult.Work(
+              Duration.ZERO,
+              List.of(),
+              Map.of(),
+              "",
+              List.of(),
+              List.of(uses.written()),
+              Map.of(),
+              List.of());
       results.put(place, new JobResult(heading, Conclusion.SKIPPED, false, null, none));
       // The user has asked to go on without it.
       return CompletableFuture.completedFuture(JobOutcome.of(Conclusion.SUCCESS));
@@ -236,9 +257,16 @@ final class Scheduler {
         secrets.put(RunState.TOKEN, github.token());
       }
       Contexts contexts = outer.contexts().with("inputs", call.inputs(leg.contexts()));
+      Map<String, String> fetched = new LinkedHashMap<>(outer.caller().fetched());
+      if (uses.isRemote()) {
+        fetched.put(uses.written(), run.remote().commitOfFetched(uses));
+      }
       WorkflowInvocation.Caller caller =
-          new WorkflowInvocation.Caller(turn.id() + "/", heading.name() + " / ", place, turn.needs);
-      return start(new WorkflowInvocation(callee, contexts, secrets, caller, cancellation))
+          new WorkflowInvocation.Caller(
+              turn.id() + "/", heading.name() + " / ", place, turn.needs, fetched);
+      return start(
+              new WorkflowInvocation(
+                  callee, program.origin(callee), contexts, secrets, caller, cancellation))
           .exceptionallyCompose(
               e ->
                   e.getCause() instanceof ExpressionException fault

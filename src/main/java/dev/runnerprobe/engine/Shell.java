@@ -2,6 +2,8 @@ package dev.runnerprobe.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.runnerprobe.engine.container.PathMap;
+import dev.runnerprobe.process.ArgumentLine;
 import dev.runnerprobe.process.Subprocess;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -40,7 +42,13 @@ record Shell(String name, String program, List<String> arguments) {
       String name = Subprocess.locate("bash", path) == null ? "sh" : "bash";
       return new Shell(name, locate(name, path, folder), List.of("-e", SCRIPT));
     }
-    List<String> words = words(written);
+    Shell shell = asWritten(written);
+    return new Shell(shell.name, locate(shell.program, path, folder), shell.arguments);
+  }
+
+  /** For a container, which finds the program itself, and where the default is sh. */
+  static Shell asWritten(String written) {
+    List<String> words = ArgumentLine.split(written.isBlank() ? "sh" : written);
     String program = words.get(0);
     String name = program.toLowerCase(Locale.ROOT);
     List<String> arguments =
@@ -53,7 +61,7 @@ record Shell(String name, String program, List<String> arguments) {
               + written.strip()
               + " {0}\"");
     }
-    return new Shell(name, locate(program, path, folder), arguments);
+    return new Shell(name, program, arguments);
   }
 
   private static String locate(String program, String path, Path folder) throws IOException {
@@ -69,39 +77,10 @@ record Shell(String name, String program, List<String> arguments) {
   }
 
   /**
-   * No shell reads the line: as in the runner, only double quotes group words, and a backslash
-   * escapes only those.
-   */
-  private static List<String> words(String line) {
-    List<String> words = new ArrayList<>();
-    StringBuilder word = new StringBuilder();
-    boolean quoted = false;
-    boolean started = false;
-    for (int at = 0; at <= line.length(); at++) {
-      if (at == line.length() || (!quoted && Character.isWhitespace(line.charAt(at)))) {
-        if (started) {
-          words.add(word.toString());
-        }
-        word.setLength(0);
-        started = false;
-        continue;
-      }
-      started = true;
-      if (line.charAt(at) == '"') {
-        quoted = !quoted;
-      } else {
-        at += line.startsWith("\\\"", at) ? 1 : 0;
-        word.append(line.charAt(at));
-      }
-    }
-    return words;
-  }
-
-  /**
    * Writes the script to a file whose name starts with {@code stem}, and returns the command that
    * runs it.
    */
-  List<String> command(String script, Path stem) throws IOException {
+  List<String> command(String script, Path stem, PathMap paths) throws IOException {
     String ending = ENDINGS.getOrDefault(name, "");
     String text =
         ending.equals(".ps1")
@@ -116,7 +95,11 @@ record Shell(String name, String program, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of(program));
     arguments.forEach(
         argument ->
-            command.add(argument.replace(SCRIPT, file).replace("{{", "{").replace("}}", "}")));
+            command.add(
+                argument
+                    .replace(SCRIPT, paths.inContainer(file))
+                    .replace("{{", "{")
+                    .replace("}}", "}")));
     return command;
   }
 }

@@ -2,6 +2,10 @@ package dev.runnerprobe.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.runnerprobe.engine.container.PathMap;
+import dev.runnerprobe.engine.matcher.ProblemMatchers;
+import dev.runnerprobe.text.InputException;
+import java.nio.file.InvalidPathException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the workflow commands in one step's output. */
-final class StepCommands {
+final class StepCommands implements OutputLines.Commands {
   private static final Set<String> KNOWN =
       Set.of(
           "add-mask",
@@ -41,31 +45,31 @@ final class StepCommands {
   private final JobState job;
   private final JobLog log;
   private final StepState step;
+  private final PathMap paths;
   private final boolean unsecure;
   private final Set<String> warned = new HashSet<>();
   private @Nullable String resumeAt;
   private long kept;
   private long lateNotes;
 
-  StepCommands(JobState job, StepState step, Map<String, String> environment) {
+  StepCommands(JobState job, StepState step, Map<String, String> environment, PathMap paths) {
+    this.paths = paths;
+    job.matchers().reset();
     this.job = job;
     this.log = job.log();
     this.step = step;
     this.unsecure = Boolean.parseBoolean(environment.get(UNSECURE));
   }
 
-  /**
-   * Returns false for a line that is only text.
-   *
-   * @param flooded whether the log is full, so that only a few more lines can be shown
-   */
-  boolean take(String line, boolean flooded) {
+  @Override
+  public boolean take(String line, boolean flooded) {
     StepCommand command = StepCommand.parse(line);
     if (command != null && command.name().equals(resumeAt)) {
       resumeAt = null;
       return true;
     }
     if (command == null || resumeAt != null || !KNOWN.contains(command.name())) {
+      match(line);
       return false;
     }
     switch (command.name()) {
@@ -76,11 +80,36 @@ final class StepCommands {
       }
       case "stop-commands" -> stop(command.data());
       case "add-mask", "set-output", "save-state", "set-env", "add-path" -> keep(command);
+      case "add-matcher", "remove-matcher" -> changeMatchers(command);
       default -> {
-        // Problem matchers, echoing and a group's end change nothing here.
+        // Echoing and a group's end change nothing here.
       }
     }
     return true;
+  }
+
+  private void match(String line) {
+    ProblemMatchers.Match match =
+        job.matchers().isEmpty() ? null : job.matchers().match(log.shown(line), paths::onHost);
+    if (match != null) {
+      log.note(match.level(), match.message(), match.properties());
+    }
+  }
+
+  private void changeMatchers(StepCommand command) {
+    String file = paths.onHost(command.data());
+    String owner = command.properties().getOrDefault("owner", "");
+    try {
+      if (command.name().equals("add-matcher")) {
+        job.matchers().add(file);
+      } else if (owner.isEmpty()) {
+        job.matchers().removeAllOf(file);
+      } else {
+        job.matchers().remove(owner);
+      }
+    } catch (InputException | InvalidPathException e) {
+      refuse("the " + command.name() + " command failed: " + e.getMessage());
+    }
   }
 
   private boolean show(StepCommand command) {
@@ -92,7 +121,7 @@ final class StepCommands {
           .filter(command.properties()::containsKey)
           .forEach(key -> properties.put(key, requireNonNull(command.properties().get(key))));
       properties.computeIfPresent(
-          "file", (key, file) -> file.replace(job.folders().workspace() + "/", ""));
+          "file", (key, file) -> paths.onHost(file).replace(job.folders().workspace() + "/", ""));
       log.annotate(command.name(), command.data(), properties);
     } else if (job.run().isDebugging()) {
       command.data().lines().forEach(line -> log.line("debug: " + line));

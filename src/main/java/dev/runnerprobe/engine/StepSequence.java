@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.engine.actions.ActionFailure;
 import dev.runnerprobe.engine.actions.HashFiles;
+import dev.runnerprobe.engine.cancel.Deadline;
+import dev.runnerprobe.engine.cancel.Watchdog;
 import dev.runnerprobe.workflow.Contexts;
+import dev.runnerprobe.workflow.Uses;
 import dev.runnerprobe.workflow.Workflow;
 import dev.runnerprobe.workflow.expression.ExpressionException;
 import dev.runnerprobe.workflow.expression.Template;
@@ -12,6 +15,8 @@ import dev.runnerprobe.workflow.expression.Value;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,8 +33,9 @@ final class StepSequence {
   private final JobState job;
   private final Watchdog watchdog;
   private final Setting setting;
-  private final Map<String, Value> ended = new LinkedHashMap<>();
-  private final Map<String, Integer> unnamed = new HashMap<>();
+  private final List<Workflow.Step> steps;
+  private final StepHistory history;
+  private final List<String> actionIds;
   private JobResult.@Nullable Failure failure;
 
   /** For {@code run} steps; empty where there is none. */
@@ -38,6 +44,8 @@ final class StepSequence {
   /**
    * The context of the steps.
    *
+   * @param origin the workflow or action of another repository that has them; null for the user's
+   *     own
    * @param env the variables of the enclosing steps
    * @param within the names of those steps
    * @param outlivesCancel whether one of those goes on in a cancelled job
@@ -45,20 +53,36 @@ final class StepSequence {
   record Setting(
       Contexts contexts,
       GitHubContext github,
+      @Nullable Uses origin,
       Defaults defaults,
       Map<String, String> env,
       List<String> within,
       boolean outlivesCancel,
       @Nullable Deadline deadline) {
-    static Setting ofJob(Contexts contexts, GitHubContext github, Defaults defaults) {
-      return new Setting(contexts, github, defaults, Map.of(), List.of(), false, null);
+    static Setting ofJob(
+        Contexts contexts, GitHubContext github, @Nullable Uses origin, Defaults defaults) {
+      return new Setting(contexts, github, origin, defaults, Map.of(), List.of(), false, null);
+    }
+
+    /** For the steps of the composite action that this step uses. */
+    Setting inAction(Contexts inner, GitHubContext withPath, @Nullable Uses source) {
+      return new Setting(
+          inner, withPath, source, new Defaults("", ""), env, within, outlivesCancel, deadline);
     }
   }
 
-  StepSequence(JobState job, Watchdog watchdog, Setting setting) {
+  StepSequence(
+      JobState job,
+      Watchdog watchdog,
+      Setting setting,
+      List<Workflow.Step> steps,
+      StepHistory history) {
     this.job = job;
     this.watchdog = watchdog;
     this.setting = setting;
+    this.steps = steps;
+    this.history = history;
+    this.actionIds = actionIds(steps);
   }
 
   /** The failure of the first step whose failure counts. */
@@ -72,21 +96,13 @@ final class StepSequence {
   }
 
   private Contexts contexts(GitHubContext github, Map<String, String> stepEnv) {
-    Conclusion status =
-        job.cancellation().isAsked()
-            ? Conclusion.CANCELLED
-            : failure != null ? Conclusion.FAILURE : Conclusion.SUCCESS;
-    Contexts contexts =
-        setting
-            .contexts()
-            .with("github", github.value())
-            .with("steps", Value.object(ended))
-            .with("env", Value.texts(merged(job.env(), stepEnv)))
-            .withFunction("hashFiles", this::hashFiles);
-    // A composite action sees the job's status, which its own steps do not change.
-    return setting.within().isEmpty()
-        ? contexts.with("job", Value.texts(Map.of("status", status.id())))
-        : contexts;
+    return setting
+        .contexts()
+        .with("github", github.value())
+        .with("job", job.context())
+        .with("steps", Value.object(history.ended()))
+        .with("env", Value.texts(merged(job.env(), stepEnv)))
+        .withFunction("hashFiles", this::hashFiles);
   }
 
   static Map<String, String> merged(Map<String, String> under, Map<String, String> over) {
@@ -103,46 +119,89 @@ final class StepSequence {
     }
   }
 
-  private boolean allows(@Nullable Template condition, Contexts contexts) {
+  /**
+   * In a composite action, a pre or post step goes by the job's status, and a main one by the
+   * action's.
+   */
+  private boolean allows(@Nullable Template condition, Contexts contexts, Stage stage) {
     boolean cancelled = job.cancellation().isAsked();
-    boolean stopped = cancelled && !setting.outlivesCancel();
+    boolean stopped = cancelled && !(stage == Stage.MAIN && setting.outlivesCancel());
+    boolean failed = stage == Stage.MAIN ? failure != null : job.hasFailed();
     Deadline deadline = setting.deadline();
     return !job.cancellation().isForced()
         && (deadline == null || !deadline.hasPassed())
-        && new Status(failure == null && !stopped, failure != null && !stopped, cancelled)
+        && new Status(!failed && !stopped, failed && !stopped, cancelled)
             .allows(condition, contexts);
   }
 
-  JobResult.Step run(Workflow.Step step) {
+  /** Runs one stage of each step that has it. */
+  List<JobResult.Step> run(Stage stage) {
+    List<JobResult.Step> ran = new ArrayList<>();
+    if (stage == Stage.POST) {
+      List<Integer> asked = new ArrayList<>(history.posts().keySet());
+      if (!setting.within().isEmpty()) {
+        Collections.sort(asked);
+      }
+      Collections.reverse(asked);
+      asked.forEach(index -> ran.add(run(index, stage, history.posts().get(index))));
+      return ran;
+    }
+    for (int index = 0; index < steps.size(); index++) {
+      Workflow.Step step = steps.get(index);
+      Template condition = stage == Stage.PRE ? job.actions().preCondition(step) : step.condition();
+      if (stage == Stage.MAIN || condition != null) {
+        ran.add(run(index, stage, condition));
+      }
+    }
+    return ran;
+  }
+
+  private JobResult.Step run(int index, Stage stage, @Nullable Template condition) {
     long start = System.nanoTime();
+    Workflow.Step step = steps.get(index);
+    Uses uses = step.uses() == null ? null : new Uses(step.uses()).asActionIn(setting.origin());
     Path stem = job.nextStem();
-    GitHubContext github = setting.github().with(ownEntries(step, new CommandFiles(stem)));
-    Contexts contexts = contexts(github, setting.env());
-    StepState state = new StepState();
-    StepOutcome end;
+    GitHubContext github = setting.github().with(ownEntries(index, new CommandFiles(stem)));
+    GitHubContext withAction =
+        github.with(
+            Map.of(
+                "action_repository",
+                uses == null ? "" : uses.repository(),
+                "action_ref",
+                uses == null ? "" : uses.version()));
+    // As on GitHub, the env of a composite action's step still sees that action's repository and
+    // ref.
+    Contexts contexts = contexts(setting.within().isEmpty() ? withAction : github, setting.env());
+    StepState state = new StepState(history, index);
+    StepOutcome end = StepOutcome.SKIPPED;
     String name = null;
     try {
       Map<String, String> env = merged(setting.env(), contexts.texts(step.env()));
-      contexts = contexts.with("env", Value.texts(merged(job.env(), env)));
-      name = name(step, contexts);
-      end = StepOutcome.SKIPPED;
-      if (allows(step.condition(), contexts)) {
-        List<String> names = Stream.concat(setting.within().stream(), Stream.of(name)).toList();
-        boolean outlives =
-            setting.outlivesCancel() || Status.outlivesCancel(step.condition(), contexts);
+      contexts = contexts(withAction, env);
+      name = stage.name(name(step, contexts));
+      if (allows(condition, contexts, stage)) {
+        boolean outlives = setting.outlivesCancel() || Status.outlivesCancel(condition, contexts);
+        Deadline deadline = Deadline.within(setting.deadline(), contexts.timeout(step.limits()));
         Setting own =
             new Setting(
                 contexts,
-                github,
+                withAction,
+                setting.origin(),
                 setting.defaults(),
                 env,
-                names,
+                within(name),
                 outlives,
-                Deadline.within(setting.deadline(), contexts.timeout(step.limits())));
-        end = new StepRun(job, watchdog, own, state).run(step, stem);
+                deadline);
+        end =
+            new StepRun(job, watchdog, own)
+                .run(
+                    run ->
+                        uses == null
+                            ? new StepProcess(run, state, stem).script(step)
+                            : new ActionRun(run, step, uses, state, stem).run(stage));
       }
     } catch (ExpressionException e) {
-      name = requireNonNullElse(name, name(step, contexts));
+      name = requireNonNullElse(name, stage.name(name(step, contexts)));
       job.log().startStep(name);
       end = StepOutcome.fault(job.log(), name, e.reason());
     }
@@ -150,39 +209,58 @@ final class StepSequence {
         end.outcome() == Conclusion.FAILURE && mayFail(step, contexts)
             ? Conclusion.SUCCESS
             : end.outcome();
-    if (step.id() != null) {
+    String id = stage == Stage.MAIN ? step.id() : null;
+    if (id != null) {
       Map<String, Value> entry = new LinkedHashMap<>();
       entry.put("outputs", Value.texts(state.outputs()));
       entry.put("outcome", Value.of(end.outcome().id()));
       entry.put("conclusion", Value.of(conclusion.id()));
-      ended.put(step.id(), Value.object(entry));
+      history.ended().put(id, Value.object(entry));
     }
-    return record(step.id(), name, end, conclusion, start);
+    return record(id, name, end, conclusion, start);
   }
 
-  JobResult.Step run(JobState.PostStep post) {
+  /**
+   * Runs a step of the runner's own, such as the start of the containers.
+   *
+   * @param always whether it runs after a failure, and in a cancelled job
+   */
+  JobResult.Step run(String name, boolean always, Watchdog.Work work) {
     long start = System.nanoTime();
-    Contexts contexts = contexts(setting.github(), post.env());
     StepOutcome end = StepOutcome.SKIPPED;
-    if (allows(post.condition(), contexts)) {
+    if (always || allows(null, contexts(), Stage.PRE)) {
       Setting own =
           new Setting(
-              contexts,
+              setting.contexts(),
               setting.github(),
+              null,
               setting.defaults(),
-              post.env(),
-              List.of(post.name()),
-              Status.outlivesCancel(post.condition(), contexts),
+              Map.of(),
+              within(name),
+              always,
               null);
-      end = new StepRun(job, watchdog, own, new StepState()).run(post.work());
+      end =
+          new StepRun(job, watchdog, own)
+              .run(
+                  run -> {
+                    run.guard(work);
+                    return StepOutcome.SUCCESS;
+                  });
     }
-    return record(null, post.name(), end, end.outcome(), start);
+    return record(null, name, end, end.outcome(), start);
+  }
+
+  private List<String> within(String name) {
+    return Stream.concat(setting.within().stream(), Stream.of(name)).toList();
   }
 
   private JobResult.Step record(
       @Nullable String id, String name, StepOutcome end, Conclusion conclusion, long start) {
     if (conclusion == Conclusion.FAILURE && failure == null) {
       failure = end.failure();
+      if (setting.within().isEmpty()) {
+        job.fail();
+      }
     }
     return new JobResult.Step(
         id, name, end.outcome(), conclusion, Duration.ofNanos(System.nanoTime() - start));
@@ -197,20 +275,30 @@ final class StepSequence {
     }
   }
 
-  /** A step's own entries in the {@code github} context. */
-  private Map<String, String> ownEntries(Workflow.Step step, CommandFiles files) {
-    Uses uses = step.uses() == null ? null : new Uses(step.uses());
-    String action = step.id();
-    if (action == null) {
+  /** Each step's id, else the one that GitHub makes up. */
+  private static List<String> actionIds(List<Workflow.Step> steps) {
+    Map<String, Integer> counts = new HashMap<>();
+    List<String> ids = new ArrayList<>();
+    for (Workflow.Step step : steps) {
+      Uses uses = step.uses() == null ? null : new Uses(step.uses());
       String kind =
-          uses == null ? "__run" : uses.isLocal() ? "__self" : "__" + uses.name().replace('/', '_');
-      int count = unnamed.merge(kind, 1, Integer::sum);
-      action = count == 1 ? kind : kind + "_" + count;
+          uses == null
+              ? "__run"
+              : uses.isLocal()
+                  ? "__self"
+                  : "__"
+                      + requireNonNullElse(uses.image(), uses.repository())
+                          .replaceAll("[^\\w-]", "_");
+      int count = step.id() != null ? 0 : counts.merge(kind, 1, Integer::sum);
+      ids.add(step.id() != null ? step.id() : count == 1 ? kind : kind + "_" + count);
     }
+    return ids;
+  }
+
+  /** A step's id and its files, as entries of the {@code github} context. */
+  private Map<String, String> ownEntries(int index, CommandFiles files) {
     Map<String, String> entries = new LinkedHashMap<>();
-    entries.put("action", action);
-    entries.put("action_repository", uses == null || uses.isLocal() ? "" : uses.name());
-    entries.put("action_ref", uses == null ? "" : uses.version());
+    entries.put("action", actionIds.get(index));
     files
         .variables()
         .forEach(
@@ -221,14 +309,6 @@ final class StepSequence {
 
   /** Masked before it is cut to a line, so that no part of a secret is left. */
   private String name(Workflow.Step step, Contexts contexts) {
-    String name =
-        step.name() == null ? "" : job.masks().apply(contexts.display(step.name())).strip();
-    if (name.isEmpty()) {
-      String what = step.run() == null ? String.valueOf(step.uses()) : contexts.display(step.run());
-      String line = job.masks().apply(what).strip().lines().findFirst().orElse("");
-      // The name is shown before the script has masked what it holds.
-      name = "Run " + line.replaceFirst("(?i)(::add-mask::).*", "$1***");
-    }
-    return name;
+    return step.displayName(template -> job.masks().apply(contexts.display(template)));
   }
 }

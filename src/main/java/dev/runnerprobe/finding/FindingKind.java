@@ -282,6 +282,10 @@ public enum FindingKind {
   MATRIX(Subject.WORKFLOW, ERROR, "The matrix is invalid or too large."),
   WORKFLOW_CALL(
       Subject.WORKFLOW, ERROR, "A call of a reusable workflow is invalid, or cannot be followed."),
+  RUN_NEEDS_FLAGS(
+      Subject.WORKFLOW,
+      WARNING,
+      "A dry run found that a real one needs more flags: a required input, or `--fetch`."),
   UNKNOWN_KEY(Subject.WORKFLOW, WARNING, "A key is not in the workflow syntax."),
   ALWAYS_TRUE(
       Subject.WORKFLOW,

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Programs that run one after another, and all that they start. What one leaves running lives on
@@ -25,13 +24,6 @@ public final class ProcessFamily {
 
   /** A process may start another between being listed and being killed. */
   private static final int MOST_SWEEPS = 50;
-
-  /** A session of its own also keeps a program from the terminal, and from its Ctrl-C. */
-  private static final List<String> NEW_SESSION =
-      Stream.of("/usr/bin/setsid", "/bin/setsid")
-          .filter(path -> new File(path).canExecute())
-          .limit(1)
-          .toList();
 
   private final Pipes pipes;
   private final ProcessTable table;
@@ -61,8 +53,7 @@ public final class ProcessFamily {
    */
   public int run(Subprocess program, Pipes.Sink sink) throws IOException, InterruptedException {
     String mark = name + count++ + "_";
-    List<String> line = new ArrayList<>(NEW_SESSION);
-    line.addAll(program.command());
+    List<String> line = program.inOwnSession().command();
     ProcessBuilder builder = program.builder(line).redirectInput(new File("/dev/null"));
     builder.environment().putIfAbsent(MARK, mark);
     Pipes.Reading reading = pipes.start(builder, sink);

@@ -30,6 +30,12 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
   /** Time for a process to clean up after TERM, and for its pipes to drain after it ends. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
+  private static final List<String> NEW_SESSION =
+      Stream.of("/usr/bin/setsid", "/bin/setsid")
+          .filter(path -> new File(path).canExecute())
+          .limit(1)
+          .toList();
+
   /** What a program left. Each stream is cut at 64 MiB. */
   public record Result(int exitCode, boolean timedOut, String out, String err) {
     public boolean succeeded() {
@@ -83,6 +89,12 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
     errReader.join(GRACE.toMillis());
     int exitCode = ended ? process.exitValue() : -1;
     return new Result(exitCode, !ended, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** A session of its own also keeps a program from the terminal, and from its Ctrl-C. */
+  public Subprocess inOwnSession() {
+    return new Subprocess(
+        Stream.concat(NEW_SESSION.stream(), command.stream()).toList(), folder, environment);
   }
 
   ProcessBuilder builder(List<String> line) {

@@ -5,12 +5,14 @@ import static dev.runnerprobe.text.Escape.markdown;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.render.Page.Style;
+import dev.runnerprobe.report.FetchedCommit;
 import dev.runnerprobe.report.LocalJob;
 import dev.runnerprobe.report.LocalWork;
 import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A run on this machine: its jobs and causes as for any run, then what each job left. */
@@ -45,6 +47,8 @@ final class LocalRunReport implements View {
         work.skippedActions()
             .forEach(
                 action -> page.line("  Skipped action: ", Style.DOUBTFUL, action, Style.PLAIN));
+        withoutContainers(work, text -> text)
+            .forEach(line -> page.line("  --no-container: ", Style.DOUBTFUL, line, Style.PLAIN));
         work.annotations()
             .forEach(
                 note ->
@@ -62,6 +66,14 @@ final class LocalRunReport implements View {
             .forEach(line -> page.verbatim("  │ ", line));
       }
     }
+    if (!fetched().isEmpty()) {
+      page.gap();
+      page.line("From other repositories", Style.BOLD);
+      fetched()
+          .forEach(
+              each ->
+                  page.line("  ", Style.PLAIN, each.uses() + " at " + each.commit(), Style.PLAIN));
+    }
     String details = page.toString();
     return overview.text(screen) + (details.isEmpty() ? "" : "\n" + details);
   }
@@ -75,6 +87,8 @@ final class LocalRunReport implements View {
         List<String> items = new ArrayList<>();
         steps(work).forEach(step -> items.add(mark(step) + " " + code(step.name()) + suffix(step)));
         work.skippedActions().forEach(action -> items.add("Skipped action: " + code(action)));
+        withoutContainers(work, Escape::code)
+            .forEach(line -> items.add("`--no-container`: " + line));
         work.annotations().forEach(note -> items.add(note.level() + ": " + markdown(words(note))));
         work.outputs().forEach((name, value) -> items.add("Output: " + code(name + " = " + value)));
         text.append("\n#### ")
@@ -85,7 +99,32 @@ final class LocalRunReport implements View {
         text.append(work.summary() == null ? "" : "\n" + fenced(work.summary()));
       }
     }
+    text.append(fetched().isEmpty() ? "" : "\n#### From other repositories\n\n");
+    fetched()
+        .forEach(
+            each ->
+                text.append(
+                    "- "
+                        + code(each.uses())
+                        + " at "
+                        + code(String.valueOf(each.commit()))
+                        + "\n"));
     return text.toString();
+  }
+
+  private List<FetchedCommit> fetched() {
+    return jobs.stream().flatMap(job -> job.work().fetched().stream()).distinct().toList();
+  }
+
+  private static List<String> withoutContainers(LocalWork work, UnaryOperator<String> style) {
+    return work.containers().stream()
+        .filter(each -> !each.used())
+        .map(
+            each ->
+                each.service() == null
+                    ? "the steps ran on the host, not in " + style.apply(each.image())
+                    : "the service " + style.apply(each.service()) + " was not started")
+        .toList();
   }
 
   /**
@@ -98,15 +137,20 @@ final class LocalRunReport implements View {
 
   /** What a JUnit case adds about a job. */
   static String details(LocalWork work) {
-    return Stream.concat(
+    return Stream.of(
             work.skippedActions().stream().map(action -> " Skipped action: " + action + "."),
+            withoutContainers(work, text -> text).stream()
+                .map(line -> " --no-container: " + line + "."),
+            work.fetched().stream().map(each -> " " + each.uses() + " at " + each.commit() + "."),
             work.annotations().stream().map(note -> " " + note.level() + ": " + words(note)))
+        .flatMap(lines -> lines)
         .collect(joining());
   }
 
   private static boolean hasDetails(LocalWork work) {
     return !steps(work).isEmpty()
         || !work.skippedActions().isEmpty()
+        || work.containers().stream().anyMatch(each -> !each.used())
         || !work.annotations().isEmpty()
         || !work.outputs().isEmpty()
         || work.summary() != null;

@@ -39,6 +39,7 @@ final class PlanReport implements View {
     page.line(title() + " · " + overview(), Style.BOLD);
     Function<PlannedJob, String> name = Page.column(jobs, PlanReport::name);
     int stage = 0;
+    List<String> before = List.of();
     for (PlannedJob job : jobs) {
       if (job.plan().stage() != stage) {
         stage = job.plan().stage();
@@ -54,6 +55,10 @@ final class PlanReport implements View {
           Style.PLAIN);
       conditions(job, value -> value)
           .forEach(condition -> page.line("      ", Style.PLAIN, condition, Style.DIM));
+      List<String> work = work(job, value -> value);
+      (work.size() > 1 && work.equals(before) ? List.of("as above") : work)
+          .forEach(line -> page.line("      ", Style.PLAIN, line, Style.PLAIN));
+      before = work;
     }
     FileNotes.write(notes, page);
     return page.toString();
@@ -76,10 +81,41 @@ final class PlanReport implements View {
                 markdown(overview()),
                 graph(),
                 "| Stage | Job | Runs on | When |\n|---|---|---|---|\n" + rows,
+                jobs.stream()
+                    .map(PlanReport::workInMarkdown)
+                    .filter(block -> !block.isEmpty())
+                    .collect(joining("\n\n")),
                 FileNotes.markdown(notes))
             .filter(block -> !block.isEmpty())
             .collect(joining("\n\n"))
         + "\n";
+  }
+
+  private static String workInMarkdown(PlannedJob job) {
+    List<String> work = work(job, Escape::code);
+    return work.isEmpty()
+        ? ""
+        : "#### " + markdown(name(job)) + "\n\n- " + String.join("\n- ", work);
+  }
+
+  /** What a dry run lists. */
+  private static List<String> work(PlannedJob job, UnaryOperator<String> style) {
+    JobEntry.Work work = job.plan().dryRun();
+    List<String> lines = new ArrayList<>();
+    if (work != null) {
+      work.fetches()
+          .forEach(
+              each ->
+                  lines.add(
+                      "fetch "
+                          + style.apply(each.uses())
+                          + (each.commit() == null ? "" : " (cached: " + each.commit() + ")")));
+      work.starts().forEach(each -> lines.add("start " + style.apply(each)));
+      work.withoutContainers()
+          .forEach(each -> lines.add("run on the host, without " + style.apply(each)));
+      work.steps().forEach(each -> lines.add("step  " + style.apply(each)));
+    }
+    return lines;
   }
 
   private String title() {

@@ -31,11 +31,26 @@ public record JobEntry(
    * @param runsOn for people, with what is unknown left as written
    * @param runs whether it runs, given that what it needs succeeds; null where only a run can tell
    * @param exact false where a run may have more legs, or other ones
+   * @param dryRun null except in a dry run
    */
   public record Planned(
       int stage,
       String runsOn,
       @Nullable String condition,
       @Nullable Boolean runs,
-      boolean exact) {}
+      boolean exact,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Work dryRun) {}
+
+  /**
+   * What a job would do. The texts are for people.
+   *
+   * @param starts its containers, and the images of its Docker actions
+   * @param withoutContainers those that {@code --no-container} leaves out
+   * @param steps those that no condition rules out
+   */
+  public record Work(
+      List<FetchedCommit> fetches,
+      List<String> starts,
+      List<String> withoutContainers,
+      List<String> steps) {}
 }

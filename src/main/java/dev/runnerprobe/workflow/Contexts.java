@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -179,15 +178,11 @@ public final class Contexts {
     }
   }
 
-  /** The entries of a mapping that hold no expression. */
-  public static Map<String, String> constants(@Nullable Template mapping) {
-    Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    if (Scope.quietly(mapping, Scope.NOTHING_KNOWN) instanceof Value.Obj object) {
-      object.entries().entrySet().stream()
-          .filter(entry -> entry.getValue().isPrimitive())
-          .forEach(entry -> texts.put(entry.getKey(), Coercion.text(entry.getValue())));
-    }
-    return texts;
+  /** A list such as a Docker action's {@code args}. */
+  public List<String> items(Template template) {
+    Value value = value(template);
+    return (value instanceof Value.Array list ? list.items() : List.of(value))
+        .stream().map(item -> text(template, item, "an item")).toList();
   }
 
   /** A bare expression of our own, as a condition. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,7 @@ final class JobReader {
         fields.get("uses") instanceof YamlNode.Scalar path
             ? new Workflow.Named(path.value(), path.position())
             : null;
+    checkUses(reading, fields, Uses::faultAsWorkflow);
     for (String key : List.of("runs-on", "steps")) {
       YamlNode value = fields.get(key);
       if (uses != null && value != null) {
@@ -111,6 +113,17 @@ final class JobReader {
         reading.optional(fields.get("continue-on-error"), place));
   }
 
+  /** Gitea evaluates expressions there, and GitHub does not. */
+  private static void checkUses(
+      ParseContext reading, Map<String, YamlNode> fields, Function<Uses, @Nullable String> check) {
+    YamlNode node = fields.get("uses");
+    String written = node instanceof YamlNode.Scalar scalar ? scalar.value() : "";
+    String fault = node == null ? null : check.apply(new Uses(written));
+    if (node != null && fault != null && !(reading.isForGitea() && written.contains("${{"))) {
+      reading.error(node.position(), FindingKind.SYNTAX, fault);
+    }
+  }
+
   private static void knownKeys(
       ParseContext reading, Map<String, YamlNode> fields, String key, String known) {
     if (fields.get(key) instanceof YamlNode.Mapping mapping) {
@@ -152,6 +165,7 @@ final class JobReader {
         && flag.value().equalsIgnoreCase("false")) {
       fields.remove("background");
     }
+    checkUses(reading, fields, Uses::faultAsAction);
     String concurrent =
         CONCURRENT_KEYS.stream().filter(fields::containsKey).findFirst().orElse(null);
     // A key that we do not know may be a new kind of step.

@@ -11,6 +11,7 @@ import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +38,21 @@ public final class Leg {
       boolean exact) {}
 
   /**
-   * How a leg rests on earlier jobs' outputs.
+   * How a leg rests on earlier jobs' outputs, and on matrices.
    *
    * @param way tells apart the ways through an earlier job's script that lead to different legs;
    *     empty where there is one
+   * @param variants its row of each matrix, from that of the outermost caller to its own
    */
-  public record Derivation(boolean fromOutputs, String way) {}
+  public record Derivation(boolean fromOutputs, String way, List<Variant> variants) {
+    Derivation with(Variant more) {
+      return new Derivation(
+          fromOutputs, way, Stream.concat(variants.stream(), Stream.of(more)).toList());
+    }
+  }
+
+  /** A {@code matrix} context, and whether {@code --matrix} picks it. */
+  public record Variant(Value matrix, boolean picked) {}
 
   private final Slot slot;
   private final Workflow workflow;
@@ -92,24 +102,49 @@ public final class Leg {
     return Scope.labels(job.runsOn(), contexts);
   }
 
+  List<Variant> variants() {
+    return derivation.variants;
+  }
+
+  /** False where {@code --matrix} leaves it out. */
+  public boolean isPicked() {
+    return variants().stream().allMatch(Variant::picked);
+  }
+
+  public KnownContexts contexts() {
+    return new KnownContexts(contexts);
+  }
+
+  public Workflow workflow() {
+    return workflow;
+  }
+
   public Workflow.Job job() {
     return job;
   }
 
-  /** The containers that it asks for, such as {@code the service db}. An empty image is none. */
+  /** The containers that it asks for, for people. An empty image is none. */
   public List<String> containers() {
     List<String> found = new ArrayList<>();
-    Value container = Scope.quietly(job.container(), contexts);
-    if (namesImage(container)) {
-      found.add(("the container " + described("", job.container(), "image", true)).strip());
+    if (namesImage(Scope.quietly(job.container(), contexts))) {
+      found.add(ContainerSpec.description(null, described("", job.container(), "image", true)));
     }
-    Value services = Scope.quietly(job.services(), contexts);
-    if (services instanceof Value.Obj named && !named.open()) {
-      named.entries().entrySet().stream()
-          .filter(service -> namesImage(service.getValue()))
-          .forEach(service -> found.add("the service " + service.getKey()));
-    } else if (!services.isKnown()) {
-      found.add("services");
+    Value.Obj services = Scope.mapping(job.services(), contexts);
+    services
+        .entries()
+        .forEach(
+            (name, service) -> {
+              if (namesImage(service)) {
+                Template written = Scope.part(job.services(), name);
+                String image =
+                    written == null
+                        ? Coercion.text(Scope.under(service, "image", service))
+                        : described("", written, "image", true);
+                found.add(ContainerSpec.description(name, image));
+              }
+            });
+    if (services.open()) {
+      found.add("services that only a run can name");
     }
     return found;
   }

@@ -117,8 +117,8 @@ final class LegTexts {
   }
 
   private Optional<List<ResolvedText>> insideAction(Workflow.Step step, StepWalk outer) {
-    LocalAction local = files.action(requireNonNullElse(step.uses(), ""));
-    if (local == null || !local.isComposite()) {
+    ActionManifest local = files.action(requireNonNullElse(step.uses(), ""));
+    if (local == null || !(local.runs() instanceof ActionManifest.Composite)) {
       return Optional.empty();
     }
     StepWalk walk = outer.inAction(local, step.with());

@@ -1,23 +1,26 @@
 package dev.runnerprobe.workflow;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.expression.Coercion;
 import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A workflow that is about to run, with its plan and the local workflows that it calls. */
+/** A workflow that is about to run, with its plan and the workflows that it calls. */
 public final class LoadedWorkflow {
   /** Events that a run can describe well enough from the checkout alone. */
   private static final Set<String> SELF_CONTAINED =
@@ -28,6 +31,8 @@ public final class LoadedWorkflow {
           "github\\.(?:event\\b|(?:base|head)_ref)|GITHUB_(?:EVENT_PATH|BASE_REF|HEAD_REF)");
 
   private final Workflow workflow;
+  private final Path root;
+  private final Function<Path, String> naming;
   private final Planner planner;
   private final TriggerInputs start;
   private final Plan plan;
@@ -48,6 +53,8 @@ public final class LoadedWorkflow {
       Map<String, String> inputs,
       @Nullable Payload payload) {
     this.payload = payload;
+    this.root = root;
+    this.naming = naming;
     List<Problem> problems = new ArrayList<>();
     workflow = WorkflowReader.read(file, naming.apply(file));
     planner = new Planner(root, naming, problems);
@@ -64,7 +71,44 @@ public final class LoadedWorkflow {
                 : null,
             given,
             true);
-    plan = Plan.of(workflow, planner, problems, start);
+    plan = Plan.of(workflow, planner, problems, start, UnaryOperator.identity(), PlanScope.LOCAL);
+  }
+
+  private LoadedWorkflow(LoadedWorkflow bare, UnaryOperator<Value.Obj> known, PlanScope scope) {
+    workflow = bare.workflow;
+    root = bare.root;
+    naming = bare.naming;
+    start = bare.start;
+    payload = bare.payload;
+    List<Problem> problems = new ArrayList<>();
+    planner = new Planner(root, naming, problems);
+    plan = Plan.of(workflow, planner, problems, start, known, scope);
+  }
+
+  /**
+   * Planned again with what a run knows at its start, and with the workflows of other repositories.
+   *
+   * @param github the entries that hold for the whole run
+   */
+  public LoadedWorkflow forRun(
+      Map<String, Value> github, Value vars, Value.Obj inputs, PlanScope scope) {
+    Map<String, Value> entries = new HashMap<>(github);
+    Map<String, Value> given = new HashMap<>(inputs.entries());
+    for (String name : missingInputs()) {
+      given.put(name, Value.Unknown.UNKNOWN);
+      entries.remove("event");
+    }
+    Value.Obj known =
+        new Value.Obj(
+            Map.of(
+                "github",
+                new Value.Obj(entries, true),
+                "vars",
+                vars,
+                "inputs",
+                Value.object(given)),
+            true);
+    return new LoadedWorkflow(this, any -> known, scope);
   }
 
   private static String choose(Workflow workflow, TriggerInputs given, @Nullable Payload payload) {
@@ -105,9 +149,19 @@ public final class LoadedWorkflow {
     return requireNonNull(start.event());
   }
 
-  /** Null for one in another repository, and for one that is missing. */
-  public @Nullable Workflow called(String uses) {
-    return planner.called(uses);
+  /** What a job of this workflow, or of one that it calls, names under {@code uses}. */
+  public Uses target(Workflow caller, Workflow.Named uses) {
+    return planner.called().target(caller, uses);
+  }
+
+  /** Null for one that is missing, or was not read. */
+  public @Nullable Workflow called(Uses target) {
+    return planner.called().get(target);
+  }
+
+  /** Where a called workflow comes from; null for one of the user's own. */
+  public @Nullable Uses origin(Workflow called) {
+    return planner.called().origin(called);
   }
 
   /** The names of the inputs that an event takes; none for one that does not start it. */
@@ -115,8 +169,19 @@ public final class LoadedWorkflow {
     return workflow.inputsOf(event).stream().map(Workflow.Input::name).toList();
   }
 
+  /** Null where a run has all the inputs that it requires. */
+  public @Nullable String missingInputsMessage() {
+    return missingInputs().isEmpty()
+        ? null
+        : plan.file()
+            + " requires inputs that have no default; add"
+            + missingInputs().stream()
+                .map(name -> " --input " + name + "=VALUE")
+                .collect(joining());
+  }
+
   /** The inputs that the event requires, and that have neither a value nor a default. */
-  public List<String> missingInputs() {
+  private List<String> missingInputs() {
     return workflow.inputsOf(event()).stream()
         .filter(input -> input.required() && input.fallback() == null)
         .map(Workflow.Input::name)

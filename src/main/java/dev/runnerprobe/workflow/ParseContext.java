@@ -35,6 +35,10 @@ final class ParseContext {
     this.source = source;
   }
 
+  boolean isForGitea() {
+    return source.name().contains(".gitea");
+  }
+
   List<Problem> problems() {
     return problems;
   }
@@ -222,8 +226,7 @@ final class ParseContext {
   private Expression parse(YamlNode.Scalar scalar, int from, int to, ExpressionSite place) {
     String text = scalar.value();
     try {
-      return ExpressionParser.parse(
-          text.substring(from, to), place.contexts(source.name().contains(".gitea")));
+      return ExpressionParser.parse(text.substring(from, to), place.contexts(isForGitea()));
     } catch (ExpressionException e) {
       int offset = from + e.offset();
       String piece = text.substring(offset).split("[\\s'\"]", 2)[0];

@@ -2,6 +2,7 @@ package dev.runnerprobe.workflow;
 
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Spelling;
+import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +42,17 @@ public record Plan(
    * @param root the repository's root, where the paths of called workflows start
    * @param naming what messages call a file
    */
-  public static Plan of(Path file, Path root, Function<Path, String> naming, TriggerInputs start) {
+  public static Plan of(
+      Path file, Path root, Function<Path, String> naming, TriggerInputs start, PlanScope scope) {
     Workflow workflow = WorkflowReader.read(file, naming.apply(file));
     List<Problem> problems = new ArrayList<>();
-    return of(workflow, new Planner(root, naming, problems), problems, start);
+    return of(
+        workflow,
+        new Planner(root, naming, problems),
+        problems,
+        start,
+        UnaryOperator.identity(),
+        scope);
   }
 
   /**
@@ -66,16 +75,34 @@ public record Plan(
         .map(
             start -> {
               List<Problem> problems = new ArrayList<>();
-              return of(workflow, Planner.following(files, problems), problems, start);
+              return of(
+                  workflow,
+                  Planner.following(files, problems),
+                  problems,
+                  start,
+                  UnaryOperator.identity(),
+                  PlanScope.LOCAL);
             })
         .toList();
   }
 
-  /** The planner adds what it finds to {@code problems}. */
-  static Plan of(Workflow workflow, Planner planner, List<Problem> problems, TriggerInputs start) {
+  /**
+   * The planner adds what it finds to {@code problems}.
+   *
+   * @param known adds what else is known to the contexts of the start
+   */
+  static Plan of(
+      Workflow workflow,
+      Planner planner,
+      List<Problem> problems,
+      TriggerInputs start,
+      UnaryOperator<Value.Obj> known,
+      PlanScope scope) {
     problems.addAll(workflow.problems());
     List<Leg> legs =
-        workflow.isValid() ? planner.plan(workflow, start.contexts(workflow)) : List.of();
+        workflow.isValid()
+            ? planner.plan(workflow, known.apply(start.contexts(workflow)), scope)
+            : List.of();
     Comparator<Problem> order =
         Comparator.comparing((Problem problem) -> problem.position().file())
             .thenComparingInt(problem -> problem.position().line());
@@ -100,7 +127,7 @@ public record Plan(
             .map(leg -> leg.slot().id().split("/")[0])
             .collect(Collectors.toCollection(LinkedHashSet::new));
     for (String id : ids) {
-      if (legs.stream().noneMatch(leg -> belongsTo(leg, id))) {
+      if (legs.stream().noneMatch(leg -> belongsTo(leg, id) || mayCall(leg, id))) {
         throw new InputException(file + " has no job \"" + id + "\"" + Spelling.choices(id, known));
       }
     }
@@ -108,7 +135,7 @@ public record Plan(
     Deque<Leg> kept = new ArrayDeque<>();
     for (int i = legs.size() - 1; i >= 0; i--) {
       Leg leg = legs.get(i);
-      if (ids.isEmpty() || wanted.stream().anyMatch(id -> belongsTo(leg, id))) {
+      if (ids.isEmpty() || wanted.stream().anyMatch(id -> belongsTo(leg, id) || mayCall(leg, id))) {
         kept.addFirst(leg);
         wanted.addAll(leg.slot().needs());
       }
@@ -118,5 +145,11 @@ public record Plan(
 
   private static boolean belongsTo(Leg leg, String id) {
     return (leg.slot().id() + "/").regionMatches(true, 0, id + "/", 0, id.length() + 1);
+  }
+
+  /** Whether the id may be that of a job in a workflow that was not read. */
+  private static boolean mayCall(Leg leg, String id) {
+    String own = leg.slot().id() + "/";
+    return leg.isCall() && id.regionMatches(true, 0, own, 0, own.length());
   }
 }

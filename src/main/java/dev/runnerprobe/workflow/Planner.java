@@ -19,16 +19,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Expands a workflow's jobs, and those of the local workflows that it calls, into legs. */
+/** Expands a workflow's jobs, and those of the workflows that it calls, into legs. */
 final class Planner {
   /** GitHub's limit on workflows that call one another. */
   private static final int MAX_LEVELS = 10;
@@ -39,7 +39,7 @@ final class Planner {
   private final RepositoryFiles files;
   private final boolean follows;
   private final List<Problem> problems;
-  private final Map<String, Optional<Workflow>> called = new HashMap<>();
+  private final CalledWorkflows called;
   private final List<Leg> legs = new ArrayList<>();
 
   /**
@@ -48,7 +48,11 @@ final class Planner {
    * @param passed the inputs, with those that no caller passed left unknown
    */
   private record Caller(
-      Leg.Slot slot, List<String> files, Value passed, Leg.Derivation derivation) {}
+      Leg.Slot slot,
+      List<String> files,
+      Value passed,
+      Leg.Derivation derivation,
+      PlanScope scope) {}
 
   /** How a job ends up, for those that need it. It is clean if it and every job before it run. */
   private record Outcome(
@@ -64,6 +68,7 @@ final class Planner {
     this.files = files;
     this.problems = problems;
     this.follows = follows;
+    this.called = new CalledWorkflows(files, problems);
   }
 
   /** One that also works out the jobs' outputs. */
@@ -71,7 +76,7 @@ final class Planner {
     return new Planner(files, problems, true);
   }
 
-  List<Leg> plan(Workflow workflow, Value.Obj contexts) {
+  List<Leg> plan(Workflow workflow, Value.Obj contexts, PlanScope scope) {
     jobs(
         workflow,
         contexts,
@@ -79,13 +84,13 @@ final class Planner {
             new Leg.Slot("", "", 1, List.of(), "", true, true),
             List.of(workflow.source().name()),
             contexts.get("inputs"),
-            new Leg.Derivation(false, "")));
+            new Leg.Derivation(false, "", List.of()),
+            scope));
     return legs.stream().sorted(Comparator.comparingInt(leg -> leg.slot().stage())).toList();
   }
 
-  /** The local workflow that a planned job calls; null where it could not be read. */
-  @Nullable Workflow called(String uses) {
-    return called.getOrDefault(uses, Optional.empty()).orElse(null);
+  CalledWorkflows called() {
+    return called;
   }
 
   private Planned jobs(Workflow workflow, Value.Obj contexts, Caller caller) {
@@ -126,25 +131,32 @@ final class Planner {
       Matrix matrix = matrix(job, start, runs);
       boolean open = hasNeeds && !matrix.complete();
       matrix = open ? FollowedMatrix.of(workflow, job, contexts, files) : matrix;
+      boolean fromOutputs =
+          caller.derivation.fromOutputs()
+              || open
+              || (hasNeeds && JobOutputs.tell(job, start, contexts));
       Leg.Derivation derivation =
           new Leg.Derivation(
-              caller.derivation.fromOutputs()
-                  || open
-                  || (hasNeeds && JobOutputs.tell(job, start, contexts)),
-              caller.derivation.way() + (ways.size() > 1 ? "/" + way : ""));
-      int index = 0;
-      for (Matrix.Row row : matrix.rows()) {
-        Value.Obj own =
-            Scope.with(
-                Scope.with(contexts, "matrix", row.context()),
-                "strategy",
-                matrix.strategy(index++));
-        String name = joined(caller.slot.name(), " / ", name(job, row, own));
-        boolean exact = caller.slot.exact() && matrix.complete();
-        Leg.Slot slot = new Leg.Slot(id, name, stage, needs, condition, runs, exact);
-        planned.add(
-            leg(workflow, job, own, new Caller(slot, caller.files, caller.passed, derivation)));
-      }
+              fromOutputs,
+              caller.derivation.way() + (ways.size() > 1 ? "/" + way : ""),
+              caller.derivation.variants());
+      Leg.Slot slot =
+          new Leg.Slot(
+              id,
+              caller.slot.name(),
+              stage,
+              needs,
+              condition,
+              runs,
+              caller.slot.exact() && matrix.complete());
+      PlanScope scope = caller.scope.within(workflow, job);
+      planned.addAll(
+          legs(
+              workflow,
+              job,
+              matrix,
+              contexts,
+              new Caller(slot, caller.files, caller.passed, derivation, scope)));
     }
     Boolean runs =
         runs(job, needed, hasNeeds ? Scope.with(start, "needs", given.sure()) : start, caller);
@@ -158,13 +170,45 @@ final class Planner {
             : JobOutputs.ofLegs(planned.stream().map(Planned::outputs).toList()));
   }
 
+  /** A leg that is not picked does not run, which does not hold up the jobs that need its job. */
+  private List<Planned> legs(
+      Workflow workflow, Job job, Matrix matrix, Value.Obj contexts, Caller all) {
+    List<Planned> planned = new ArrayList<>();
+    Predicate<Value> picks = all.scope.legs().among(matrix.rows());
+    Leg.Slot whole = all.slot;
+    for (Matrix.Row row : matrix.rows()) {
+      Value.Obj own =
+          Scope.with(
+              Scope.with(contexts, "matrix", row.context()),
+              "strategy",
+              matrix.strategy(planned.size()));
+      Leg.Variant variant = new Leg.Variant(row.context(), picks.test(row.context()));
+      Leg.Slot slot =
+          new Leg.Slot(
+              whole.id(),
+              joined(whole.name(), " / ", name(job, row, own)),
+              whole.stage(),
+              whole.needs(),
+              whole.condition(),
+              variant.picked() ? whole.runs() : Boolean.FALSE,
+              whole.exact());
+      planned.add(
+          leg(
+              workflow,
+              job,
+              own,
+              new Caller(slot, all.files, all.passed, all.derivation.with(variant), all.scope)));
+    }
+    return planned;
+  }
+
   private Planned leg(Workflow workflow, Job job, Value.Obj contexts, Caller self) {
     Workflow.Named uses = job.uses();
     if (legs.size() >= MAX_LEGS) {
       throw new InputException(
           job.id().position(), "the plan is over the limit of 50,000 legs; make a matrix smaller");
     }
-    Workflow callee = uses == null ? null : callee(uses, self.files);
+    Workflow callee = uses == null ? null : callee(workflow, uses, self);
     if (uses == null || callee == null) {
       legs.add(new Leg(self.slot, workflow, job, contexts, self.passed, files, self.derivation));
       return new Planned(
@@ -175,14 +219,17 @@ final class Planner {
     Value.Obj given =
         (Value.Obj) Scope.placed(Scope.mapping(job.with(), contexts), uses.position());
     checkInputs(uses, declared, given);
-    Value.Obj outer = new Value.Obj(Map.of("github", contexts.get("github")), true);
+    new WorkflowCall(job, callee).secretFaults().forEach(fault -> problem(uses, true, fault));
+    Value.Obj outer =
+        new Value.Obj(Map.of("github", contexts.get("github"), "vars", contexts.get("vars")), true);
     Value.Obj inner = Scope.with(outer, "inputs", TriggerInputs.resolve(declared, given, outer));
     List<String> chain =
         Stream.concat(self.files.stream(), Stream.of(callee.source().name())).toList();
     Value.Obj passed = Scope.mapping(job.with(), Scope.with(contexts, "inputs", self.passed));
     Value.Obj inputs =
         TriggerInputs.resolve(declared, new Value.Obj(passed.entries(), true), outer);
-    Planned jobs = jobs(callee, inner, new Caller(self.slot, chain, inputs, self.derivation));
+    Planned jobs =
+        jobs(callee, inner, new Caller(self.slot, chain, inputs, self.derivation, self.scope));
     return new Planned(jobs.lastStage, jobs.outputs.ofCall(callee, inner));
   }
 
@@ -209,12 +256,11 @@ final class Planner {
     }
   }
 
-  /** Null for one in another repository, and for one that has a problem. */
-  private @Nullable Workflow callee(Workflow.Named uses, List<String> chain) {
-    if (!uses.name().startsWith("./") && !uses.name().startsWith("$/")) {
-      return null;
-    }
-    Workflow callee = called.computeIfAbsent(uses.name(), any -> read(uses)).orElse(null);
+  /** Null for one that the scope leaves unread, and for one that has a problem. */
+  private @Nullable Workflow callee(Workflow caller, Workflow.Named uses, Caller self) {
+    List<String> chain = self.files;
+    PlanScope scope = Boolean.FALSE.equals(self.slot.runs()) ? PlanScope.LOCAL : self.scope;
+    Workflow callee = called.read(called.target(caller, uses), uses.position(), scope);
     if (callee != null && (chain.contains(callee.source().name()) || chain.size() == MAX_LEVELS)) {
       problem(
           uses,
@@ -226,25 +272,6 @@ final class Planner {
       return null;
     }
     return callee;
-  }
-
-  private Optional<Workflow> read(Workflow.Named uses) {
-    Path file = files.find(uses.name().substring(2));
-    if (file == null) {
-      // The file may have been taken out of its repository.
-      problem(
-          uses,
-          false,
-          uses.name() + " is not under the repository's root, so its jobs are unknown");
-      return Optional.empty();
-    }
-    Workflow callee = files.workflow(file);
-    problems.addAll(callee.problems());
-    if (callee.isValid() && !callee.triggers().containsKey(Workflow.CALL)) {
-      problem(uses, true, uses.name() + " cannot be called; add workflow_call under its \"on:\"");
-      return Optional.empty();
-    }
-    return Optional.of(callee).filter(Workflow::isValid);
   }
 
   private void problem(Workflow.Named uses, boolean error, String message) {

@@ -22,7 +22,7 @@ final class RepositoryFiles {
   private final Path root;
   private final Function<Path, String> naming;
   private final Map<Path, Workflow> workflows = new ConcurrentHashMap<>();
-  private final Map<String, Optional<LocalAction>> actions = new ConcurrentHashMap<>();
+  private final Map<String, Optional<ActionManifest>> actions = new ConcurrentHashMap<>();
 
   /**
    * @param naming what messages call a file
@@ -69,17 +69,17 @@ final class RepositoryFiles {
   }
 
   /** Null for an action of another repository, and for one that is missing or invalid. */
-  @Nullable LocalAction action(String uses) {
+  @Nullable ActionManifest action(String uses) {
     return uses.startsWith("./")
         ? actions.computeIfAbsent(uses, any -> Optional.ofNullable(readAction(uses))).orElse(null)
         : null;
   }
 
-  private @Nullable LocalAction readAction(String uses) {
+  private @Nullable ActionManifest readAction(String uses) {
     Path first = find(uses + "/action.yml");
     Path file = first != null ? first : find(uses + "/action.yaml");
     try {
-      return file == null ? null : LocalAction.read(file, naming.apply(file));
+      return file == null ? null : ActionManifest.read(file, naming.apply(file));
     } catch (InputException unreadable) {
       return null;
     }

@@ -62,7 +62,7 @@ final class StepWalk {
   }
 
   /** The start of a composite action's steps. */
-  StepWalk inAction(LocalAction action, @Nullable Template with) {
+  StepWalk inAction(ActionManifest action, @Nullable Template with) {
     Value.Obj given = Scope.mapping(with, contexts());
     Map<String, Value> inputs = new HashMap<>();
     if (!given.open()) {

@@ -7,14 +7,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** A job's legs in a run, and how they go together. */
 public record Strategy(List<Row> legs, boolean failFast, int maxParallel) {
   /** One leg. A leg's contexts have {@code matrix} and {@code strategy}. */
   public record Row(String name, Contexts contexts) {}
 
-  /** Throws {@link ExpressionException} for one that GitHub refuses. */
-  public static Strategy of(Workflow.Job job, Contexts contexts) {
+  /**
+   * With the legs that the filter picks. Throws {@link ExpressionException} for one that GitHub
+   * refuses.
+   */
+  public static Strategy of(Workflow.Job job, Contexts contexts, LegFilter filter) {
     Template written = job.strategy();
     Value.Obj strategy = contexts.mapping(written);
     Matrix matrix = written == null ? Matrix.NONE : matrix(written, strategy.get("matrix"));
@@ -27,14 +31,18 @@ public record Strategy(List<Row> legs, boolean failFast, int maxParallel) {
     int total = matrix.rows().size();
     int maxParallel = bound == 0 ? total : bound;
     List<Row> legs = new ArrayList<>();
+    Predicate<Value> picks = filter.among(matrix.rows());
+    int index = 0;
     for (Matrix.Row row : matrix.rows()) {
       Map<String, Value> about = new LinkedHashMap<>();
       about.put("fail-fast", Value.of(failFast));
-      about.put("job-index", new Value.Num(legs.size()));
+      about.put("job-index", new Value.Num(index++));
       about.put("job-total", new Value.Num(total));
       about.put("max-parallel", new Value.Num(maxParallel));
       Contexts own = contexts.with("matrix", row.context()).with("strategy", Value.object(about));
-      legs.add(new Row(Planner.name(job, row, own.values()), own));
+      if (picks.test(row.context())) {
+        legs.add(new Row(Planner.name(job, row, own.values()), own));
+      }
     }
     return new Strategy(legs, failFast, maxParallel);
   }

@@ -4,6 +4,7 @@ import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.expression.Template;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,7 +91,27 @@ public record Workflow(
       @Nullable String uses,
       @Nullable Template with,
       @Nullable Template env,
-      @Nullable String concurrentKey) {}
+      @Nullable String concurrentKey) {
+    /**
+     * Its name, else one from what it does.
+     *
+     * @param shown gives a template's text as it may be shown
+     */
+    public String displayName(Function<Template, String> shown) {
+      String own = name == null ? "" : shown.apply(name).strip();
+      if (!own.isEmpty()) {
+        return own;
+      }
+      String line =
+          (run == null ? String.valueOf(uses) : shown.apply(run))
+              .strip()
+              .lines()
+              .findFirst()
+              .orElse("");
+      // The name is shown before the script has masked what it holds.
+      return "Run " + line.replaceFirst("(?i)(::add-mask::).*", "$1***");
+    }
+  }
 
   /** Each job after all that it needs, and otherwise in the file's order. */
   public List<Job> jobsInOrder() {

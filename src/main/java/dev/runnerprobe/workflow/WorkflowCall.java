@@ -3,6 +3,7 @@ package dev.runnerprobe.workflow;
 import static java.util.Objects.requireNonNull;
 
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.text.Spelling;
 import dev.runnerprobe.workflow.expression.Coercion;
 import dev.runnerprobe.workflow.expression.Template;
 import dev.runnerprobe.workflow.expression.Value;
@@ -43,7 +44,7 @@ public record WorkflowCall(Workflow.Job caller, Workflow callee) {
   }
 
   /** What is wrong with the secrets that it passes. */
-  public List<String> secretFaults() {
+  List<String> secretFaults() {
     if (inheritsSecrets()) {
       return List.of();
     }
@@ -53,7 +54,8 @@ public record WorkflowCall(Workflow.Job caller, Workflow callee) {
     List<String> faults = new ArrayList<>();
     for (String key : given.entries().keySet()) {
       if (declared.keySet().stream().noneMatch(key::equalsIgnoreCase)) {
-        faults.add(name + " declares no secret \"" + key + "\"");
+        faults.add(
+            name + " declares no secret \"" + key + "\"" + Spelling.hint(key, declared.keySet()));
       }
     }
     declared.forEach(

@@ -89,7 +89,9 @@ class RunActionsTest {
                 + cache.formatted("four")
                 + "- run: touch f");
     assertThat(ofSteps(run, "name"))
-        .containsSequence("Run touch f", "Post four", "Post A / three", "Post A / two", "Post one");
+        .containsSequence("Run touch f", "Post four", "Post A", "Post one");
+    assertThat(run.err())
+        .containsSubsequence("Post four", "Post A / Post three", "Post A / Post two", "Post one");
     assertThat(run.exitCode()).isZero();
   }
 
@@ -137,10 +139,11 @@ class RunActionsTest {
   @Test
   void allThatCannotRunIsRefusedAtOnceBeforeAnythingRuns() throws IOException {
     repo.action("a", "", "- uses: in/composite@v1")
-        .file("js/action.yaml", "runs: {using: node20, main: x.js}")
+        .file("js/action.yaml", "runs: {using: node999, main: x.js}")
         .file(
             ".github/workflows/called.yml",
             "on: workflow_call\njobs: {in: {runs-on: x, steps: [uses: in/called@v1]}}");
+    repo.environment.put("PATH", repo.out.toString());
     Run run =
         repo.jobs(
             """
@@ -165,12 +168,14 @@ class RunActionsTest {
             "ubuntu:24.04",
             "service db",
             "in/composite@v1",
-            "./js, which runs on node20",
+            "./js: it needs Node 999 or later",
             "docker://alpine:3",
-            "--skip-action actions/setup-python",
-            "in/called@v1 (job c/in)",
+            "--skip-action in/composite",
+            "--no-container",
+            "in/called@v1 is not in the cache",
+            "(job c/in)",
             "far.yml@main")
-        .doesNotContain("service none", "first");
+        .doesNotContain("service none", "first", "setup-python");
     assertThat(repo.out).isEmptyDirectory();
     assertThat(repo.temp).isEmptyDirectory();
   }

@@ -5,7 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Keeps a command away from real registries, and from the user's logins and cached images. */
+/**
+ * Keeps a command away from real registries and daemons, and from the user's logins and cached
+ * images.
+ */
 public final class Offline {
   public static final String FETCH = "RUNNERPROBE_FETCH";
 
@@ -20,6 +23,7 @@ public final class Offline {
   public static Map<String, String> with(Map<String, String> variables) {
     Map<String, String> all = new HashMap<>(variables);
     all.putIfAbsent(FETCH, "false");
+    all.putIfAbsent("DOCKER_HOST", "unix://" + NOWHERE.resolve("docker.sock"));
     // Without a home, there are no logins and no cache. A test's own home is empty.
     String home = all.get("HOME");
     if (home != null && home.equals(System.getenv("HOME"))) {

@@ -3,6 +3,7 @@ package dev.runnerprobe.app.probe;
 import static java.util.stream.Collectors.joining;
 
 import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.RemoteSites;
 import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.engine.Engine;
 import dev.runnerprobe.engine.LiveLog;
@@ -19,6 +20,7 @@ import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.transport.Capture;
 import dev.runnerprobe.transport.LocalTransport;
 import dev.runnerprobe.transport.Transport;
+import dev.runnerprobe.workflow.LegFilter;
 import dev.runnerprobe.workflow.LoadedWorkflow;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,6 +43,7 @@ final class LocalWorkflowTransport implements Transport {
   private static final int LIMIT_MIB = 16;
 
   private final LoadedWorkflow workflow;
+  private final Path file;
   private final Path tree;
   private final Duration timeout;
   private final @Nullable String artifact;
@@ -49,7 +52,7 @@ final class LocalWorkflowTransport implements Transport {
   /** Throws {@link InputException} for a workflow that is missing or invalid. */
   LocalWorkflowTransport(String name, ProbeRequest request, CommandContext context) {
     WorkflowFiles files = new WorkflowFiles(context);
-    Path file = files.named(name);
+    file = files.named(name);
     LoadedWorkflow bare = files.load(file, null, Map.of(), null);
     if (!bare.plan().errors().isEmpty()) {
       throw new InputException(
@@ -83,7 +86,19 @@ final class LocalWorkflowTransport implements Transport {
   @Override
   public List<Capture> run() throws InterruptedException {
     // One job at a time, or they would take one another for work on the GPU.
-    RunRequest request = new RunRequest(List.of(), List.of(), Map.of(), Map.of(), null, 1);
+    RunRequest request =
+        new RunRequest(
+            List.of(),
+            LegFilter.ALL,
+            List.of(),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            null,
+            1,
+            true,
+            RemoteSites.of(file, null, true, context),
+            container -> null);
     Output output = new Output();
     List<Finding> findings = new ArrayList<>();
     try (Engine engine =
@@ -94,7 +109,8 @@ final class LocalWorkflowTransport implements Transport {
             context.environment(),
             context.clock().instant(),
             output,
-            context.masks().longOnly())) {
+            context.masks().longOnly(),
+            false)) {
       RunResult result = engine.run(context.timeLimit().cap(timeout), context.files()::input);
       if (result.interrupted()) {
         throw new InterruptedException();

@@ -8,6 +8,7 @@ import dev.runnerprobe.diagnosis.FailedJob;
 import dev.runnerprobe.diagnosis.ScannedLog;
 import dev.runnerprobe.engine.JobResult;
 import dev.runnerprobe.report.Failure;
+import dev.runnerprobe.report.FetchedCommit;
 import dev.runnerprobe.report.JobEntry;
 import dev.runnerprobe.report.LocalJob;
 import dev.runnerprobe.report.LocalWork;
@@ -42,7 +43,8 @@ final class LocalJobEntries {
     return new LocalJob(
         ran,
         work == null
-            ? new LocalWork(false, List.of(), Map.of(), null, List.of(), List.of())
+            ? new LocalWork(
+                false, List.of(), Map.of(), null, List.of(), List.of(), List.of(), List.of())
             : work(work, job.tolerated()));
   }
 
@@ -116,7 +118,13 @@ final class LocalJobEntries {
         work.outputs(),
         work.summary().isEmpty() ? null : work.summary(),
         work.notes().stream().map(LocalJobEntries::note).toList(),
-        work.skippedActions());
+        work.skippedActions(),
+        work.fetched().entrySet().stream()
+            .map(each -> new FetchedCommit(each.getKey(), each.getValue()))
+            .toList(),
+        work.containers().stream()
+            .map(each -> new LocalWork.Container(each.service(), each.image(), each.used()))
+            .toList());
   }
 
   private static LocalWork.Note note(JobResult.Note note) {

@@ -2,6 +2,7 @@ package dev.runnerprobe.app.workflow;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.RemoteSites;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.report.FileNote;
@@ -13,7 +14,9 @@ import dev.runnerprobe.report.WorkflowInfo;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.Leg;
+import dev.runnerprobe.workflow.LegFilter;
 import dev.runnerprobe.workflow.Plan;
+import dev.runnerprobe.workflow.PlanScope;
 import dev.runnerprobe.workflow.Problem;
 import dev.runnerprobe.workflow.TriggerInputs;
 import java.nio.file.Path;
@@ -30,16 +33,25 @@ public final class PlanWorkflow {
    *
    * @param event null to leave it open
    * @param jobIds the jobs to show, with all that they need; empty for all
+   * @param actionsUrl null for the repository's own forge
    */
   public static int run(
       Path file,
       @Nullable String event,
       Map<String, String> inputs,
       List<String> jobIds,
-      CommandContext context) {
+      @Nullable String actionsUrl,
+      CommandContext context)
+      throws InterruptedException {
     ReportSender sender = context.sender();
 
-    Plan plan = new WorkflowFiles(context).plan(file, new TriggerInputs(event, inputs, true));
+    Plan plan;
+    try (CalledRepositories called =
+        new CalledRepositories(
+            RemoteSites.of(file, actionsUrl, actionsUrl != null, context), context)) {
+      PlanScope scope = new PlanScope(jobIds, LegFilter.ALL, called::rootOf);
+      plan = new WorkflowFiles(context).plan(file, new TriggerInputs(event, inputs, true), scope);
+    }
     if (!plan.errors().isEmpty()) {
       plan.problems()
           .forEach(problem -> context.err().println(Escape.terminal(problem.toString())));
@@ -49,12 +61,12 @@ public final class PlanWorkflow {
         new Result.Plan(
             context.clock().instant(),
             new WorkflowInfo(plan.file(), plan.name(), plan.event()),
-            plan.legsFor(jobIds).stream().map(PlanWorkflow::entry).toList(),
+            plan.legsFor(jobIds).stream().map(leg -> entry(leg, null)).toList(),
             plan.problems().stream().map(PlanWorkflow::note).toList());
     return sender.send(report, "workflow plan " + plan.file());
   }
 
-  private static PlannedJob entry(Leg leg) {
+  static PlannedJob entry(Leg leg, JobEntry.@Nullable Work dryRun) {
     Leg.Slot slot = leg.slot();
     return new PlannedJob(
         slot.id(),
@@ -66,10 +78,11 @@ public final class PlanWorkflow {
             leg.place(),
             slot.condition().isEmpty() ? null : slot.condition(),
             slot.runs(),
-            slot.exact()));
+            slot.exact(),
+            dryRun));
   }
 
-  private static FileNote note(Problem problem) {
+  static FileNote note(Problem problem) {
     Position at = problem.position();
     return new FileNote(
         problem.kind().id(),

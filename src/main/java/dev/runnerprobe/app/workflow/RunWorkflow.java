@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ExitCode;
+import dev.runnerprobe.app.RemoteSites;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.diagnosis.CausePattern;
@@ -61,22 +62,33 @@ public final class RunWorkflow {
                       + workflow.event()
                       + " event is empty; give a payload with --event-file"));
     }
+    RunRequest request = request(file, options);
     try (Engine engine =
         new Engine(
             workflow,
             files.rootOf(file),
-            request(options),
+            request,
             context.environment(),
             context.clock().instant(),
             new LiveOutput(context.err()),
-            context.masks())) {
+            context.masks(),
+            options.dryRun())) {
+      if (options.dryRun()) {
+        Result listing =
+            DryRunListing.of(
+                workflow,
+                engine.dryRun(context.files()::input),
+                request.remote().fetch(),
+                context.clock().instant());
+        return sender.send(listing, "workflow run --dry-run " + plan.file());
+      }
       RunResult result = engine.run(null, context.files()::input);
       int exitCode = sender.send(report(plan, result), "workflow run " + plan.file());
       return result.interrupted() ? ExitCode.INTERRUPTED : exitCode;
     }
   }
 
-  private RunRequest request(RunOptions options) {
+  private RunRequest request(Path file, RunOptions options) throws InterruptedException {
     int parallel = requireNonNullElse(options.parallel(), RunRequest.usualParallel());
     if (parallel < 1) {
       throw new InputException("--parallel must be at least 1, not " + parallel);
@@ -84,11 +96,16 @@ public final class RunWorkflow {
     String repo = context.forgeOptions().repo();
     return new RunRequest(
         options.jobIds(),
+        options.legs(),
         options.skippedActions(),
         Secrets.of(options.secrets(), options.secretFiles(), context),
         options.vars(),
+        options.env(),
         repo != null ? repo : context.variable("GITHUB_REPOSITORY"),
-        parallel);
+        parallel,
+        options.containers(),
+        RemoteSites.of(file, options.actionsUrl(), true, context),
+        new LocalImageCheck(context));
   }
 
   private Result report(Plan plan, RunResult result) {

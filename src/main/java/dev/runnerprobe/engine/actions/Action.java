@@ -1,5 +1,6 @@
 package dev.runnerprobe.engine.actions;
 
+import dev.runnerprobe.engine.git.RemoteRef;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,13 +10,33 @@ public interface Action {
   /**
    * Says why a step can never do here what it would do on GitHub, before anything runs.
    *
-   * @param inputs the entries of the step's {@code with} that hold no expression
+   * @param inputs the entries of the step's {@code with} that are known by then
    * @param environment the user's, with the run's {@code GITHUB_REPOSITORY} and {@code GITHUB_REF}
    * @return null where the step can run
    */
   default @Nullable String refusal(Map<String, String> inputs, Map<String, String> environment)
       throws InterruptedException {
     return null;
+  }
+
+  /**
+   * What it would fetch from a forge; null for nothing. The arguments are those of {@link
+   * #refusal}.
+   */
+  default @Nullable RemoteRef fetches(Map<String, String> inputs, Map<String, String> environment)
+      throws InterruptedException {
+    return null;
+  }
+
+  /** What {@link #main} does at the paths of the input {@code path}. A post step reads them. */
+  default PathUse pathUse() {
+    return PathUse.WRITES;
+  }
+
+  /** This decides which way files go, where a path is only in the job's container. */
+  enum PathUse {
+    READS,
+    WRITES
   }
 
   /**

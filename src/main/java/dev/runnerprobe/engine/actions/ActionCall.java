@@ -14,6 +14,7 @@ import java.util.function.Consumer;
  * @param log takes a line for the step's log; the engine masks it, and reads no command in it
  * @param warn takes the text of a warning annotation
  * @param setOutput takes an output's name and value
+ * @param fetched takes the name and the commit of what was fetched, for the report
  * @param state a changeable map, the same for a step and for its post step
  */
 public record ActionCall(
@@ -23,4 +24,5 @@ public record ActionCall(
     Consumer<String> log,
     Consumer<String> warn,
     BiConsumer<String, String> setOutput,
+    BiConsumer<String, String> fetched,
     Map<String, String> state) {}

@@ -1,5 +1,7 @@
 package dev.runnerprobe.engine.actions;
 
+import dev.runnerprobe.engine.git.RemoteRepositories;
+import dev.runnerprobe.workflow.Uses;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -22,9 +24,9 @@ public final class BuiltInActions {
    * @param cache the folder that keeps caches between runs, for all repositories: {@link
    *     #cacheHome}
    */
-  public BuiltInActions(Path tree, Path artifacts, Path cache) {
+  public BuiltInActions(Path tree, Path artifacts, Path cache, RemoteRepositories repositories) {
     this.tree = new WorkingTree(tree);
-    this.checkout = new Checkout(this.tree, List.of(artifacts, cache));
+    this.checkout = new Checkout(this.tree, List.of(artifacts, cache), repositories);
     this.artifacts = new Artifacts(artifacts);
     this.caches =
         new CacheStore(cache, tree.toAbsolutePath().normalize().toString(), CacheStore.LIMIT);
@@ -49,14 +51,15 @@ public final class BuiltInActions {
     results.close();
   }
 
+  /** Where fetched commits last. */
+  public static Path repositoriesHome(Map<String, String> environment) {
+    return cacheHome(environment).resolveSibling("repositories");
+  }
+
   /** The action for a step's {@code uses}, such as {@code actions/cache/save@v4}, or null. */
-  public @Nullable Action find(String uses) {
-    int at = uses.indexOf('@');
-    if (at < 0) {
-      return null;
-    }
-    ActionVersion release = ActionVersion.of(uses.substring(at + 1));
-    return switch (uses.substring(0, at).toLowerCase(Locale.ROOT)) {
+  public @Nullable Action find(Uses uses) {
+    ActionVersion release = ActionVersion.of(uses.version());
+    return switch (uses.name().toLowerCase(Locale.ROOT)) {
       case "actions/checkout" -> checkout;
       case "actions/cache" -> new Cache(Cache.Part.BOTH, release, caches, tree);
       case "actions/cache/restore" -> new Cache(Cache.Part.RESTORE, release, caches, tree);

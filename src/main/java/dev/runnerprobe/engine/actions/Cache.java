@@ -28,6 +28,11 @@ record Cache(Part part, ActionVersion release, CacheStore store, WorkingTree tre
   private static final int KEYS = 10;
 
   @Override
+  public PathUse pathUse() {
+    return part == Part.SAVE ? PathUse.READS : PathUse.WRITES;
+  }
+
+  @Override
   public void main(ActionCall call) throws IOException {
     Inputs inputs = new Inputs(call.inputs());
     release.warnIfBefore(3, call);

@@ -1,27 +1,38 @@
 package dev.runnerprobe.engine.actions;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.runnerprobe.engine.git.CachedCommit;
+import dev.runnerprobe.engine.git.Git;
+import dev.runnerprobe.engine.git.RemoteRef;
+import dev.runnerprobe.engine.git.RemoteRepositories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code actions/checkout}, of the user's working tree.
+ * {@code actions/checkout}: of the user's working tree, or from the forge for another repository
+ * and for a ref that the user does not have.
  *
  * @param own the run's own folders, which are never copied
  */
-record Checkout(WorkingTree tree, List<Path> own) implements Action {
+record Checkout(WorkingTree tree, List<Path> own, RemoteRepositories repositories)
+    implements Action {
+  private static final Pattern REPOSITORY = Pattern.compile("\\w[\\w.-]*/(?!\\.+$)[\\w.-]+");
+
   @Override
   public @Nullable String refusal(Map<String, String> inputs, Map<String, String> environment)
       throws InterruptedException {
     try {
       Inputs given = new Inputs(inputs);
-      checkRepository(given, environment);
-      if (!given.text("ref").isEmpty()) {
-        revision(given, new Git(tree.root(), environment));
+      Git git = new Git(tree.root(), environment);
+      if (remote(given, git) == null && !given.text("ref").isEmpty()) {
+        revision(given, git);
       }
       return null;
     } catch (IOException refused) {
@@ -30,21 +41,37 @@ record Checkout(WorkingTree tree, List<Path> own) implements Action {
   }
 
   @Override
+  public @Nullable RemoteRef fetches(Map<String, String> inputs, Map<String, String> environment)
+      throws InterruptedException {
+    try {
+      return remote(new Inputs(inputs), new Git(tree.root(), environment));
+    } catch (IOException refused) {
+      return null;
+    }
+  }
+
+  @Override
   public void main(ActionCall call) throws IOException, InterruptedException {
     Inputs inputs = new Inputs(call.inputs());
-    checkRepository(inputs, call.env());
+
     Git from = new Git(tree.root().toRealPath(), call.env());
-    Revision revision = revision(inputs, from);
+    RemoteRef remote = remote(inputs, from);
+    Revision revision = remote == null ? revision(inputs, from) : null;
     Git to = from.in(target(inputs, call));
+    if (inputs.isTrue("clean", true) || !isRepository(to.folder())) {
+      Trees.empty(to.folder());
+    }
+    if (remote != null) {
+      fromForge(remote, inputs, to, call);
+      return;
+    }
     List<Path> leftOut = new ArrayList<>(List.of(call.workspace().toRealPath()));
     for (Path folder : own) {
       leftOut.add(Trees.real(folder));
     }
     leftOut.removeIf(from.folder()::startsWith);
     TreeCopy copy = new TreeCopy(leftOut, call.log());
-    if (inputs.isTrue("clean", true) || !isRepository(to.folder())) {
-      Trees.empty(to.folder());
-    }
+
     if (revision == null) {
       copy.everything(from.folder(), to.folder());
       call.log().accept("Copied all of " + from.folder() + ", which is not a git repository");
@@ -58,24 +85,84 @@ record Checkout(WorkingTree tree, List<Path> own) implements Action {
       to.run("checkout-index", "--all", "--force", "--index");
     }
     sparse(inputs, to);
-    origin(to);
-    String what = revision.working() ? "the working tree, at" : "your copy of";
+    origin(
+        to,
+        repositories.access().serverUrl() + "/" + call.env().getOrDefault("GITHUB_REPOSITORY", ""));
+    finish(revision.working() ? "the working tree, at" : "your copy of", revision, inputs, call);
+  }
+
+  private void fromForge(RemoteRef remote, Inputs inputs, Git to, ActionCall call)
+      throws IOException, InterruptedException {
+    // A token for the forge is not sent to the site of --actions-url.
+    boolean signsIn =
+        remote.site().equals(repositories.access().serverUrl())
+            || !inputs.text("github-server-url").isEmpty();
+    String token = signsIn ? inputs.text("token") : "";
+    CachedCommit commit = repositories.get(remote, token, call.log());
+    Revision revision = new Revision(commit.id(), commit.ref(), false);
+    new Clone(depth(inputs), inputs.isTrue("fetch-tags", false))
+        .make(to.in(commit.repository()), revision, to);
+    to.run("checkout-index", "--all", "--force", "--index");
+    sparse(inputs, to);
+    origin(to, remote.url());
+    boolean submodules =
+        wanted(inputs.text("submodules")) && Files.exists(to.folder().resolve(".gitmodules"));
+    boolean lfs = inputs.isTrue("lfs", false);
+    if ((submodules || lfs) && !repositories.access().fetch()) {
+      throw new ActionFailure(
+          "submodules and LFS files are not cached, and fetching is off; run with --fetch");
+    }
+    Git online = repositories.online(to, remote.site(), token);
+    if (submodules) {
+      List<String> update = new ArrayList<>(List.of("submodule", "update", "--init", "--force"));
+      update.addAll(
+          inputs.text("submodules").equalsIgnoreCase("recursive")
+              ? List.of("--recursive")
+              : List.of());
+      update.addAll(depth(inputs) > 0 ? List.of("--depth=" + depth(inputs)) : List.of());
+      online.feed("", update);
+    }
+    if (lfs) {
+      online.run("lfs", "install", "--local", "--skip-repo");
+      online.run("lfs", "pull");
+    }
+    call.fetched().accept(remote.name(), commit.id());
+    finish(remote.repository() + ", at", revision, inputs, call);
+  }
+
+  private static void finish(String what, Revision revision, Inputs inputs, ActionCall call) {
     call.log().accept("Checked out %s %s %s".formatted(what, revision.ref(), revision.commit()));
     call.setOutput().accept("ref", inputs.text("ref", revision.ref()));
     call.setOutput().accept("commit", revision.commit());
   }
 
-  private static void checkRepository(Inputs inputs, Map<String, String> environment)
-      throws ActionFailure {
-    String own = environment.getOrDefault("GITHUB_REPOSITORY", "");
-    if (!inputs.text("repository", own).equalsIgnoreCase(own)) {
-      throw new ActionFailure(
-          "it checks out the repository %s, and only this working tree (%s) is available"
-              .formatted(inputs.text("repository"), own));
+  /** Null where the user's own repository has what is asked for. */
+  private @Nullable RemoteRef remote(Inputs inputs, Git git)
+      throws IOException, InterruptedException {
+    String own = git.environment().getOrDefault("GITHUB_REPOSITORY", "");
+    String repository = inputs.text("repository", own);
+    String ref = inputs.text("ref");
+    if (repository.equalsIgnoreCase(own)
+        && (Revision.isOwn(ref, git.environment())
+            || !isRepository(git.folder())
+            || Revision.of(ref, git) != null)) {
+      return null;
     }
+    if (!REPOSITORY.matcher(repository).matches()) {
+      throw new ActionFailure("the repository must be OWNER/NAME, not '" + repository + "'");
+    }
+    String site =
+        inputs
+            .text("github-server-url", repositories.access().checkoutSite())
+            .replaceFirst("/+$", "");
+    return new RemoteRef(
+        site,
+        repository,
+        ref,
+        new RemoteRef.History(depth(inputs), inputs.isTrue("fetch-tags", false)));
   }
 
-  /** Null for a folder that is not a repository. */
+  /** For what the user's own repository has. Null for a folder that is not a repository. */
   private static @Nullable Revision revision(Inputs inputs, Git git)
       throws IOException, InterruptedException {
     String ref = inputs.text("ref");
@@ -86,7 +173,7 @@ record Checkout(WorkingTree tree, List<Path> own) implements Action {
       }
       return null;
     }
-    Revision revision = Revision.of(ref, git);
+    Revision revision = requireNonNull(Revision.of(ref, git));
     if (!revision.working() && (wanted(inputs.text("submodules")) || inputs.isTrue("lfs", false))) {
       throw new ActionFailure(
           "submodules and LFS files come only from the working tree: switch to '%s' first"
@@ -148,10 +235,8 @@ record Checkout(WorkingTree tree, List<Path> own) implements Action {
   }
 
   /** A step that pushes would act on the real repository, with the user's own credentials. */
-  private static void origin(Git git) throws IOException, InterruptedException {
-    String server = git.environment().getOrDefault("GITHUB_SERVER_URL", "https://github.com");
-    String repository = git.environment().getOrDefault("GITHUB_REPOSITORY", "");
-    git.run("remote", "add", "origin", server + "/" + repository);
+  private static void origin(Git git, String url) throws IOException, InterruptedException {
+    git.run("remote", "add", "--", "origin", url);
     git.run("config", "remote.origin.pushurl", "/dev/null/a-local-run-does-not-push");
   }
 }

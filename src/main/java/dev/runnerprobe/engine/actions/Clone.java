@@ -1,5 +1,6 @@
 package dev.runnerprobe.engine.actions;
 
+import dev.runnerprobe.engine.git.Git;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

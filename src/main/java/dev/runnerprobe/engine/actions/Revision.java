@@ -1,8 +1,10 @@
 package dev.runnerprobe.engine.actions;
 
+import dev.runnerprobe.engine.git.Git;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a checkout is of.
@@ -19,8 +21,11 @@ record Revision(String commit, String ref, boolean working) {
     return new Revision(commit(git, "HEAD"), ref, true);
   }
 
-  /** The run's own ref or commit is the working tree; any other is as this repository has it. */
-  static Revision of(String asked, Git git) throws IOException, InterruptedException {
+  /**
+   * The run's own ref or commit is the working tree; any other is as this repository has it, or
+   * null.
+   */
+  static @Nullable Revision of(String asked, Git git) throws IOException, InterruptedException {
     String own = git.environment().getOrDefault("GITHUB_REF", "");
     Revision head = head(git, own);
     if (isOwn(asked, git.environment()) || asked.equalsIgnoreCase(head.commit())) {
@@ -40,9 +45,7 @@ record Revision(String commit, String ref, boolean working) {
         return new Revision(commit(git, name), ref, false);
       }
     }
-    throw new ActionFailure(
-        "'%s' is not a branch, tag or full commit id of this repository: fetch it first"
-            .formatted(asked));
+    return null;
   }
 
   static boolean isOwn(String asked, Map<String, String> environment) {

@@ -3,6 +3,7 @@ package dev.runnerprobe.engine.actions;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import dev.runnerprobe.engine.git.Git;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

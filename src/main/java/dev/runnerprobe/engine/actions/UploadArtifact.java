@@ -12,6 +12,11 @@ import java.util.List;
 record UploadArtifact(ActionVersion release, Artifacts artifacts) implements Action {
 
   @Override
+  public PathUse pathUse() {
+    return PathUse.READS;
+  }
+
+  @Override
   public void main(ActionCall call) throws IOException {
     Inputs inputs = new Inputs(call.inputs());
     release.warnIfBefore(4, call);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.runnerprobe.testing.Programs;
+import dev.runnerprobe.workflow.Uses;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ class CheckoutTest {
   }
 
   private String refusal(String... with) throws Exception {
-    return rig.actions.find("Actions/Checkout@main").refusal(Rig.inputs(with), rig.env);
+    return rig.actions.find(new Uses("Actions/Checkout@main")).refusal(Rig.inputs(with), rig.env);
   }
 
   @Test
@@ -144,12 +145,49 @@ class CheckoutTest {
   @Test
   void whatIsNotAtHandIsRefusedBeforeTheRunAndInIt() throws Exception {
     assertThat(refusal("repository: ACME/kernels", "ref: old")).isNull();
-    assertThat(refusal("repository: acme/other")).contains("acme/other");
-    assertThat(refusal("ref: main~1")).contains("main~1", "fetch it");
+    assertThat(refusal("repository: other")).contains("OWNER/NAME");
     assertThat(refusal("ref: old", "submodules: true")).contains("switch to 'old'");
     assertThatThrownBy(() -> job.uses(CHECKOUT, "repository: acme/other"))
         .hasMessageContaining("acme/other");
-    assertThatThrownBy(() -> job.uses(CHECKOUT, "ref: nowhere")).hasMessageContaining("nowhere");
+    user("git clone -q --bare . ../forge/acme/kernels");
+    assertThatThrownBy(() -> job.uses(CHECKOUT, "ref: main~1"))
+        .hasMessageContaining("no tag or branch \"main~1\"");
+  }
+
+  @Test
+  void anotherRepositoryComesFromTheForgeWithTheHistoryThatIsAskedFor() throws Exception {
+    user("git branch v1 main; git clone -q --bare . ../forge/acme/other; echo uncommitted > src/a");
+    Map<String, String> outputs = job.uses(CHECKOUT, "repository: acme/other", "path: o");
+    assertThat(
+            job.sh(
+                "cd o; cat src/a; git status -s; git log --format=%s; git branch --show-current"))
+        .isEqualTo("two\ntwo\nmain");
+    assertThat(outputs)
+        .containsEntry("commit", user("git rev-parse main"))
+        .containsEntry("ref", "refs/heads/main");
+    job.uses(CHECKOUT, "repository: acme/other", "ref: v1", "fetch-depth: 0");
+    assertThat(job.sh("git log --format=%s; git tag; git rev-parse origin/old"))
+        .isEqualTo("two\none\nv1\n" + user("git rev-parse old"));
+    job.uses(CHECKOUT, "repository: acme/other", "ref: " + user("git rev-parse old"));
+    assertThat(job.sh("cat src/a")).isEqualTo("one");
+  }
+
+  @Test
+  void aRefThatTheUserLacksComesFromTheForge() throws Exception {
+    user("git clone -q --bare . ../forge/acme/kernels; git branch -qD old");
+    job.uses(CHECKOUT, "ref: old");
+    assertThat(job.sh("cat src/a; git branch --show-current")).isEqualTo("one\nold");
+  }
+
+  @Test
+  void anotherRepositoryHasItsSubmodules() throws Exception {
+    user(
+        """
+        git init -q ../forge/acme/lib; (cd ../forge/acme/lib; touch lib.c; git add .; git commit -qm x)
+        git init -q ../forge/acme/other; cd ../forge/acme/other; git submodule -q add ../lib; git commit -qm x
+        """);
+    job.uses(CHECKOUT, "repository: acme/other", "submodules: true");
+    assertThat(job.files()).contains("lib/lib.c");
   }
 
   @Test

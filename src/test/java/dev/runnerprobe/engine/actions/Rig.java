@@ -2,7 +2,10 @@ package dev.runnerprobe.engine.actions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.engine.git.RemoteAccess;
+import dev.runnerprobe.engine.git.RemoteRepositories;
 import dev.runnerprobe.process.Subprocess;
+import dev.runnerprobe.workflow.Uses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +42,14 @@ final class Rig {
   void newRun(Path of) throws IOException {
     actions =
         new BuiltInActions(
-            of, Files.createTempDirectory(root, "artifacts"), BuiltInActions.cacheHome(env));
+            of,
+            Files.createTempDirectory(root, "artifacts"),
+            BuiltInActions.cacheHome(env),
+            new RemoteRepositories(
+                new RemoteAccess(RemoteAccess.GITHUB, "", root.toUri() + "forge", true),
+                root.resolve("fetched"),
+                env,
+                ""));
   }
 
   Job job() throws IOException {
@@ -74,7 +84,7 @@ final class Rig {
 
     /** Returns the outputs. Each input reads "name: value". */
     Map<String, String> uses(String name, String... with) throws Exception {
-      Action action = run.find("actions/" + name);
+      Action action = run.find(new Uses("actions/" + name));
       Map<String, String> outputs = new HashMap<>();
       Map<String, String> variables = new HashMap<>(env);
       variables.put("RUNNER_TEMP", temp.toString());
@@ -86,6 +96,7 @@ final class Rig {
               line -> {},
               warnings::add,
               outputs::put,
+              (what, commit) -> {},
               new HashMap<>());
       action.main(call);
       if (action.postCondition() != null) {

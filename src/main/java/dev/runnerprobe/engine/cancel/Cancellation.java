@@ -1,4 +1,4 @@
-package dev.runnerprobe.engine;
+package dev.runnerprobe.engine.cancel;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether a run, a matrix or a job is to stop. Asked to, it may still clean up; forced, it may not.
  */
-final class Cancellation {
+public final class Cancellation {
   private final @Nullable Cancellation parent;
   private final boolean shielded;
 
@@ -19,7 +19,7 @@ final class Cancellation {
   private volatile @Nullable String reason;
   private volatile boolean forced;
 
-  Cancellation() {
+  public Cancellation() {
     this(null, false, ConcurrentHashMap.newKeySet());
   }
 
@@ -30,32 +30,32 @@ final class Cancellation {
   }
 
   /** A cancellation for a part of this work. Only force reaches a shielded one. */
-  Cancellation part(boolean isShielded) {
+  public Cancellation part(boolean isShielded) {
     return new Cancellation(this, isShielded, watchers);
   }
 
-  void ask(String why) {
+  public void ask(String why) {
     reason = requireNonNullElse(reason(), why);
     watchers.forEach(Runnable::run);
   }
 
-  void force() {
+  public void force() {
     forced = true;
     watchers.forEach(Runnable::run);
   }
 
   /** Null while the work may go on. */
-  @Nullable String reason() {
+  public @Nullable String reason() {
     return reason != null || parent == null || (shielded && !parent.isForced())
         ? reason
         : parent.reason();
   }
 
-  boolean isAsked() {
+  public boolean isAsked() {
     return reason() != null;
   }
 
-  boolean isForced() {
+  public boolean isForced() {
     return forced || (parent != null && parent.isForced());
   }
 

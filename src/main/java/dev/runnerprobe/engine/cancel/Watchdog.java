@@ -1,4 +1,4 @@
-package dev.runnerprobe.engine;
+package dev.runnerprobe.engine.cancel;
 
 import dev.runnerprobe.text.Durations;
 import java.io.IOException;
@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Interrupts a job's step at a time limit, or when the job is cancelled. */
-final class Watchdog implements AutoCloseable {
+public final class Watchdog implements AutoCloseable {
   /** What GitHub allows a cancelled job for cleaning up. */
   private static final Duration MOST_GRACE = Duration.ofMinutes(5);
 
@@ -27,7 +27,7 @@ final class Watchdog implements AutoCloseable {
   private volatile boolean outOfTime;
 
   /** Work that an interrupt ends. */
-  interface Work {
+  public interface Work {
     void run() throws IOException, InterruptedException;
   }
 
@@ -43,7 +43,7 @@ final class Watchdog implements AutoCloseable {
   }
 
   /** The cancellation is the job's own. */
-  Watchdog(ScheduledExecutorService timer, Cancellation cancellation, Duration jobLimit) {
+  public Watchdog(ScheduledExecutorService timer, Cancellation cancellation, Duration jobLimit) {
     this.timer = timer;
     this.cancellation = cancellation;
     this.grace =
@@ -59,11 +59,11 @@ final class Watchdog implements AutoCloseable {
     cancellation.watch(watcher);
   }
 
-  static String words(Duration limit) {
+  public static String words(Duration limit) {
     return limit.toMillisPart() == 0 ? Durations.format(limit) : limit.toMillis() / 1000.0 + "s";
   }
 
-  boolean ranOutOfTime() {
+  public boolean ranOutOfTime() {
     return outOfTime;
   }
 
@@ -73,7 +73,7 @@ final class Watchdog implements AutoCloseable {
    * @param left the time that it may take; null for any
    * @throws InterruptedException if it was stopped
    */
-  void guard(Work work, boolean outlivesCancel, @Nullable Duration left)
+  public void guard(Work work, boolean outlivesCancel, @Nullable Duration left)
       throws IOException, InterruptedException {
     Guard own = new Guard(outlivesCancel);
     set(own);

@@ -1,4 +1,4 @@
-package dev.runnerprobe.engine.actions;
+package dev.runnerprobe.engine.git;
 
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -1,4 +1,4 @@
-package dev.runnerprobe.checks;
+package dev.runnerprobe.text;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites a JavaScript regular expression with no flags, so that Java and RE2 read it alike. */
-final class JsRegex {
+public final class JsRegex {
   private static final String SPACES =
       "\\t-\\r \\x{a0}\\x{1680}\\x{2000}-\\x{200a}\\x{2028}\\x{2029}\\x{202f}\\x{205f}\\x{3000}\\x{feff}";
   private static final String ALL = "\\x{0}-\\x{10ffff}";
@@ -25,7 +25,7 @@ final class JsRegex {
     this.source = source;
   }
 
-  static String toJava(String source) {
+  public static String toJava(String source) {
     JsRegex regex = new JsRegex(source);
     while (regex.at < source.length()) {
       regex.term();

@@ -1,25 +1,25 @@
-package dev.runnerprobe.engine;
+package dev.runnerprobe.engine.cancel;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** When a step's time is up, by {@link System#nanoTime}. */
-record Deadline(long at, Duration limit) {
+public record Deadline(long at, Duration limit) {
   /**
    * The earlier of an enclosing step's deadline and a limit that starts now; null where there is
    * neither.
    */
-  static @Nullable Deadline within(@Nullable Deadline outer, @Nullable Duration limit) {
+  public static @Nullable Deadline within(@Nullable Deadline outer, @Nullable Duration limit) {
     return limit == null || (outer != null && outer.left().compareTo(limit) < 0)
         ? outer
         : new Deadline(System.nanoTime() + limit.toNanos(), limit);
   }
 
-  Duration left() {
+  public Duration left() {
     return Duration.ofNanos(at - System.nanoTime());
   }
 
-  boolean hasPassed() {
+  public boolean hasPassed() {
     return at - System.nanoTime() <= 0;
   }
 }
