@@ -27,6 +27,8 @@
     <skipTests>false</skipTests>
     <skipSlowTests>${skipTests}</skipSlowTests>
     <forkCount>1C</forkCount>
+    <!-- Slow tests and integration tests spend part of their time waiting. -->
+    <slowForkCount>1.5C</slowForkCount>
     <!-- The tests are too short for the optimizing compiler to pay off. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
@@ -267,6 +269,7 @@
             <goals><goal>test</goal></goals>
             <configuration>
               <groups>slow</groups>
+              <forkCount>${slowForkCount}</forkCount>
               <skipTests>${skipSlowTests}</skipTests>
             </configuration>
           </execution>
@@ -334,6 +337,9 @@
         <version>3.6.1</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <forkCount>${slowForkCount}</forkCount>
+          <!-- The longest, those on Gitea, then start first. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
         <executions>
           <execution>
@@ -348,20 +354,39 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
+        <configuration>
+          <executable>${java.home}/bin/java</executable>
+          <skip>${skipTests}</skip>
+        </configuration>
         <executions>
+          <!-- Integration tests start the jar often, and an archive of its classes saves 0.4 s each time. -->
+          <execution>
+            <id>list-classes</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <commandlineArgs>${argLine} -XX:DumpLoadedClassList=target/tests.classlist -cp "${project.build.directory}/runnerprobe.jar" dev.runnerprobe.cli.Training</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive-classes</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <commandlineArgs>${argLine} -Xshare:dump -Xlog:disable -XX:SharedClassListFile=target/tests.classlist -XX:SharedArchiveFile=target/tests.jsa -cp "${project.build.directory}/runnerprobe.jar"</commandlineArgs>
+            </configuration>
+          </execution>
           <execution>
             <id>count-skips</id>
             <phase>verify</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
-              <executable>${java.home}/bin/java</executable>
               <classpathScope>test</classpathScope>
               <arguments>
                 <argument>-cp</argument>
                 <classpath/>
                 <argument>dev.runnerprobe.testing.Skips</argument>
               </arguments>
-              <skip>${skipTests}</skip>
             </configuration>
           </execution>
         </executions>

@@ -6,6 +6,7 @@ import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Gitea;
 import dev.runnerprobe.testing.Offline;
+import dev.runnerprobe.testing.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -43,6 +44,7 @@ class InstallIT {
             gitea.apiUrl(),
             "GH_TOKEN",
             gitea.token()));
+    environment.merge("MAVEN_OPTS", Programs.QUICK_JAVA, (own, quick) -> own + " " + quick);
     List<String> command =
         Stream.concat(Stream.of("bash", "-euc", script, "bash"), Stream.of(arguments)).toList();
     Subprocess.Result result =

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /**
@@ -63,7 +64,7 @@ public final class Gitea implements AutoCloseable {
 
   private final Path folder;
   private final List<String> program = new ArrayList<>();
-  private final List<GiteaRunner> runners = new ArrayList<>();
+  private final List<GiteaRunner> runners = new CopyOnWriteArrayList<>();
   private String url;
   private String token;
   private Process server;
@@ -189,6 +190,11 @@ public final class Gitea implements AutoCloseable {
     runners.add(runner);
     runner.start();
     return runner.tools();
+  }
+
+  /** All runners together ask for jobs ten times a second: each request costs a slow hash. */
+  long pollMillis() {
+    return Math.max(200, 100L * runners.size());
   }
 
   /** Makes an empty private repository of {@link #OWNER}, and returns a clone of it. */

@@ -60,7 +60,7 @@ final class GiteaRunner {
   private void work() {
     try {
       while (true) {
-        Thread.sleep(200);
+        Thread.sleep(gitea.pollMillis());
         try {
           JsonNode task = call("FetchTask", Map.of("tasksVersion", "0")).path("task");
           if (task.has("id")) {

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** Outside programs that tests run. */
 public final class Programs {
+  /** For {@code MAVEN_OPTS}. With these, building the jar takes a third of the processor's time. */
+  public static final String QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
   private Programs() {}
 
   /** Finds a program on PATH, or skips the test. */
@@ -37,6 +40,10 @@ public final class Programs {
             Stream.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                // Maven makes it. Java does without one that is missing or stale.
+                "-XX:SharedArchiveFile=" + Path.of("target/tests.jsa").toAbsolutePath(),
+                "-Xlog:cds*=off",
                 "-jar",
                 Path.of("target/runnerprobe.jar").toAbsolutePath().toString()),
             Stream.of(words.split(" ")))

@@ -51,8 +51,12 @@ final class Buildah {
     FakeMachine.tool(
         base.resolve("stand-in"),
         "mvn",
-        "#!/bin/sh\nexec '%s' --offline '-Dmaven.repo.local=%s' %s \"$@\"\n"
-            .formatted(maven, libraries, Files.exists(settings) ? "-s '" + settings + "'" : ""));
+        "#!/bin/sh\nMAVEN_OPTS='%s' exec '%s' --offline '-Dmaven.repo.local=%s' %s \"$@\"\n"
+            .formatted(
+                Programs.QUICK_JAVA,
+                maven,
+                libraries,
+                Files.exists(settings) ? "-s '" + settings + "'" : ""));
     Files.createDirectories(base.resolve("tmp"));
     String blank = call(List.of("from", "scratch"));
     call(List.of("add", blank, base.toString(), "/"));
