@@ -96,7 +96,7 @@ class WorkflowsOnRunnerIT {
     Programs.lend(image, (PROGRAMS + " bash").split(" "));
     RealRunner docker = machine("a100");
     docker.setVariable("ACTIONS_RUNNER_REQUIRE_JOB_CONTAINER", "true");
-    DockerStandIn.install(docker, image);
+    DockerStandIn.install(docker.tools(), image);
     machine("arc").setVariable("ACTIONS_RUNNER_REQUIRE_JOB_CONTAINER", "true");
     debugLogging = true;
 

@@ -156,7 +156,7 @@ class ActionsOnRunnerIT {
     runner.forward(forge.port());
     runner.addCheckout(repository);
     runner.addAction("OWNER/runnerprobe", PROJECT, "action.yml", "Dockerfile");
-    DockerStandIn.install(runner, folder.resolve("image"));
+    DockerStandIn.install(runner.tools(), folder.resolve("image"));
     JobResult job =
         runner.run(
             new JobRequest(PROJECT.resolve("workflows/pick-runner.yml"), "pick")
@@ -202,7 +202,7 @@ class ActionsOnRunnerIT {
         .prints(ProbeLog.h100().toString());
     runner.forward(forge.port());
     runner.addAction("acme/runnerprobe", PROJECT, "action.yml", "Dockerfile");
-    DockerStandIn.install(runner, folder.resolve("image"));
+    DockerStandIn.install(runner.tools(), folder.resolve("image"));
     Map<String, Object> github =
         Map.of(
             "api_url", forge.apiUrl(),

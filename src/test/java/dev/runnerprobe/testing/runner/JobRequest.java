@@ -139,6 +139,8 @@ public final class JobRequest {
             "true",
             "DistributedTask.AllowRunnerContainerHooks",
             "true",
+            "DistributedTask.EnhancedAnnotations",
+            "true",
             "DistributedTask.NewActionMetadata",
             "true",
             "DistributedTask.UploadStepSummary",
@@ -161,8 +163,9 @@ public final class JobRequest {
 
   private ArrayNode steps() {
     ArrayNode steps = JSON.createArrayNode();
+    Map<String, Integer> counts = new HashMap<>();
     for (YamlNode step : requireNonNull(job.get("steps"), "steps").asList("steps")) {
-      String name = text(step, "id", "__step_" + (steps.size() + 1));
+      String name = step.get("id") == null ? defaultId(step, counts) : text(step, "id", "");
       ObjectNode sent =
           steps
               .addObject()
@@ -184,6 +187,16 @@ public final class JobRequest {
       }
     }
     return steps;
+  }
+
+  /** Such as {@code __run}, {@code __run_2}, {@code __self} and {@code __actions_checkout}. */
+  private static String defaultId(YamlNode step, Map<String, Integer> counts) {
+    JsonNode action = step.get("run") == null ? reference(text(step, "uses", "")) : null;
+    String kind =
+        action == null ? "run" : action.path("name").asText(action.path("image").asText("self"));
+    String id = "__" + kind.replaceAll("[^\\w-]", "_");
+    int count = counts.merge(id, 1, Integer::sum);
+    return count == 1 ? id : id + "_" + count;
   }
 
   private static JsonNode scriptInputs(YamlNode step) {

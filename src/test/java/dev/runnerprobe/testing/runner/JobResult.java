@@ -14,10 +14,16 @@ import java.util.Map;
 public record JobResult(
     String conclusion, String log, String summary, Map<String, String> outputs, List<Step> steps) {
 
-  /** Each annotation reads {@code level title: message}. */
-  public record Step(String name, String conclusion, List<String> annotations) {}
+  public record Step(String name, String conclusion, List<Annotation> annotations) {}
 
+  /** Where a step names no file, the runner gives {@code .github} and a line of the log. */
+  public record Annotation(String level, String title, String message, String file, int line) {}
+
+  /** Each as {@code level title: message}. */
   public List<String> annotations() {
-    return steps.stream().flatMap(step -> step.annotations.stream()).toList();
+    return steps.stream()
+        .flatMap(step -> step.annotations.stream())
+        .map(each -> "%s %s: %s".formatted(each.level, each.title, each.message))
+        .toList();
   }
 }

@@ -111,6 +111,10 @@ public final class RealRunner {
     List<SocketRelay> relays = new ArrayList<>();
     try (ResultsService service = new ResultsService(archives)) {
       writeSettings(root, service.url());
+      // conda-forge's runner comes with no Node 20.
+      Files.createSymbolicLink(
+          Files.createDirectories(root.resolve("externals/node20/bin")).resolve("node"),
+          Programs.require("node").toRealPath());
       List<Integer> forwarded = new ArrayList<>(ports);
       forwarded.add(service.port());
       for (int port : forwarded) {
@@ -182,10 +186,8 @@ public final class RealRunner {
     command.addAll(List.of("--die-with-parent", "--bind", "/", "/", "--dev", "/dev"));
     command.addAll(List.of("--proc", "/proc", "--tmpfs", "/run"));
     command.addAll(List.of("--bind", root.toString(), installed.toString()));
-    for (String part : List.of("bin", "externals")) {
-      String path = installed.resolve(part).toString();
-      command.addAll(List.of("--ro-bind", path, path));
-    }
+    command.addAll(
+        List.of("--ro-bind", worker.getParent().toString(), worker.getParent().toString()));
     command.addAll(List.of("--chdir", installed.toString(), Programs.require("bash").toString()));
     command.addAll(List.of("-c", Decoding.resource(RealRunner.class, "start-worker.sh"), "bash"));
     command.add(Programs.require("socat").toString());

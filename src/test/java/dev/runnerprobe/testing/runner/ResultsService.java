@@ -77,12 +77,13 @@ final class ResultsService implements AutoCloseable {
         step.path("annotations").valueStream().map(ResultsService::annotation).toList());
   }
 
-  private static String annotation(JsonNode annotation) {
-    return "%s %s: %s"
-        .formatted(
-            annotation.path("level").asText(),
-            annotation.path("title").asText(),
-            annotation.path("message").asText());
+  private static JobResult.Annotation annotation(JsonNode annotation) {
+    return new JobResult.Annotation(
+        annotation.path("level").asText(),
+        annotation.path("title").asText(),
+        annotation.path("message").asText(),
+        annotation.path("path").asText(),
+        annotation.path("startLine").asInt());
   }
 
   private static String conclusion(JsonNode jobOrStep) {

@@ -1,80 +1,173 @@
 #!/usr/bin/env bash
-# docker.sh STATE JAR JAVA_HOME IMAGE_TOOLS COMMAND ARGUMENT...
+# docker.sh STATE JAR JAVA_HOME IMAGE_TOOLS NODE_HOME ARGUMENT...
 # The docker commands that GitHub's runner uses. A container gets the system's programs and
-# libraries read-only, and otherwise only the mounts and variables that the runner passes.
+# libraries read-only, and otherwise only the mounts and variables that the caller passes.
+# It shares the caller's network: ports are only reported, and a service runs only its health check.
 set -eu
-state=$1 jar=$2 java_home=$3 image_tools=$4 command=$5
+state=$1 jar=$2 java_home=$3 image_tools=$4 node_home=$5
 shift 5
 bin=$state/bin
+input=''
+[[ $* != *--password-stdin ]] || IFS= read -r input || true
+# shellcheck disable=SC2016 # The program is jq's.
+"$bin/jq" -nc --arg input "$input" '{arguments: $ARGS.positional, environment: env, $input}' \
+  --args -- "$@" >>"$state/calls"
+[[ $1 != --config ]] || shift 2
+command=$1
+shift
 container=(--dev /dev --proc /proc --tmpfs /tmp)
+pulled_image=(--bind "$image_tools" "$image_tools" --setenv PATH "$image_tools")
+entry_point=() ports=() workdir=/ health_check=''
+
+fail() { echo "$*" >&2 && exit 125; }
 
 mount_read_only() {
   local path
   for path; do container+=(--ro-bind-try "$path" "$path"); done
 }
 
-# Reads the options into $container and $workdir, and the arguments after them into $rest.
+add_variable() {
+  local entry
+  if [[ $1 == *=* ]]; then
+    container+=(--setenv "${1%%=*}" "${1#*=}")
+    return
+  fi
+  # The value comes from our environment. A name such as INPUT_FAIL-ON is no shell variable.
+  for entry in "${environment[@]}"; do
+    [[ $entry != "$1="* ]] || container+=(--setenv "$1" "${entry#*=}")
+  done
+}
+
+add_volume() {
+  local source target mode
+  IFS=: read -r source target mode <<<"$1"
+  if [[ -z $target ]]; then
+    container+=(--tmpfs "$source")
+  elif [[ $source != /* ]]; then
+    "$bin/mkdir" -p "$state/volumes/$source"
+    container+=(--bind "$state/volumes/$source" "$target")
+  elif [[ $source != *.sock ]]; then
+    container+=("--${mode:+ro-}bind-try" "$source" "$target")
+  fi
+}
+
+# Reads the options, and leaves the arguments after them in $rest.
 read_options() {
+  mapfile -t -d '' environment </proc/$$/environ
   while [[ $1 == -* ]]; do
     case $1 in
       --rm | -i) shift && continue ;;
       --workdir) workdir=$2 ;;
-      -e)
-        if [[ $2 == *=* ]]; then
-          container+=(--setenv "${2%%=*}" "${2#*=}")
-        else
-          # The value comes from our environment. A name such as INPUT_FAIL-ON is no shell variable.
-          while IFS= read -r -d '' entry; do
-            [[ $entry != "$2="* ]] || container+=(--setenv "$2" "${entry#*=}")
-          done </proc/$$/environ
-        fi
-        ;;
-      -v)
-        IFS=: read -r source target mode <<<"$2"
-        [[ $source == *.sock ]] || container+=("--${mode:+ro-}bind-try" "$source" "$target")
-        ;;
-      --name | --label | --network | --entrypoint | --gpus) ;;
-      *) echo "unknown flag: $1" >&2 && exit 125 ;;
+      --entrypoint) entry_point=("$2") ;;
+      --health-cmd) health_check=$2 ;;
+      -e) add_variable "$2" ;;
+      -v) add_volume "$2" ;;
+      -p) ports+=("$2") ;;
+      --network) [[ -e $state/networks/$2 ]] || fail "network $2 not found" ;;
+      --name | --label | --network-alias | --gpus | --shm-size | --health-interval) ;;
+      *) fail "unknown flag: $1" ;;
     esac
     shift 2
   done
   rest=("$@")
 }
 
-mount_read_only /usr /bin /lib /lib64 /etc
+# Reads what "build" kept into $image. An image that holds our jar has Java, and no other tools.
+read_image() {
+  local instruction arguments path=() variables=() default=()
+  image=("${pulled_image[@]}")
+  [[ -f $state/images/$1 ]] || return 0
+  while read -r instruction arguments; do
+    case $instruction in
+      FROM) path=("${pulled_image[@]}") variables=() ;;
+      ENV) variables+=(--setenv "${arguments%%=*}" "${arguments#*=}") ;;
+      COPY)
+        [[ $arguments == --from=*.jar ]] || continue
+        # A JDK from conda-forge keeps its libraries one folder up.
+        mount_read_only "${java_home%/jvm}"
+        path=(--ro-bind "$jar" "${arguments##* }" --setenv PATH "$java_home/bin:/usr/bin:/bin")
+        variables+=(--setenv RUNNERPROBE_FETCH false)
+        ;;
+      ENTRYPOINT) mapfile -t default < <("$bin/jq" -r '.[]' <<<"$arguments") ;;
+    esac
+  done <"$state/images/$1"
+  image=("${path[@]}" "${variables[@]}")
+  [[ ${#entry_point[@]} != 0 ]] || entry_point=("${default[@]}")
+}
+
+load() {
+  [[ -f $state/containers/$1 ]] || fail "No such container: $1"
+  saved=$(<"$state/containers/$1")
+  eval "${saved//declare -/declare -g -}"
+}
+
+start() { exec "$bin/bwrap" --clearenv --die-with-parent --chdir "$workdir" "${container[@]}" "$@"; }
+
+inspect() {
+  # It knows containers, and no images.
+  load "${*: -1}"
+  if [[ $* == *.Config.Env* ]]; then
+    printf 'PATH=%s\n\n' "$image_tools"
+  elif [[ -z $health_check ]]; then
+    echo
+  elif (start sh -c "$health_check") >/dev/null 2>&1; then
+    echo healthy
+  elif [[ $? == 1 ]]; then
+    echo unhealthy
+  else
+    echo starting
+  fi
+}
+
+# A port that was not chosen is published 40000 higher.
+list_ports() {
+  local port inner outer
+  for port in "${ports[@]}"; do
+    inner=${port##*:}
+    [[ $inner == */* ]] || inner+=/tcp
+    [[ $port == *:* ]] && outer=${port%%:*} || outer=$((40000 + ${inner%/*}))
+    printf '%s -> %s:%s\n' "$inner" 0.0.0.0 "$outer" "$inner" '[::]' "$outer"
+  done
+}
+
+mount_read_only /usr /bin /lib /lib64 /etc "$node_home"
 case $command in
   version) echo 1.47 ;;
-  pull | network | rm | start | inspect | port) ;;
-  ps) [[ $* != *status=running* ]] || echo 'job-container Up 1 second' ;;
+  pull | login) ;;
+  start | logs) load "${*: -1}" ;;
+  ps) [[ ! $* =~ id=([^ ]+) ]] || echo "${BASH_REMATCH[1]} Up 1 second" ;;
+  inspect) inspect "$@" ;;
+  port) load "$1" && list_ports ;;
+  rm) "$bin/rm" "$state/containers/${*: -1}" ;;
+  network)
+    case $1 in
+      create) : >"$state/networks/${*: -1}" ;;
+      rm) "$bin/rm" "$state/networks/$2" ;;
+    esac
+    ;;
   build) # -t TAG -f DOCKERFILE CONTEXT
-    "$bin/cp" "$4" "$state/$2"
+    "$bin/cp" "$4" "$state/images/$2"
     ;;
   run)
-    # A JDK from conda-forge keeps its libraries one folder up.
-    mount_read_only "${java_home%/jvm}"
-    container+=(--setenv PATH "$java_home/bin:/usr/bin:/bin" --setenv RUNNERPROBE_FETCH false)
     read_options "$@"
-    while read -r instruction arguments; do
-      case $instruction in
-        FROM) image=() ;;
-        ENV) image+=(--setenv "${arguments%%=*}" "${arguments#*=}") ;;
-        COPY) [[ $arguments != --from=*.jar ]] || image+=(--ro-bind "$jar" "${arguments##* }") ;;
-        ENTRYPOINT) mapfile -t entry_point < <("$bin/jq" -r '.[]' <<<"$arguments") ;;
-      esac
-    done <"$state/${rest[0]}"
-    exec "$bin/bwrap" --clearenv --chdir "$workdir" "${container[@]}" "${image[@]}" "${entry_point[@]}" "${rest[@]:1}"
+    read_image "${rest[0]}"
+    start "${image[@]}" "${entry_point[@]}" "${rest[@]:1}"
     ;;
   create)
-    container+=(--bind "$image_tools" "$image_tools" --setenv PATH "$image_tools")
+    container+=("${pulled_image[@]}")
     read_options "$@"
-    declare -p container >"$state/job-container"
-    echo job-container
+    # Ids count up, so that two runs of a job have the same.
+    echo >>"$state/created"
+    mapfile created <"$state/created"
+    printf -v id 'c0ffee%058d' "${#created[@]}"
+    declare -p container workdir ports health_check >"$state/containers/$id"
+    echo "$id"
     ;;
   exec)
-    # shellcheck disable=SC1091 # "create" wrote it.
-    . "$state/job-container"
+    for id; do [[ $id != c0ffee* ]] || break; done
+    load "$id"
     read_options "$@"
-    exec "$bin/bwrap" --clearenv --chdir "$workdir" "${container[@]}" "${rest[@]:1}"
+    start "${rest[@]:1}"
     ;;
-  *) echo "docker: '$command' is not a docker command." >&2 && exit 1 ;;
+  *) fail "docker: '$command' is not a docker command." ;;
 esac
