@@ -34,6 +34,13 @@ public final class Programs {
     }
   }
 
+  /** As {@link #lend}, but not through sh: dash drops variables such as INPUT_FAIL-ON. */
+  public static void lendWithAllVariables(Path folder, String... names) throws IOException {
+    for (String name : names) {
+      FakeMachine.tool(folder, name, "#!/bin/bash\nexec '" + require(name) + "' \"$@\"\n");
+    }
+  }
+
   /** The command that runs the built jar with these words as its arguments. */
   public static List<String> jar(String words) {
     return Stream.concat(

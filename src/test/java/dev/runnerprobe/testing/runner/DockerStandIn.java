@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +22,7 @@ public final class DockerStandIn {
   /**
    * @param input the password, for a login
    */
-  public record Call(List<String> arguments, Map<String, String> environment, String input) {}
+  public record Call(List<String> arguments, String input) {}
 
   private DockerStandIn(Path state) {
     this.state = state;
@@ -35,14 +34,10 @@ public final class DockerStandIn {
    */
   public static DockerStandIn install(Path tools, Path imageTools) throws IOException {
     Path state = tools.resolveSibling("docker");
-    for (String folder : List.of("bin", "containers", "images", "networks")) {
+    for (String folder : List.of("containers", "images", "networks")) {
       Files.createDirectories(state.resolve(folder));
     }
-    // Links and no sh, here and below: dash drops variables such as INPUT_FAIL-ON.
-    for (String name : List.of("bwrap", "cp", "jq", "mkdir", "rm")) {
-      Files.deleteIfExists(state.resolve("bin").resolve(name));
-      Files.createSymbolicLink(state.resolve("bin").resolve(name), Programs.require(name));
-    }
+    Programs.lend(state.resolve("bin"), "bwrap", "cp", "jq", "mkdir", "rm");
     Files.writeString(state.resolve("calls"), "");
     Files.createDirectories(imageTools);
     FakeMachine.tool(
@@ -50,6 +45,7 @@ public final class DockerStandIn {
         "docker",
         """
         #!/bin/bash
+        # Not sh: dash drops variables such as INPUT_FAIL-ON.
         exec '%s' '%s' '%s' '%s' '%s' '%s' '%s' "$@"
         """
             .formatted(

@@ -95,6 +95,8 @@ public final class JobRequest {
         .addObject()
         .put("name", "SystemVssConnection")
         .put("url", service)
+        .putPOJO(
+            "data", Map.of("CacheServerUrl", service + "/", "ResultsServiceUrl", service + "/"))
         .putObject("authorization")
         .put("scheme", "OAuth")
         .putObject("parameters")
@@ -146,6 +148,7 @@ public final class JobRequest {
             "DistributedTask.UploadStepSummary",
             "true")
         .forEach((name, value) -> variables.putObject(name).put("value", value));
+    variables.putObject("actions_uses_cache_service_v2").put("value", "true");
     secrets.forEach(
         (name, value) -> variables.putObject(name).put("value", value).put("isSecret", true));
     return variables;

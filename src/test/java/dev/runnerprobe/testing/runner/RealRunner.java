@@ -112,9 +112,7 @@ public final class RealRunner {
     try (ResultsService service = new ResultsService(archives)) {
       writeSettings(root, service.url());
       // conda-forge's runner comes with no Node 20.
-      Files.createSymbolicLink(
-          Files.createDirectories(root.resolve("externals/node20/bin")).resolve("node"),
-          Programs.require("node").toRealPath());
+      Programs.lendWithAllVariables(root.resolve("externals/node20/bin"), "node");
       List<Integer> forwarded = new ArrayList<>(ports);
       forwarded.add(service.port());
       for (int port : forwarded) {

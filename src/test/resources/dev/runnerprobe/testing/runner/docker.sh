@@ -10,8 +10,7 @@ bin=$state/bin
 input=''
 [[ $* != *--password-stdin ]] || IFS= read -r input || true
 # shellcheck disable=SC2016 # The program is jq's.
-"$bin/jq" -nc --arg input "$input" '{arguments: $ARGS.positional, environment: env, $input}' \
-  --args -- "$@" >>"$state/calls"
+"$bin/jq" -nc --arg input "$input" '{arguments: $ARGS.positional, $input}' --args -- "$@" >>"$state/calls"
 [[ $1 != --config ]] || shift 2
 command=$1
 shift
@@ -119,6 +118,14 @@ inspect() {
   fi
 }
 
+# One of the two is ID:PATH.
+copy() {
+  local outer=$1 inner=$2
+  [[ $1 == /* ]] || outer=$2 inner=$1
+  load "${inner%%:*}"
+  start --bind "${outer%/*}" "${outer%/*}" /bin/cp -RL "${1#*:}" "${2#*:}"
+}
+
 # A port that was not chosen is published 40000 higher.
 list_ports() {
   local port inner outer
@@ -133,7 +140,8 @@ list_ports() {
 mount_read_only /usr /bin /lib /lib64 /etc "$node_home"
 case $command in
   version) echo 1.47 ;;
-  pull | login) ;;
+  pull | login | image) ;;
+  cp) copy "${@: -2}" ;;
   start | logs) load "${*: -1}" ;;
   ps) [[ ! $* =~ id=([^ ]+) ]] || echo "${BASH_REMATCH[1]} Up 1 second" ;;
   inspect) inspect "$@" ;;
