@@ -1,0 +1,3 @@
+name: Brief
+description: Says only that it ran.
+runs: {using: node20, pre: brief.js, main: brief.js, post: brief.js}

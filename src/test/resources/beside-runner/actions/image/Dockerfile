@@ -1,0 +1,2 @@
+FROM images.invalid/base
+ENTRYPOINT ["main", "first"]
