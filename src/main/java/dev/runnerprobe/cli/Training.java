@@ -32,6 +32,7 @@ final class Training {
           "audit --inventory report.json --format json",
           "audit",
           "workflow plan .github/workflows/runnerprobe.yml --input runner=h100",
+          "workflow run .github/workflows/runnerprobe.yml --input runner=h100 --dry-run",
           "dispatch --local --dry-run",
           "fleet --local --dry-run",
           "--help");

@@ -81,25 +81,8 @@ final class ActionRun {
     if (manifest.runs() instanceof ActionManifest.Docker docker) {
       return docker(action, docker, stage, inputs, process);
     }
-    try {
-      int node = ((ActionManifest.JavaScript) manifest.runs()).node();
-      return process.javaScript(node, action.folder().resolve(stage.of(entrypoints)), inputs);
-    } catch (IOException failed) {
-      hintAtToken();
-      throw failed;
-    }
-  }
-
-  private void hintAtToken() {
-    if (setting.github().token().isEmpty()
-        && job.log()
-            .tail()
-            .matches(
-                "(?is).*(?:required|supplied|missing)[^\n]{0,40}token.*|.*token[^\n]{0,40}(?:required|missing).*")) {
-      job.log()
-          .warn(
-              "github.token is empty in a local run; to give this action your token, pass --secret GITHUB_TOKEN");
-    }
+    int node = ((ActionManifest.JavaScript) manifest.runs()).node();
+    return process.javaScript(node, action.folder().resolve(stage.of(entrypoints)), inputs);
   }
 
   private StepOutcome docker(

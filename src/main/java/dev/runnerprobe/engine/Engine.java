@@ -127,7 +127,8 @@ public final class Engine implements AutoCloseable {
         conclusion,
         interrupted,
         ending == null,
-        results.inOrder());
+        results.inOrder(),
+        List.copyOf(results.variants()));
   }
 
   private Checked check(Consumer<Path> actionFiles) throws InterruptedException {

@@ -87,6 +87,11 @@ final class JobLog {
   }
 
   void annotate(String level, String message, Map<String, String> properties) {
+    note(level, print(level, message), properties);
+  }
+
+  /** Writes a message with its level to the log alone, and returns it as it is shown. */
+  String print(String level, String message) {
     String shown = shown(message);
     boolean first = true;
     for (String line : shown.split("\r\n|[\r\n]")) {
@@ -94,7 +99,7 @@ final class JobLog {
       first = false;
     }
     flush();
-    note(level, shown, properties);
+    return shown;
   }
 
   /** An annotation alone, for a message that is in the log already, and masked. */

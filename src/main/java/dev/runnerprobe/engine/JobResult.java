@@ -69,6 +69,8 @@ public record JobResult(
     LOG,
     /** As {@link #LOG}, where a file was missing and nothing had been checked out. */
     EMPTY_WORKSPACE,
+    /** As {@link #LOG}, where an action asked for a token and the run has none. */
+    NO_TOKEN,
     /** The workflow says something that cannot be done. */
     WORKFLOW,
     TIME_LIMIT

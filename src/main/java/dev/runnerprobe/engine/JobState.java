@@ -179,8 +179,9 @@ final class JobState {
    * What a step has wherever it runs. As on GitHub, {@code env} cannot change the default
    * variables.
    */
-  Map<String, String> variables(Map<String, String> stepEnv, GitHubContext stepGithub) {
-    Map<String, String> variables = new LinkedHashMap<>(stepEnv);
+  Map<String, String> variables(
+      Map<String, String> stepEnv, Map<String, String> ofAction, GitHubContext stepGithub) {
+    Map<String, String> variables = StepSequence.merged(stepEnv, ofAction);
     run.masks().addVariables(stepEnv);
     DefaultContexts.export("GITHUB_", stepGithub.texts(), variables);
     DefaultContexts.export("RUNNER_", runner, variables);

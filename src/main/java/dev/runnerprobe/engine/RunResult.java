@@ -1,5 +1,6 @@
 package dev.runnerprobe.engine;
 
+import dev.runnerprobe.workflow.Leg;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param commit null outside a git checkout
  * @param stopped whether an interrupt or the caller's time limit ended it
+ * @param variants the rows of each matrix that was expanded
  */
 public record RunResult(
     String id,
@@ -16,4 +18,5 @@ public record RunResult(
     Conclusion conclusion,
     boolean interrupted,
     boolean stopped,
-    List<JobResult> jobs) {}
+    List<JobResult> jobs,
+    List<Leg.Variant> variants) {}

@@ -3,6 +3,7 @@ package dev.runnerprobe.engine;
 import dev.runnerprobe.engine.actions.BuiltInActions;
 import dev.runnerprobe.engine.actions.NodePrograms;
 import dev.runnerprobe.engine.actions.RemoteActions;
+import dev.runnerprobe.engine.actions.ToolkitSite;
 import dev.runnerprobe.engine.cancel.Cancellation;
 import dev.runnerprobe.engine.container.ContainerFolders;
 import dev.runnerprobe.engine.container.DockerClient;
@@ -64,6 +65,7 @@ final class RunState {
   private final BuiltInActions builtIns;
   private final RemoteActions remote;
   private final NodePrograms nodes;
+  private final ToolkitSite toolkitSite = new ToolkitSite();
   private final @Nullable DockerClient docker;
   private final Set<JobContainers> containers = ConcurrentHashMap.newKeySet();
   private final Map<Position, ActionManifest> remoteActions = new ConcurrentHashMap<>();
@@ -178,6 +180,10 @@ final class RunState {
   /** Filled before the first job starts: see {@link Preflight#remoteActions}. */
   Map<Position, ActionManifest> remoteActions() {
     return remoteActions;
+  }
+
+  ToolkitSite toolkitSite() {
+    return toolkitSite;
   }
 
   NodePrograms nodes() {

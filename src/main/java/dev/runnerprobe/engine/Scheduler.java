@@ -117,6 +117,7 @@ final class Scheduler {
     try {
       if (new Status(clean && !cancelled, tainted, cancelled).allows(job.condition(), contexts)) {
         Strategy strategy = Strategy.of(job, contexts, run.request().legs());
+        results.variants().addAll(strategy.variants());
         Cancellation cancellation =
             stage
                 .cancellation()

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Runs the program of one step: a script, a JavaScript action or a Docker action. */
 final class StepProcess {
@@ -60,7 +61,7 @@ final class StepProcess {
                   ? Shell.of(shell, job.path(job.run().inherited()), folder)
                       .command(script, file, PathMap.NONE)
                   : Shell.asWritten(shell).command(script, file, container.paths());
-          runInJob(command, folder, step.variables(Map.of()), usersOwn);
+          check(runInJob(command, folder, step.variables(Map.of()), usersOwn), IOException::new);
         });
     return step.ended(state);
   }
@@ -76,6 +77,11 @@ final class StepProcess {
         () -> {
           ResultsServer results = job.run().builtIns().results();
           Map<String, String> variables = step.variables(actionVariables(inputs));
+          if (variables.values().stream().noneMatch(job::holdsSecret)) {
+            variables.computeIfPresent(
+                "GITHUB_SERVER_URL",
+                (name, site) -> job.run().toolkitSite().forScript(script, site));
+          }
           variables.putAll(results.variables());
           job.run().masks().addVariables(results.variables());
           variables.putAll(
@@ -95,7 +101,7 @@ final class StepProcess {
                                   .toString()),
                       container.paths().inContainer(script.toString()));
           new CommandFiles(stem).create();
-          runInJob(command, job.folders().workspace(), variables, false);
+          check(runInJob(command, job.folders().workspace(), variables, false), ActionExit::new);
         });
     return step.ended(state);
   }
@@ -117,7 +123,12 @@ final class StepProcess {
     JobContainers.ActionContainer container =
         job.docker().containers().forAction(image, entrypoint, arguments, variables);
     try {
-      step.guard(() -> run(container.program(), variables, container.paths(), container.ended()));
+      step.guard(
+          () -> {
+            int exitCode = run(container.program(), variables, container.paths());
+            container.ended().run();
+            check(exitCode, ActionExit::new);
+          });
     } finally {
       container.abandoned().run();
     }
@@ -134,31 +145,26 @@ final class StepProcess {
   }
 
   /** In the job's container where it has one, else on this machine. */
-  private void runInJob(
+  private int runInJob(
       List<String> command, Path folder, Map<String, String> variables, boolean usersOwn)
       throws IOException, InterruptedException {
     variables.forEach(StepProcess::checkVariable);
     JobContainer container = job.docker().container();
     if (container == null) {
       Map<String, String> environment = job.environment(variables, usersOwn);
-      run(new Subprocess(command, folder, environment), environment, PathMap.NONE, () -> {});
-    } else {
-      run(
-          container.exec(command, folder, variables, job.addedToPath()),
-          variables,
-          container.paths(),
-          () -> {});
+      return run(new Subprocess(command, folder, environment), environment, PathMap.NONE);
     }
+    return run(
+        container.exec(command, folder, variables, job.addedToPath()),
+        variables,
+        container.paths());
   }
 
-  private void run(
-      Subprocess program, Map<String, String> variables, PathMap paths, Runnable atExit)
+  private int run(Subprocess program, Map<String, String> variables, PathMap paths)
       throws IOException, InterruptedException {
     OutputLines lines = new OutputLines(job.log(), new StepCommands(job, state, variables, paths));
-    int exitCode;
     try {
-      exitCode = job.processes().run(program, lines);
-      atExit.run();
+      return job.processes().run(program, lines);
     } catch (IOException e) {
       checkRoom(e, variables);
       throw e;
@@ -166,8 +172,12 @@ final class StepProcess {
       lines.finish();
       new CommandFiles(stem).collect(job, state);
     }
+  }
+
+  private static void check(int exitCode, Function<String, IOException> failure)
+      throws IOException {
     if (exitCode != 0) {
-      throw new IOException("Process completed with exit code " + exitCode + ".");
+      throw failure.apply("Process completed with exit code " + exitCode + ".");
     }
   }
 

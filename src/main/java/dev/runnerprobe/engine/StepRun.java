@@ -19,6 +19,11 @@ final class StepRun {
       Pattern.compile(
           "(?i)no such file|not a git repository|no makefile|no rule to make|does not (?:exist|appear)|could not find|(?<!command )not found|' found");
 
+  /** How the toolkit says that a token is empty. */
+  private static final Pattern MISSING_TOKEN =
+      Pattern.compile(
+          "(?i)Input required and not supplied: (?:(?:github|repo|gh)[-_])?token\\b|Parameter token or opts\\.auth is required");
+
   private final JobState job;
   private final JobLog log;
   private final Watchdog watchdog;
@@ -59,6 +64,12 @@ final class StepRun {
       return task.run(this);
     } catch (ExpressionException | StepFault | InputException | InvalidPathException e) {
       return StepOutcome.fault(log, name, String.valueOf(e.getMessage()));
+    } catch (ActionExit e) {
+      log.print("error", String.valueOf(e.getMessage()));
+      boolean lacksToken =
+          setting.github().token().isEmpty() && MISSING_TOKEN.matcher(log.tail()).find();
+      return StepOutcome.failed(
+          lacksToken ? JobResult.Kind.NO_TOKEN : JobResult.Kind.LOG, name, log.tail());
     } catch (IOException e) {
       log.error(ActionFailure.describe(e));
       boolean lacksFiles =
@@ -97,7 +108,6 @@ final class StepRun {
 
   /** The step's own variables, with these over them. */
   Map<String, String> variables(Map<String, String> more) {
-    return job.variables(
-        StepSequence.merged(StepSequence.merged(job.env(), setting.env()), more), setting.github());
+    return job.variables(StepSequence.merged(job.env(), setting.env()), more, setting.github());
   }
 }

@@ -298,7 +298,10 @@ final class StepSequence {
   /** A step's id and its files, as entries of the {@code github} context. */
   private Map<String, String> ownEntries(int index, CommandFiles files) {
     Map<String, String> entries = new LinkedHashMap<>();
-    entries.put("action", actionIds.get(index));
+    // As on GitHub, the steps of a composite action keep the id of the job's own step.
+    if (setting.within().isEmpty()) {
+      entries.put("action", actionIds.get(index));
+    }
     files
         .variables()
         .forEach(

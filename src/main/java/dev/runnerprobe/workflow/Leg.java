@@ -181,7 +181,7 @@ public final class Leg {
         part.isKnown()
             ? Coercion.text(part)
             : written == null ? "" : Scope.display(written, contexts);
-    return text.isEmpty() ? "" : lead + text;
+    return text.isEmpty() ? "" : lead + text.replaceAll("\\s+", " ");
   }
 
   /** Null where it names none, or one that is unknown. */

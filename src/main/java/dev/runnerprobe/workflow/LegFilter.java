@@ -47,12 +47,18 @@ public record LegFilter(Map<String, List<String>> values) {
                         .anyMatch(text -> matches(at(leg, key), text)));
   }
 
-  /** Throws {@link InputException} where a pick, or the picks together, fit none of these legs. */
+  /**
+   * Throws {@link InputException} where a pick, or the picks together, fit none of these legs, if
+   * all are known.
+   */
   public void check(List<Leg> legs) {
-    if (legs.stream().anyMatch(leg -> !leg.slot().exact() || leg.isCall())) {
-      return;
+    if (legs.stream().allMatch(leg -> leg.slot().exact() && !leg.isCall())) {
+      checkAgainst(legs.stream().flatMap(leg -> leg.variants().stream()).toList());
     }
-    List<Leg.Variant> variants = legs.stream().flatMap(leg -> leg.variants().stream()).toList();
+  }
+
+  /** As {@link #check}, for the rows of every matrix that a run has expanded. */
+  public void checkAgainst(List<Leg.Variant> variants) {
     values.forEach(
         (key, texts) -> {
           List<Leg.Variant> having =

@@ -9,8 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** A job's legs in a run, and how they go together. */
-public record Strategy(List<Row> legs, boolean failFast, int maxParallel) {
+/**
+ * A job's legs in a run, and how they go together.
+ *
+ * @param variants every row of its matrix, picked or not
+ */
+public record Strategy(
+    List<Row> legs, List<Leg.Variant> variants, boolean failFast, int maxParallel) {
   /** One leg. A leg's contexts have {@code matrix} and {@code strategy}. */
   public record Row(String name, Contexts contexts) {}
 
@@ -44,7 +49,13 @@ public record Strategy(List<Row> legs, boolean failFast, int maxParallel) {
         legs.add(new Row(Planner.name(job, row, own.values()), own));
       }
     }
-    return new Strategy(legs, failFast, maxParallel);
+    return new Strategy(
+        legs,
+        matrix.rows().stream()
+            .map(row -> new Leg.Variant(row.context(), picks.test(row.context())))
+            .toList(),
+        failFast,
+        maxParallel);
   }
 
   /** The placeholder for a job whose matrix is never expanded. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A working tree whose workflow a test runs. Steps see the folder {@code $OUT}, which outlasts the
@@ -49,6 +50,13 @@ final class Repo {
       arguments.addAll(List.of("--format", "json"));
     }
     return Run.in(tree, environment, "", false, arguments.toArray(String[]::new));
+  }
+
+  /** Plans the workflow that was run last. */
+  Run plan(String... flags) {
+    Stream<String> words =
+        Stream.concat(Stream.of("workflow", "plan", ".github/workflows/w.yml"), Stream.of(flags));
+    return Run.in(tree, environment, "", false, words.toArray(String[]::new));
   }
 
   /** Each job that has steps is given a label. */

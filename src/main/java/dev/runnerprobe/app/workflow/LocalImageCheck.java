@@ -54,11 +54,13 @@ final class LocalImageCheck implements ImageCheck {
       builds = builds != null ? builds : new BuildLookup(context, true);
       ProfileDefinition image = builds.withEvidence(ProfileDefinition.named(container.image()));
       FitResult result = Profiles.judge(here, image, YearMonth.now(context.clock()));
-      return result.fit() == Fit.INCOMPATIBLE
-          ? "the GPU code of "
-              + container.image()
-              + " cannot run on this machine: "
-              + result.reason()
+      boolean doubtful =
+          result.fit() == Fit.UNKNOWN
+              && Profiles.stack(image) != null
+              && !result.lacksMachineFact();
+      return result.fit() == Fit.INCOMPATIBLE || doubtful
+          ? "the GPU code of %s %s run on this machine: %s"
+              .formatted(container.image(), doubtful ? "may not" : "cannot", result.reason())
           : null;
     } catch (InputException unreadable) {
       return null;

@@ -53,6 +53,14 @@ final class LocalJobEntries {
     return switch (failure.kind()) {
       case LOG -> fromLog(failure, patterns);
       case EMPTY_WORKSPACE -> withCheckoutHint(fromLog(failure, patterns));
+      case NO_TOKEN ->
+          new Diagnosis(
+              Cause.OTHER,
+              "no-token",
+              "The action needs a token, and github.token is empty in a local run.",
+              "Pass --secret GITHUB_TOKEN to let it act as you, or leave it out with --skip-action.",
+              step,
+              fromLog(failure, patterns).lines());
       case WORKFLOW ->
           new Diagnosis(
               Cause.OTHER,

@@ -8,6 +8,7 @@ import dev.runnerprobe.app.RemoteSites;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.diagnosis.CausePattern;
+import dev.runnerprobe.engine.Conclusion;
 import dev.runnerprobe.engine.Engine;
 import dev.runnerprobe.engine.RunRequest;
 import dev.runnerprobe.engine.RunResult;
@@ -84,6 +85,10 @@ public final class RunWorkflow {
       }
       RunResult result = engine.run(null, context.files()::input);
       int exitCode = sender.send(report(plan, result), "workflow run " + plan.file());
+      if (result.conclusion() == Conclusion.SUCCESS) {
+        // Else a mistyped value for a matrix that a job makes would pass for a green run.
+        options.legs().checkAgainst(result.variants());
+      }
       return result.interrupted() ? ExitCode.INTERRUPTED : exitCode;
     }
   }

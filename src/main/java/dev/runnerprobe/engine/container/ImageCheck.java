@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges an image against this machine's GPUs. Any thread may ask. */
 public interface ImageCheck {
-  /** Why the container's GPU code cannot run here; null where it can, or where that is unknown. */
+  /**
+   * Why the container's GPU code cannot run here, or may not; null where nothing speaks against it.
+   */
   @Nullable String fault(ContainerSpec container) throws InterruptedException;
 }

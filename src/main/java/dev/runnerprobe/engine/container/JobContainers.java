@@ -170,7 +170,8 @@ public final class JobContainers {
         isJobs ? JobContainer.paths(folders).inContainer(folders.workspace().toString()) : null);
     call.option("--network", network).option("--network-alias", spec.service());
     spec.ports().forEach(port -> call.add("-p", port));
-    call.add(ArgumentLine.split(spec.options()));
+    List<String> options = ArgumentLine.split(spec.options());
+    call.add(docker.isPodman() ? PodmanOptions.of(options) : options);
     Map<String, String> variables = new LinkedHashMap<>(spec.env());
     if (isJobs) {
       variables.put("HOME", "/github/home");
