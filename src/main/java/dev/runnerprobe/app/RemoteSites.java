@@ -36,6 +36,7 @@ public final class RemoteSites {
     String flag = context.forgeOptions().apiUrl();
     String api = flag != null ? flag : context.variable("GITHUB_API_URL");
     String site = flag != null ? null : context.variable("GITHUB_SERVER_URL");
+    boolean named = site != null || api != null || context.variable("GH_HOST") != null;
     if (site == null) {
       site =
           api != null
@@ -43,8 +44,8 @@ public final class RemoteSites {
               : fromRepository(new WorkflowFiles(context).rootOf(workflow), context);
     }
     site = trimmed(site);
+    boolean cloud = Server.isCloud(site.replaceFirst("^https://", ""));
     if (api == null) {
-      boolean cloud = Server.isCloud(site.replaceFirst("^https://", ""));
       boolean gitea =
           context.workingFolder().resolve(workflow).toString().contains(".gitea")
               || context.variable("GITEA_TOKEN") != null;
@@ -54,7 +55,8 @@ public final class RemoteSites {
         site,
         trimmed(api),
         actionsUrl == null ? null : trimmed(actionsUrl),
-        context.fetches(fetchByDefault));
+        context.fetches(fetchByDefault),
+        named || cloud || Server.at(api).isLoopback());
   }
 
   private static String siteOfApi(String api) {

@@ -20,6 +20,14 @@ final class StepHistory {
     return ended;
   }
 
+  void end(String id, Map<String, String> outputs, Conclusion outcome, Conclusion conclusion) {
+    Map<String, Value> entry = new LinkedHashMap<>();
+    entry.put("outputs", Value.texts(outputs));
+    entry.put("outcome", Value.of(outcome.id()));
+    entry.put("conclusion", Value.of(conclusion.id()));
+    ended.put(id, Value.object(entry));
+  }
+
   /** The state that the step with this index has saved. */
   Map<String, String> saved(int step) {
     return saved.computeIfAbsent(step, any -> new LinkedHashMap<>());

@@ -211,11 +211,7 @@ final class StepSequence {
             : end.outcome();
     String id = stage == Stage.MAIN ? step.id() : null;
     if (id != null) {
-      Map<String, Value> entry = new LinkedHashMap<>();
-      entry.put("outputs", Value.texts(state.outputs()));
-      entry.put("outcome", Value.of(end.outcome().id()));
-      entry.put("conclusion", Value.of(conclusion.id()));
-      history.ended().put(id, Value.object(entry));
+      history.end(id, state.outputs(), end.outcome(), conclusion);
     }
     return record(id, name, end, conclusion, start);
   }

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's {@code container}, or one of its {@code services}. A text that is not given is empty.
+ * A job's container, or one of its services. A text that is not given is empty.
  *
  * @param service the service's name; null for the job's own container
  */

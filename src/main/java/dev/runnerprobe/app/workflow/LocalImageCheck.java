@@ -1,5 +1,7 @@
 package dev.runnerprobe.app.workflow;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.runnerprobe.app.BuildLookup;
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.engine.container.ImageCheck;
@@ -48,7 +50,7 @@ final class LocalImageCheck implements ImageCheck {
       }
       Machine here = machine();
       // Without a GPU, such an image is there for its compilers.
-      if (here == null || (!asksForGpu && here.gpus().isEmpty())) {
+      if (here == null || (!asksForGpu && requireNonNullElse(here.gpus(), List.of()).isEmpty())) {
         return null;
       }
       builds = builds != null ? builds : new BuildLookup(context, true);

@@ -20,9 +20,7 @@ public final class NodePrograms {
   private final Map<String, String> environment;
   private final Map<String, Integer> majors = new ConcurrentHashMap<>();
 
-  /**
-   * @param folder where they are asked
-   */
+  /** They are asked in this folder. */
   public NodePrograms(Path folder, Map<String, String> environment) {
     this.folder = folder;
     this.environment = environment;

@@ -25,6 +25,8 @@ public final class RemoteActions {
   private final Map<Uses, ActionManifest> manifests = new ConcurrentHashMap<>();
 
   /**
+   * Touches no file until it is asked.
+   *
    * @param folder for this run's copies, since an action may write to its own files
    */
   public RemoteActions(

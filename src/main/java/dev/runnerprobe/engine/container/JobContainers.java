@@ -48,6 +48,8 @@ public final class JobContainers {
       Subprocess program, PathMap paths, Runnable ended, Runnable abandoned) {}
 
   /**
+   * Starts nothing yet.
+   *
    * @param fetch whether a registry may be asked
    */
   public JobContainers(

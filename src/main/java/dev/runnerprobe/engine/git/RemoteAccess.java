@@ -9,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param serverUrl the site of the repository's own forge
  * @param actionsUrl the site of {@code --actions-url}; null for none
+ * @param serverIsTrusted false for a server of one's own that only a git remote names, to which we
+ *     send no token
  */
 public record RemoteAccess(
-    String serverUrl, String apiUrl, @Nullable String actionsUrl, boolean fetch) {
+    String serverUrl,
+    String apiUrl,
+    @Nullable String actionsUrl,
+    boolean fetch,
+    boolean serverIsTrusted) {
   public static final String GITHUB = "https://github.com";
 
   public String actionsSite() {
@@ -24,6 +30,6 @@ public record RemoteAccess(
   }
 
   public RemoteAccess fromCacheAlone() {
-    return new RemoteAccess(serverUrl, apiUrl, actionsUrl, false);
+    return new RemoteAccess(serverUrl, apiUrl, actionsUrl, false, serverIsTrusted);
   }
 }

@@ -29,6 +29,8 @@ public final class RemoteRepositories {
   private record Tip(String id, String ref) {}
 
   /**
+   * Touches no file until it is asked.
+   *
    * @param forgeToken for the repository's own forge alone; empty to leave signing in to git
    */
   public RemoteRepositories(
@@ -112,7 +114,10 @@ public final class RemoteRepositories {
    * it.
    */
   public Git online(Git git, String site, String token) {
-    String secret = token.isEmpty() && site.equals(access.serverUrl()) ? forgeToken : token;
+    String secret =
+        token.isEmpty() && access.serverIsTrusted() && site.equals(access.serverUrl())
+            ? forgeToken
+            : token;
     String helper = "credential." + site + ".helper=";
     return secret.isEmpty()
         ? git.online()

@@ -82,6 +82,8 @@ public final class ProblemMatchers {
   }
 
   /**
+   * The annotation that this line completes, or null.
+   *
    * @param onHost gives this machine's name for a path that the step printed
    */
   public @Nullable Match match(String line, UnaryOperator<String> onHost) {

@@ -46,7 +46,7 @@ final class Rig {
             Files.createTempDirectory(root, "artifacts"),
             BuiltInActions.cacheHome(env),
             new RemoteRepositories(
-                new RemoteAccess(RemoteAccess.GITHUB, "", root.toUri() + "forge", true),
+                new RemoteAccess(RemoteAccess.GITHUB, "", root.toUri() + "forge", true, true),
                 root.resolve("fetched"),
                 env,
                 ""));
