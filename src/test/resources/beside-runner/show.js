@@ -6,8 +6,7 @@ const path = require('path');
 const env = process.env;
 const stage = path.basename(process.argv[1], '.js');
 const name = env.INPUT_NAME || env.NAME;
-const nested = env.GITHUB_ACTION_PATH ? 'nested ' : '';
-const kind = `${process.cwd() === '/github/workspace' ? 'Docker ' : nested}variable`;
+const kind = process.cwd() === '/github/workspace' ? 'Docker variable' : 'variable';
 const say = (line) => fs.writeSync(1, line + '\n');
 
 say(`fact: ${stage} of ${name} in ${process.cwd()} with ${JSON.stringify(process.argv.slice(2))}`);

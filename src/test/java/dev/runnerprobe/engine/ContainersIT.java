@@ -98,7 +98,7 @@ class ContainersIT {
   @Test
   void aRealPodmanReadsTheArgumentsAsTheyAreMeant() throws IOException {
     Podman podman = podmanInPlaceOfDocker();
-    Run run = repo.jobs(SERVED.formatted(""), "--secret", "KEY=not-to-be-shown");
+    Run run = repo.jobs(SERVED.formatted("--gpus all"), "--secret", "KEY=not-to-be-shown");
     assertThat(conclusions(run)).as(run.err()).containsExactly("j=success");
     assertThat(podman.created()).hasSize(2);
 
@@ -108,7 +108,10 @@ class ContainersIT {
     assertThat(job.at("/Config/WorkingDir").asText()).isEqualTo("/__w/kernels/kernels");
     assertThat(texts(job.at("/Config/Env")))
         .contains("WORDS=a \"quoted\" word", "KEY=not-to-be-shown", "HOME=/github/home", "CI=true");
-    assertThat(job.at("/Config/CreateCommand").toString()).doesNotContain("not-to-be-shown");
+    // It looks a GPU up only when the container starts.
+    assertThat(String.join(" ", texts(job.at("/Config/CreateCommand"))))
+        .containsPattern("--device[ =]nvidia.com/gpu=all")
+        .doesNotContain("not-to-be-shown");
     assertThat(job.at("/HostConfig/ShmSize").asLong()).isEqualTo(2L << 30);
     assertThat(job.at("/HostConfig/PortBindings/443~1tcp/0/HostPort").asText()).isEqualTo("8443");
     assertThat(job.get("Mounts"))

@@ -63,7 +63,7 @@ read_options() {
       -v) add_volume "$2" ;;
       -p) ports+=("$2") ;;
       --network) [[ -e $state/networks/$2 ]] || fail "network $2 not found" ;;
-      --name | --label | --network-alias | --gpus | --shm-size | --health-interval) ;;
+      --name | --label | --network-alias | --gpus | --device | --shm-size | --health-interval) ;;
       *) fail "unknown flag: $1" ;;
     esac
     shift 2
