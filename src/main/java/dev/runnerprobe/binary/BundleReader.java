@@ -16,7 +16,7 @@ import java.util.zip.InflaterInputStream;
 import org.apache.commons.io.EndianUtils;
 import org.apache.commons.io.IOUtils;
 
-/** Lists clang's offload bundles, which hold AMD's code. docs/files.md has the layout. */
+/** Lists clang's offload bundles, which hold AMD's code. */
 final class BundleReader {
   private static final String PLAIN = "__CLANG_OFFLOAD_BUNDLE__";
   private static final String COMPRESSED = "CCOB";

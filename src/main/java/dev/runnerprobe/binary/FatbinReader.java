@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists NVIDIA's fatbin containers. docs/files.md has the layout. */
+/** Lists NVIDIA's fatbin containers. */
 final class FatbinReader {
   private static final int MAGIC = 0xBA55ED50;
   private static final int HEADER = 16;

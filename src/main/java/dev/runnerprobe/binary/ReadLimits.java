@@ -3,7 +3,7 @@ package dev.runnerprobe.binary;
 import java.io.IOException;
 import java.util.Locale;
 
-/** The limits on one build, which docs/files.md states. */
+/** The limits on one build. */
 enum ReadLimits {
   FILES(1_000_000, "files"),
   BINARIES(100_000, "libraries, programs and objects"),
