@@ -1,4 +1,4 @@
-# The least that runnerprobe needs to probe nodes. See docs/kubernetes.md.
+# The least that runnerprobe needs to probe nodes. See docs/set-up/targets.md.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -11,7 +11,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every finding that a command can report. docs/findings.md is generated from this list. */
+/**
+ * Every finding that a command can report. The tables of docs/reference/findings.md are generated
+ * from it.
+ */
 public enum FindingKind {
   NO_PROFILE_FITS(ERROR, "Every candidate is ruled out."),
   PROFILE_UNKNOWN(WARNING, "A fact that the choice needs is missing."),
@@ -292,7 +295,7 @@ public enum FindingKind {
       WARNING,
       "A condition is always true, because it has text outside `${{ }}`.");
 
-  /** What a finding is about. Each subject has a table in docs/findings.md. */
+  /** What a finding is about. Each subject has a table in the manual. */
   public enum Subject {
     MACHINE,
     TARGET,

@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the runners that fail the same jobs clearly more often than their peers. docs/history.md
- * states the test.
+ * Finds the runners that fail the same jobs clearly more often than their peers.
+ * docs/fleet/dashboard.md states the test.
  */
 final class Suspects {
   /** The level of the test is this, divided by the number of runners, or lower. */

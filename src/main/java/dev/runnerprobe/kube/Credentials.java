@@ -33,8 +33,8 @@ final class Credentials {
   private static final Duration RENEW_BEFORE = Duration.ofSeconds(30);
   private static final String FIX_IN_ACTION =
       "The action's container has none of the runner's programs or logins. In an earlier step, write"
-          + " a kubeconfig with a token (kubectl create token) to the workspace, as docs/kubernetes.md"
-          + " shows; or call runnerprobe from a run step.";
+          + " a kubeconfig with a token (kubectl create token) to the workspace, as"
+          + " docs/set-up/targets.md shows; or call runnerprobe from a run step.";
 
   private final Kubeconfig found;
   private final boolean inAction;

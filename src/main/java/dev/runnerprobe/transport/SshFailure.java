@@ -53,7 +53,7 @@ final class SshFailure {
         cause.getMessage(),
         inAction
             ? "The action's container has no ssh, and none of the runner's keys. Call runnerprobe"
-                + " from a run step instead, as docs/targets.md shows."
+                + " from a run step instead, as docs/set-up/targets.md shows."
             : "Install the OpenSSH client, and put it on the PATH.");
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.testing.Golden;
+import dev.runnerprobe.testing.ManualPage;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.testing.ReportSchema;
 import dev.runnerprobe.testing.Run;
@@ -61,8 +62,8 @@ class OutputTest {
   }
 
   @Test
-  void theReadmeShowsWhatIsPrinted() throws IOException {
-    assertThat(Files.readString(Path.of("README.md")))
+  void theManualShowsWhatIsPrinted() throws IOException {
+    assertThat(ManualPage.of("set-up/README.md").text())
         .contains(
             Files.readString(Path.of("src/test/resources/reports/h200.txt"))
                 .replace("h200.log", "gpu-01"));

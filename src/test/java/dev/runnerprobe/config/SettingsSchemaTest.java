@@ -11,6 +11,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.testing.Golden;
+import dev.runnerprobe.testing.ManualPage;
 import dev.runnerprobe.text.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,7 +31,6 @@ import org.yaml.snakeyaml.Yaml;
 class SettingsSchemaTest {
   private static final Path FILE = Path.of("docs/settings.schema.json");
   private static final ObjectMapper MAPPER = new ObjectMapper();
-  private static final Pattern YAML_BLOCK = Pattern.compile("(?s)```yaml\n(.*?)```");
 
   @TempDir Path root;
   private JsonNode document;
@@ -105,15 +103,10 @@ class SettingsSchemaTest {
   @Test
   void bothAcceptTheManualsExamples() throws IOException {
     List<String> examples = new ArrayList<>();
-    try (Stream<Path> files = Files.list(Path.of("docs"))) {
-      for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
-        YAML_BLOCK
-            .matcher(Files.readString(page))
-            .results()
-            .map(block -> block.group(1))
-            .filter(text -> document.get("properties").has(text.split(":", 2)[0]))
-            .forEach(examples::add);
-      }
+    for (ManualPage page : ManualPage.all()) {
+      page.blocks("yaml").stream()
+          .filter(text -> document.get("properties").has(text.split(":", 2)[0]))
+          .forEach(examples::add);
     }
     assertThat(examples).hasSizeGreaterThanOrEqualTo(4);
     for (String example : examples) {

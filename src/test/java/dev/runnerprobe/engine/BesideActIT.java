@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.Act;
+import dev.runnerprobe.testing.ManualPage;
 import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.testing.Run;
 import java.io.IOException;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class BesideActIT {
   private static final Path CASES = Path.of("src/test/resources/beside-act");
-  private static final Path PAGE = Path.of("docs/engine-and-act.md");
+  private static final ManualPage PAGE = ManualPage.of("development/tests.md");
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String SECRET = "TOKEN=ten-letter";
 
@@ -106,7 +107,11 @@ class BesideActIT {
       }
     }
     List<String> rows =
-        Files.readAllLines(PAGE).stream().filter(line -> line.startsWith("| `")).toList();
+        PAGE.text()
+            .lines()
+            .dropWhile(line -> !line.equals("## The engine beside act"))
+            .filter(line -> line.startsWith("| `"))
+            .toList();
     assertThat(rows)
         .allMatch(row -> row.matches(".*\\(https://(docs\\.github\\.com|github\\.com/actions)/.*"));
     assertThat(rows.stream().map(row -> row.split("`")[1]))

@@ -1,47 +1,32 @@
 package dev.runnerprobe.finding;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.advice.SymptomRules;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
-import dev.runnerprobe.testing.Golden;
+import dev.runnerprobe.testing.ManualPage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class FindingsPageTest {
-  private static final Pattern TABLE =
-      Pattern.compile("(\\| Id \\| Severity \\| Meaning \\|\n\\|[-|]+\n)(?:\\|.*\n)*");
 
   @Test
   void thePageListsEveryFinding() throws IOException {
-    Path page = Path.of("docs/findings.md");
-    Iterator<FindingKind.Subject> subjects = List.of(FindingKind.Subject.values()).iterator();
-    String text =
-        TABLE
-            .matcher(Files.readString(page))
-            .replaceAll(table -> Matcher.quoteReplacement(table.group(1) + rows(subjects.next())));
-    assertThat(subjects).as("subjects with no table").isExhausted();
-    Golden.check(page, text);
+    ManualPage.of("reference/findings.md")
+        .checkTables(
+            "| Id | Severity | Meaning |",
+            Stream.of(FindingKind.Subject.values()).map(FindingsPageTest::rows));
   }
 
-  private static String rows(FindingKind.Subject subject) {
+  private static Stream<List<String>> rows(FindingKind.Subject subject) {
     return Stream.of(FindingKind.values())
         .filter(kind -> kind.subject() == subject)
-        .map(
-            kind ->
-                "| `%s` | %s | %s |\n".formatted(kind.id(), kind.severity().id(), kind.meaning()))
-        .collect(joining());
+        .map(kind -> List.of("`" + kind.id() + "`", kind.severity().id(), kind.meaning()));
   }
 
   @ParameterizedTest

@@ -310,13 +310,6 @@ class FitTest {
   }
 
   @Test
-  void theManualShowsWhatIsPrinted() throws IOException {
-    String printed = Files.readString(Path.of("src/test/resources/reports/fit.txt"));
-    assertThat(Files.readString(Path.of("docs/fit.md")))
-        .contains(printed.substring(0, printed.indexOf("\nNeeds a rebuild")));
-  }
-
-  @Test
   void equalMachinesAndEqualBuildsShareARowAndAColumn() throws IOException {
     List<String> flags = new ArrayList<>(List.of("--format", "text"));
     for (int i = 0; i < 40; i++) {

@@ -44,7 +44,7 @@ public record Run(int exitCode, String out, String err) {
     return run(clock, folder, environment, "", false, arguments);
   }
 
-  private static Run run(
+  static Run run(
       Clock clock,
       Path folder,
       Map<String, String> environment,

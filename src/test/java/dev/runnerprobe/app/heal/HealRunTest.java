@@ -2,6 +2,7 @@ package dev.runnerprobe.app.heal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.testing.ManualPage;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.forge.Exchange;
@@ -44,6 +45,15 @@ class HealRunTest extends HealFixture {
         .contains(
             "### Not your change", "Quarantined `gpu-02`", "ecc-uncorrected", "Re-ran `test`");
     assertThat(forge.exchanges(".*cancel")).isEmpty();
+  }
+
+  @Test
+  void theReadmeShowsWhatIsPrinted() throws IOException {
+    second.prints(BROKEN);
+    failedOnSecond();
+    ManualPage.README.checkOutput(time, folder, forge.environment(), "heal --run 77");
+    second.prints(HEALTHY);
+    ManualPage.README.checkOutput(time, folder, forge.environment(), "heal");
   }
 
   @Test

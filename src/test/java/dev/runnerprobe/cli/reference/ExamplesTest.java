@@ -3,8 +3,10 @@ package dev.runnerprobe.cli.reference;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.testing.FakeMachine;
+import dev.runnerprobe.testing.ManualPage;
 import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.testing.Run;
+import dev.runnerprobe.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,26 +26,18 @@ import picocli.CommandLine;
 class ExamplesTest {
   private static final Pattern COMMAND =
       Pattern.compile("(?m)^ *(?:bin/)?runnerprobe ((?:[^\\n#|<>\\\\\\[]|\\\\\\n)+)(?:[#|<>].*)?$");
-  private static final Pattern BLOCK = Pattern.compile("(?s)```(\\w+)\\n(.*?)```");
+
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 
-  static Stream<Path> pages() throws IOException {
-    return Stream.concat(Stream.of(Path.of("README.md")), Files.list(Path.of("docs")))
-        .filter(file -> file.toString().endsWith(".md"));
-  }
-
-  private static Stream<String> blocks(Path page, String language) throws IOException {
-    return BLOCK
-        .matcher(Files.readString(page))
-        .results()
-        .filter(block -> block.group(1).equals(language))
-        .map(block -> block.group(2));
+  static Stream<Path> filesWithLinks() throws IOException {
+    return Stream.concat(
+        ManualPage.all().stream().map(ManualPage::file), Stream.of(Path.of("CHANGELOG.md")));
   }
 
   static Stream<String> commands() throws IOException {
     List<String> scripts = new ArrayList<>();
-    for (Path page : pages().toList()) {
-      blocks(page, "sh").forEach(scripts::add);
+    for (ManualPage page : ManualPage.all()) {
+      scripts.addAll(page.blocks("sh"));
     }
     Page.all(Run.commands())
         .forEach(page -> scripts.add(page.footer().replaceFirst("(?s).*?(Examples:|$)", "")));
@@ -63,7 +57,7 @@ class ExamplesTest {
   }
 
   @ParameterizedTest
-  @MethodSource("pages")
+  @MethodSource("filesWithLinks")
   void eachLinkLeadsSomewhere(Path page) throws IOException {
     for (var link : LINK.matcher(Files.readString(page)).results().toList()) {
       Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
@@ -87,15 +81,39 @@ class ExamplesTest {
   void theReadmeLinksToEveryPage() throws IOException {
     assertThat(Path.of("README.md"))
         .content()
-        .contains(pages().skip(1).map(page -> "(" + page).toArray(String[]::new));
+        .contains(
+            ManualPage.all().stream()
+                .skip(1)
+                .map(page -> "(" + page.file())
+                .toArray(String[]::new));
+  }
+
+  @Test
+  void theReadmeShowsWhatFitPrints(@TempDir Path folder) throws IOException {
+    Files.copy(Shared.file("machines/table-550-h100x8/input.txt"), folder.resolve("h100.txt"));
+    Files.copy(Shared.file("machines/table-580-gb10-spark/input.txt"), folder.resolve("spark.txt"));
+    Files.copy(Shared.file("machines/table-510-t4/input.txt"), folder.resolve("t4.txt"));
+    checkReadme(folder, "analyze h100.txt spark.txt t4.txt --save fleet.json");
+    checkReadme(
+        folder, "fit --inventory fleet.json --profile torch==2.11.0 --profile torch==2.11.0+cu126");
+  }
+
+  @Test
+  void theReadmeShowsWhatReportPrints(@TempDir Path folder) throws IOException {
+    Files.copy(
+        Path.of("src/test/resources/hook-logs/torch-memory-held.log"), folder.resolve("job.log"));
+    checkReadme(folder, "report job.log");
+  }
+
+  private static void checkReadme(Path folder, String command) throws IOException {
+    ManualPage.README.checkOutput(Run.CLOCK, folder, Map.of(), command);
   }
 
   @Test
   void theSampleCasePassesOnAGpu(@TempDir Path folder) throws IOException {
     Programs.require("bash");
     Files.writeString(
-        folder.resolve("case.yml"),
-        blocks(Path.of("docs/checks.md"), "yaml").findFirst().orElseThrow());
+        folder.resolve("case.yml"), ManualPage.of("fleet/checks.md").blocks("yaml").get(0));
     FakeMachine.h100().install(folder);
     Map<String, String> environment =
         Map.of("PATH", folder + ":" + System.getenv("PATH"), "RUNNERPROBE_ROOT", folder.toString());

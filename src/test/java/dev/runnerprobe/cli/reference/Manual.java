@@ -2,6 +2,7 @@ package dev.runnerprobe.cli.reference;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.runnerprobe.testing.ManualPage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -89,11 +90,19 @@ final class Manual {
     takers.forEach(
         (flag, names) ->
             text.append(
-                row(
-                    "`" + flag.getKey() + "`",
-                    flag.getValue(),
-                    names.size() == leaves.size() ? "all" : String.join(", ", names))));
+                row("`" + flag.getKey() + "`", flag.getValue(), commandsThatTake(names, leaves))));
     return text.toString();
+  }
+
+  private static String commandsThatTake(List<String> names, List<Page> leaves) {
+    List<String> others =
+        leaves.stream().map(Manual::shortName).filter(name -> !names.contains(name)).toList();
+    if (others.isEmpty()) {
+      return "all";
+    }
+    return others.size() < names.size()
+        ? "all but " + String.join(", ", others)
+        : String.join(", ", names);
   }
 
   private static String shortName(Page page) {
@@ -101,9 +110,7 @@ final class Manual {
   }
 
   private static String row(String... cells) {
-    return Stream.of(cells)
-        .map(cell -> cell.replace("|", "\\|"))
-        .collect(joining(" | ", "| ", " |\n"));
+    return ManualPage.row(List.of(cells));
   }
 
   private static String section(String title, Map<String, String> rows) {

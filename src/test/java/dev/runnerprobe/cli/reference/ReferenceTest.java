@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.process.Subprocess;
 import dev.runnerprobe.testing.Golden;
+import dev.runnerprobe.testing.ManualPage;
 import dev.runnerprobe.testing.Programs;
 import dev.runnerprobe.testing.Run;
+import dev.runnerprobe.testing.Step;
+import dev.runnerprobe.yaml.Yaml;
+import dev.runnerprobe.yaml.YamlNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,10 +37,29 @@ class ReferenceTest {
       Golden.check(
           SHARE.resolve("man/man1/" + page.name().replace(' ', '-') + ".1"), Manual.man(page));
     }
-    Golden.check(Path.of("docs/commands.md"), Manual.markdown(PAGES));
+    Golden.check(Path.of("docs/reference/commands.md"), Manual.markdown(PAGES));
     Golden.check(BASH, Completions.bash(PAGES));
     Golden.check(ZSH, Completions.zsh(PAGES));
     Golden.check(FISH, Completions.fish(PAGES));
+  }
+
+  @Test
+  void theActionsTablesAreCurrent() throws IOException {
+    YamlNode local = Yaml.read(Path.of("local/action.yml"), "local/action.yml");
+    ManualPage.of("reference/action.md")
+        .checkTables(
+            "| Name | Meaning |",
+            Stream.of(
+                rows(Step.ACTION, "inputs"), rows(Step.ACTION, "outputs"), rows(local, "outputs")));
+  }
+
+  private static Stream<List<String>> rows(YamlNode action, String section) {
+    return action.get(section).asEntries(section).stream()
+        .map(
+            entry ->
+                List.of(
+                    "`" + entry.key() + "`",
+                    entry.value().get("description").asText("description")));
   }
 
   @ParameterizedTest
