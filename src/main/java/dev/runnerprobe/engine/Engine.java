@@ -113,7 +113,7 @@ public final class Engine implements AutoCloseable {
       interrupted |=
           cancel(
               whole, interrupted ? "the run was interrupted" : "the run ran past its time limit");
-      run.removeContainers();
+      run.removeContainersLater();
     }
     // A job that ran out of time is cancelled, but the run has failed.
     Conclusion conclusion =

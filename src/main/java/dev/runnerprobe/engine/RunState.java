@@ -25,7 +25,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -260,18 +259,19 @@ final class RunState {
         pipes, processes, runFolder.root().getFileName() + "_" + folders.root().getFileName());
   }
 
-  /** Each job's on a thread of its own, since an interrupted run has only seconds left. */
-  void removeContainers() {
-    List<CompletableFuture<List<String>>> removals =
-        containers.stream()
-            .map(
-                each ->
-                    CompletableFuture.supplyAsync(each::remove, work -> new Thread(work).start()))
-            .toList();
-    removals.forEach(
-        each ->
-            each.join()
-                .forEach(failure -> live.write("runnerprobe", List.of("warning: " + failure))));
+  /** For the jobs that a cancelled run could not wait for. */
+  void removeContainersLater() {
+    boolean any = false;
+    for (JobContainers ofJob : containers) {
+      try {
+        any |= ofJob.removeLater();
+      } catch (IOException | InterruptedException e) {
+        live.write("runnerprobe", List.of("warning: containers may be left: " + e.getMessage()));
+      }
+    }
+    if (any) {
+      live.say("runnerprobe", "The remaining containers are being removed in the background");
+    }
   }
 
   void close() {

@@ -6,6 +6,7 @@ import static dev.runnerprobe.engine.Repo.printed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Offline;
 import dev.runnerprobe.testing.Processes;
 import dev.runnerprobe.testing.Programs;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Container jobs on a stand-in that really runs them, and their arguments on a real podman. */
 @Timeout(180)
@@ -179,8 +182,7 @@ class ContainersIT {
     assertThat(repo.temp).isEmptyDirectory();
   }
 
-  @Test
-  void ctrlCRemovesTheContainersAndTheNetwork() throws Exception {
+  private Process startContainerJob(Path log) throws IOException {
     repo.file(
         "w.yml",
         """
@@ -193,7 +195,6 @@ class ContainersIT {
             steps: [run: echo $$ >/out/step; exec sleep 600]
         """
             .formatted(repo.out));
-    Path log = folder.resolve("log");
     ProcessBuilder builder =
         new ProcessBuilder(Programs.jar("workflow run w.yml"))
             .directory(repo.tree.toFile())
@@ -201,7 +202,48 @@ class ContainersIT {
             .redirectOutput(log.toFile());
     builder.environment().clear();
     builder.environment().putAll(Offline.with(repo.environment));
-    Process command = builder.start();
+    return builder.start();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"create", "rm"})
+  void aDaemonThatIsSlowerThanCtrlCStillLeavesNothing(String slow) throws Exception {
+    Programs.lend(tools, "sleep");
+    Path standIn = Files.move(tools.resolve("docker"), folder.resolve("stand-in"));
+    FakeMachine.tool(
+        tools,
+        "docker",
+        """
+        #!/bin/bash
+        cd /
+        if [[ $1 == %s ]]; then
+          echo $$ >"$OUT/step"
+          for _ in {1..600}; do [[ -e $OUT/go ]] || sleep 0.1; done
+        fi
+        exec '%s' "$@"
+        """
+            .formatted(slow, standIn));
+    Path log = folder.resolve("log");
+    Process command = startContainerJob(log);
+    try {
+      Processes.idIn(repo.out.resolve("step"));
+      command.destroy();
+      assertThat(command.waitFor()).as(Files.readString(log)).isEqualTo(130);
+      assertThat(log).content().contains("are being removed in the background");
+    } finally {
+      command.destroyForcibly();
+      Files.createFile(repo.out.resolve("go"));
+    }
+    for (int i = 0; i < 300 && !docker.leftOver().isEmpty(); i++) {
+      Thread.sleep(100);
+    }
+    assertThat(docker.leftOver()).isEmpty();
+  }
+
+  @Test
+  void ctrlCRemovesTheContainersAndTheNetwork() throws Exception {
+    Path log = folder.resolve("log");
+    Process command = startContainerJob(log);
     try {
       long step = Processes.idIn(repo.out.resolve("step"));
       assertThat(docker.leftOver()).hasSize(3);

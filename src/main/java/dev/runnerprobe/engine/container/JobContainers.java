@@ -289,11 +289,16 @@ public final class JobContainers {
     }
   }
 
-  /**
-   * Removes all of them, from any thread, and despite an interrupt. Returns a message for each
-   * failure.
-   */
+  /** Removes all of them, despite an interrupt. Returns a message for each failure. */
   public List<String> remove() {
-    return created.close();
+    return created.removeAll();
+  }
+
+  /**
+   * For any thread, where the job has no time left: has those that are still there removed in the
+   * background. Returns whether there were any.
+   */
+  public boolean removeLater() throws IOException, InterruptedException {
+    return created.abandon();
   }
 }

@@ -16,7 +16,7 @@ command=$1
 shift
 container=(--dev /dev --proc /proc --tmpfs /tmp)
 pulled_image=(--bind "$image_tools" "$image_tools" --setenv PATH "$image_tools")
-entry_point=() ports=() workdir=/ health_check=''
+entry_point=() ports=() workdir=/ health_check='' name=''
 
 fail() { echo "$*" >&2 && exit 125; }
 
@@ -63,7 +63,8 @@ read_options() {
       -v) add_volume "$2" ;;
       -p) ports+=("$2") ;;
       --network) [[ -e $state/networks/$2 ]] || fail "network $2 not found" ;;
-      --name | --label | --network-alias | --gpus | --device | --shm-size | --health-interval) ;;
+      --name) name=$2 ;;
+      --label | --network-alias | --gpus | --device | --shm-size | --health-interval) ;;
       *) fail "unknown flag: $1" ;;
     esac
     shift 2
@@ -94,9 +95,12 @@ read_image() {
   [[ ${#entry_point[@]} != 0 ]] || entry_point=("${default[@]}")
 }
 
+# Takes a container's id or its name, and leaves the id in $id.
 load() {
-  [[ -f $state/containers/$1 ]] || fail "No such container: $1"
-  saved=$(<"$state/containers/$1")
+  id=$1
+  [[ ! -f $state/id-of-$1 ]] || id=$(<"$state/id-of-$1")
+  [[ -f $state/containers/$id ]] || fail "No such container: $1"
+  saved=$(<"$state/containers/$id")
   eval "${saved//declare -/declare -g -}"
 }
 
@@ -146,7 +150,7 @@ case $command in
   ps) [[ ! $* =~ id=([^ ]+) ]] || echo "${BASH_REMATCH[1]} Up 1 second" ;;
   inspect) inspect "$@" ;;
   port) load "$1" && list_ports ;;
-  rm) "$bin/rm" "$state/containers/${*: -1}" ;;
+  rm) load "${*: -1}" && "$bin/rm" "$state/containers/$id" ;;
   network)
     case $1 in
       create) : >"$state/networks/${*: -1}" ;;
@@ -169,6 +173,7 @@ case $command in
     mapfile created <"$state/created"
     printf -v id 'c0ffee%058d' "${#created[@]}"
     declare -p container workdir ports health_check >"$state/containers/$id"
+    echo "$id" >"$state/id-of-$name"
     echo "$id"
     ;;
   exec)
