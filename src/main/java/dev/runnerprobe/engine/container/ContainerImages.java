@@ -59,19 +59,29 @@ public final class ContainerImages {
       throws IOException, InterruptedException {
     String user = credentials.getOrDefault("username", "");
     String password = credentials.getOrDefault("password", "");
+    // Podman has no default registry: by its settings it refuses a short name, or asks the user.
+    String name = docker.isPodman() && registryOf(image).isEmpty() ? "docker.io/" + image : image;
     if (user.isEmpty() || password.isEmpty()) {
-      return console.run(docker.call("pull", image).program()) == 0;
+      return console.run(docker.call("pull", name).program()) == 0;
     }
     Path settings = Files.createTempDirectory(temp, ".docker_");
     try {
       keepContext(settings);
-      signedIn(settings, "login")
-          .add(registryOf(image))
-          .add("-u", user, "--password-stdin")
-          .feed(password);
-      return console.run(signedIn(settings, "pull").add(image).program()) == 0;
+      return signIn(settings, registryOf(name), user, password)
+          && console.run(signedIn(settings, "pull").add(name).program()) == 0;
     } finally {
       FileUtils.deleteQuietly(settings.toFile());
+    }
+  }
+
+  private boolean signIn(Path settings, List<String> registry, String user, String password)
+      throws InterruptedException {
+    try {
+      signedIn(settings, "login").add(registry).add("-u", user, "--password-stdin").feed(password);
+      return true;
+    } catch (IOException refused) {
+      console.warn(String.valueOf(refused.getMessage()));
+      return false;
     }
   }
 

@@ -109,7 +109,7 @@ final class DockerCall {
           "%s %s failed: %s"
               .formatted(
                   client.name(),
-                  command.get(1),
+                  command.get(command.get(1).equals("--config") ? 3 : 1),
                   said.isEmpty() ? "exit code " + result.exitCode() : said));
     }
     return result.out().strip();

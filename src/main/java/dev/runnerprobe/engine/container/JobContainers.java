@@ -9,7 +9,6 @@ import dev.runnerprobe.workflow.ContainerSpec;
 import dev.runnerprobe.workflow.expression.Value;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** One job's network and containers, with the command lines of GitHub's runner. */
 public final class JobContainers {
   private static final Pattern PORT = Pattern.compile("(?m)^(\\d+)/\\w+ -> .+:(\\d+)$");
-  private static final String HEALTH =
-      "--format={{if .Config.Healthcheck}}{{print .State.Health.Status}}{{end}}";
-  private static final Duration HEALTH_POLL = Duration.ofSeconds(1);
 
   private final DockerClient docker;
   private final ContainerFolders folders;
@@ -103,7 +99,10 @@ public final class JobContainers {
     }
     List<String> unhealthy = new ArrayList<>();
     for (Map.Entry<String, String> service : serviceIds.entrySet()) {
-      if (!becomesHealthy(service.getKey(), service.getValue())) {
+      if (!ServiceHealth.await(
+          docker,
+          service.getValue(),
+          () -> console.say("Waiting for the service " + service.getKey()))) {
         unhealthy.add(service.getKey());
       }
     }
@@ -198,24 +197,6 @@ public final class JobContainers {
     }
     return JobContainer.mount(folders, call)
         .add("--entrypoint", "tail", spec.image(), "-f", "/dev/null");
-  }
-
-  /** The health check's own retries bound the wait. */
-  private boolean becomesHealthy(String service, String id)
-      throws IOException, InterruptedException {
-    String health = docker.call("inspect", HEALTH, id).ask();
-    if (health.equals("starting")) {
-      console.say("Waiting for the service " + service);
-    }
-    while (health.equals("starting")) {
-      Thread.sleep(HEALTH_POLL.toMillis());
-      // Without systemd, podman runs no check by itself.
-      if (docker.isPodman()) {
-        docker.call("healthcheck", "run", id).succeeds();
-      }
-      health = docker.call("inspect", HEALTH, id).ask();
-    }
-    return health.isEmpty() || health.equals("healthy");
   }
 
   private void showLog(String id) throws IOException, InterruptedException {
