@@ -92,8 +92,13 @@ final class FileLookup {
     }
     Path path = context.workingFolder().resolve(found.get(0));
     context.files().input(path);
-    BuildContents contents =
-        read.computeIfAbsent(path, any -> BuildReader.read(path, found.get(0)));
+    Runnable done = context.progress().during("reading " + found.get(0));
+    BuildContents contents;
+    try {
+      contents = read.computeIfAbsent(path, any -> BuildReader.read(path, found.get(0)));
+    } finally {
+      done.run();
+    }
     return definition.withEvidence(new FileEvidence(contents, definition));
   }
 

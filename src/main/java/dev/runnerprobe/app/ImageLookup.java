@@ -36,6 +36,7 @@ final class ImageLookup {
   }
 
   private UnaryOperator<ProfileDefinition> lookUp(String image) {
+    Runnable done = context.progress().during("looking up " + image);
     try {
       return fetch && !context.timeLimit().isOver()
           ? adding(registries.fetch(image))
@@ -47,6 +48,8 @@ final class ImageLookup {
     } catch (InterruptedException cancelled) {
       Thread.currentThread().interrupt();
       return UnaryOperator.identity();
+    } finally {
+      done.run();
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
     name = "runnerprobe",
     description = "Probe GPU machines and say which backend profile fits each.",
     synopsisSubcommandLabel = "COMMAND",
+    commandListHeading = "",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:every machine has a profile and no error; every check or job passed",
@@ -51,7 +53,9 @@ public final class Cli {
 
   public static int run(CommandContext context, String... arguments) {
     Map<String, Supplier<Object>> commands = makers(context);
-    if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+    if (arguments.length > 0
+        && (commands.containsKey(arguments[0])
+            || List.of(arguments).equals(List.of("--version")))) {
       // picocli reads every command that it is given, which takes longer than most commands do.
       commands.keySet().retainAll(List.of(arguments[0]));
     }
@@ -104,6 +108,7 @@ public final class Cli {
   private static CommandLine line(Map<String, Supplier<Object>> commands, CommandContext context) {
     CommandLine line = new CommandLine(new Cli());
     commands.values().forEach(maker -> line.addSubcommand(maker.get()));
+    line.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, new CommandList());
     line.getCommandSpec().version("runnerprobe " + Report.runningVersion());
     return line.setExpandAtFiles(false)
         .setOut(new PrintWriter(context.out(), true, UTF_8))

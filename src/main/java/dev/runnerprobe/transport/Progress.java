@@ -10,6 +10,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 
 /** Says what is going on: one redrawn line on a terminal, else a plain line for each change. */
 public final class Progress {
@@ -35,7 +41,7 @@ public final class Progress {
   }
 
   /** A line that stays. */
-  public void note(String text) {
+  public synchronized void note(String text) {
     erase();
     err.println(Escape.terminal(text));
     lastLine = clock.instant();
@@ -63,6 +69,31 @@ public final class Progress {
     }
   }
 
+  /**
+   * On a terminal, shows this with the time so far, once the work has taken a second. Run the
+   * result when the work ends, however it does.
+   */
+  public Runnable during(String work) {
+    if (!terminal) {
+      return () -> {};
+    }
+    ScheduledExecutorService timer =
+        Executors.newSingleThreadScheduledExecutor(
+            BasicThreadFactory.builder().namingPattern("progress").daemon(true).build());
+    Future<?> ticks = timer.scheduleAtFixedRate(() -> tick(timer, work), 1, 1, TimeUnit.SECONDS);
+    return () -> {
+      ticks.cancel(false);
+      timer.shutdown();
+      erase();
+    };
+  }
+
+  private synchronized void tick(ExecutorService timer, String work) {
+    if (!timer.isShutdown()) {
+      draw(elapsed() + work);
+    }
+  }
+
   public void done(String label) {
     states.remove(label);
     erase();
@@ -76,7 +107,7 @@ public final class Progress {
     drawn = line.length();
   }
 
-  private void erase() {
+  private synchronized void erase() {
     if (drawn > 0) {
       err.print("\r" + " ".repeat(drawn) + "\r");
       err.flush();

@@ -13,6 +13,7 @@ import dev.runnerprobe.publish.Dashboard;
 import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
+import dev.runnerprobe.transport.Progress;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -46,13 +47,20 @@ public final class ReadHistory {
     Client client = context.forge().ask("read the history", connected -> connected);
     Instant now = context.clock().instant();
     Allowance allowance = new Allowance(client, context.timeLimit());
+    Progress progress = context.progress();
     RunReading reading =
         new RunReading(
             start(client.repository().toString(), now),
             allowance,
             new EndedJobs(allowance, patterns, context.masks()),
-            context.progress()::note);
-    KeptRuns kept = reading.read(now.getEpochSecond());
+            progress::note);
+    Runnable done = progress.during("reading the runs and their jobs");
+    KeptRuns kept;
+    try {
+      kept = reading.read(now.getEpochSecond());
+    } finally {
+      done.run();
+    }
     ForgeException failure = reading.failure();
     if (failure != null) {
       context.printError(

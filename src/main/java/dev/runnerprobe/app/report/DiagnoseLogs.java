@@ -45,9 +45,15 @@ public final class DiagnoseLogs {
   }
 
   private List<RanJob> jobs(String file, InputStream bytes, boolean onlyFile) {
-    List<SavedJob> jobs =
-        SavedJob.readAll(
-            file, bytes, context.settings().causes(), context.masks().longOnly()::apply);
+    Runnable done = context.progress().during("reading " + file);
+    List<SavedJob> jobs;
+    try {
+      jobs =
+          SavedJob.readAll(
+              file, bytes, context.settings().causes(), context.masks().longOnly()::apply);
+    } finally {
+      done.run();
+    }
     boolean showsEnds = jobs.stream().anyMatch(job -> job.end() != End.NOT_SHOWN);
     boolean alone = onlyFile && jobs.size() == 1;
     return jobs.stream()

@@ -70,7 +70,14 @@ public final class DiagnoseRun {
       throws InterruptedException {
     RemoteJobEntries reader =
         new RemoteJobEntries(client, settings.causes(), inventory, context.masks());
-    List<RanJob> jobs = reader.entries(attempt);
+    Runnable done =
+        context.progress().during("reading the logs of the failed jobs, and of their other runs");
+    List<RanJob> jobs;
+    try {
+      jobs = reader.entries(attempt);
+    } finally {
+      done.run();
+    }
     ForgeException lastFailure = reader.lastFailure();
     if (lastFailure != null) {
       context.printError(
