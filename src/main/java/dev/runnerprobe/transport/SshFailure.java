@@ -17,10 +17,13 @@ final class SshFailure {
   private static final Pattern FOLLOW_UP =
       Pattern.compile("Connection closed by UNKNOWN|kex_exchange_identification|stdio forwarding");
 
+  private static final String IN_ACTION =
+      "The action's container has none of the runner's keys. In an earlier step, put a key and known_hosts in $RUNNER_TEMP/_github_home/.ssh.";
+
   private SshFailure() {}
 
   /** For ssh's own exit code, 255. */
-  static Finding of(String host, String errors, boolean started) {
+  static Finding of(String host, String errors, boolean started, boolean inAction) {
     String tryIt = "Run ssh " + host + " yourself";
     if (started) {
       return FindingKind.SSH_LOST.found(
@@ -35,26 +38,25 @@ final class SshFailure {
           lastMessage(errors),
           changed
               ? "Ask the machine's owner why it changed before you replace it."
-              : tryIt + " once, and check the key's fingerprint.");
+              : inAction ? IN_ACTION : tryIt + " once, and check the key's fingerprint.");
     }
     if (LOGIN.matcher(errors).find()) {
       return FindingKind.SSH_LOGIN.found(
           "The login was refused. No password or passphrase is asked for here.",
           errors.lines().filter(LOGIN.asPredicate()).findFirst().orElseThrow(),
-          "Load a key with ssh-add, or set User and IdentityFile in ~/.ssh/config.");
+          inAction
+              ? IN_ACTION
+              : "Load a key with ssh-add, or set User and IdentityFile in ~/.ssh/config.");
     }
     return FindingKind.SSH_FAILED.found(
         "ssh could not connect.", lastMessage(errors), tryIt + ", with -v.");
   }
 
-  static Finding noClient(IOException cause, boolean inAction) {
+  static Finding noClient(IOException cause) {
     return FindingKind.SSH_FAILED.found(
         "ssh could not be started.",
         cause.getMessage(),
-        inAction
-            ? "The action's container has no ssh, and none of the runner's keys. Call runnerprobe"
-                + " from a run step instead, as docs/set-up/targets.md shows."
-            : "Install the OpenSSH client, and put it on the PATH.");
+        "Install the OpenSSH client, and put it on the PATH.");
   }
 
   static Finding noShell(String host, String said) {

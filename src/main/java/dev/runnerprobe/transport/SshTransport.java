@@ -100,12 +100,12 @@ public record SshTransport(
           new Subprocess(command(host), folder, withoutPrompts())
               .run(script.text(), script.timeLeft(), shell.listener(progress));
     } catch (IOException e) {
-      return shell.capture("", SshFailure.noClient(e, inAction));
+      return shell.capture("", SshFailure.noClient(e));
     }
     // A login script may print a greeting, which is not an answer.
     String text = ProbeScript.hasStartedIn(result.out()) ? result.out() : "";
     if (result.exitCode() == SSH_FAILED) {
-      return shell.capture(text, SshFailure.of(host, result.err(), !text.isEmpty()));
+      return shell.capture(text, SshFailure.of(host, result.err(), !text.isEmpty(), inAction));
     }
     if (!text.isEmpty() || result.timedOut()) {
       return shell.of(

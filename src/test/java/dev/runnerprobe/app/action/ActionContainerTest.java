@@ -2,21 +2,18 @@ package dev.runnerprobe.app.action;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.runnerprobe.cli.Main;
-import dev.runnerprobe.process.Subprocess;
-import dev.runnerprobe.testing.Offline;
+import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.Run;
 import dev.runnerprobe.testing.kube.ControlPlane;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Advice for what the Docker action's container lacks, since nobody can install anything there. */
 @Tag("slow")
@@ -32,27 +29,14 @@ class ActionContainerTest {
     return run.out() + run.err();
   }
 
-  @Test
-  void withoutSshItPointsToARunStep() throws Exception {
-    assertThat(withoutSsh("action")).contains("from a run step").doesNotContain("Install");
-    assertThat(withoutSsh("action", "--on-host")).contains("Install the OpenSSH");
-  }
-
-  /** In a process of its own, since Java looks for a program on its own PATH. */
-  private String withoutSsh(String... words) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
-    command.addAll(List.of(words));
-    String host = "ssh://127.0.0.1:" + ControlPlane.freePort();
-    return new Subprocess(
-            command, folder, Offline.with(Map.of("PATH", folder.toString(), "INPUT_SSH", host)))
-        .run("", Duration.ofMinutes(2))
-        .out();
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"Host key verification failed.", "ci@gpu-01: Permission denied (publickey)."})
+  void withoutKeysItSaysWhereTheyGo(String refusal) throws IOException {
+    FakeMachine.tool(folder, "ssh", "#!/bin/sh\necho '" + refusal + "' >&2; exit 255");
+    Map<String, String> inputs = Map.of("INPUT_SSH", "gpu-01");
+    assertThat(said(inputs, "action")).contains("_github_home/.ssh");
+    assertThat(said(inputs, "action", "--on-host")).contains("Fix:").doesNotContain("_github_home");
   }
 
   @Test

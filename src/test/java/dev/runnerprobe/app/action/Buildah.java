@@ -57,6 +57,7 @@ final class Buildah {
                 maven,
                 libraries,
                 Files.exists(settings) ? "-s '" + settings + "'" : ""));
+    FakeMachine.tool(base.resolve("stand-in"), "apt-get", "#!/bin/sh\n");
     Files.createDirectories(base.resolve("tmp"));
     String blank = call(List.of("from", "scratch"));
     call(List.of("add", blank, base.toString(), "/"));
