@@ -26,6 +26,8 @@
     <slowTag>slow</slowTag>
     <skipTests>false</skipTests>
     <skipSlowTests>${skipTests}</skipSlowTests>
+    <!-- For -Pbundle; empty to look for one. -->
+    <bundle.jdk/>
     <forkCount>1C</forkCount>
     <!-- Slow tests and integration tests spend part of their time waiting. -->
     <slowForkCount>1.5C</slowForkCount>
@@ -172,6 +174,13 @@
       <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only to make a bundle. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.9.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -296,6 +305,7 @@
         <configuration>
           <!-- Else a second build would shade the shaded jar. -->
           <forceCreation>true</forceCreation>
+          <excludes><exclude>dev/runnerprobe/bundle/**</exclude></excludes>
         </configuration>
       </plugin>
       <plugin>
@@ -331,6 +341,11 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <!-- The profiles give it its work. Its place here has that done before a bundle is made. -->
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -423,7 +438,6 @@
         <plugins>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
             <executions>
               <execution>
                 <phase>package</phase>
@@ -434,6 +448,55 @@
                   <appendAssemblyId>false</appendAssemblyId>
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The archive with its own Java runtime, and the same as a wheel. -->
+    <profile>
+      <id>bundle</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>unpacked</id>
+                <phase>package</phase>
+                <goals><goal>single</goal></goals>
+                <configuration>
+                  <descriptors><descriptor>src/dist/archive.xml</descriptor></descriptors>
+                  <formats><format>dir</format></formats>
+                  <finalName>bundle</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bundle</id>
+                <phase>package</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <skip>false</skip>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>-cp</argument>
+                    <classpath/>
+                    <argument>dev.runnerprobe.bundle.Bundle</argument>
+                    <argument>${project.version}</argument>
+                    <argument>${project.basedir}</argument>
+                    <argument>${project.build.directory}</argument>
+                    <argument>jdk=${bundle.jdk}</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

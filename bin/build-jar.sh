@@ -49,7 +49,7 @@ build() {
   # A new file leaves the old one whole for commands that still run from it.
   rm -f "$jar"
   touch "$lock.started"
-  (cd "$root" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" exec mvn -B -q -Dquick -DjarOnly -Dmaven.test.skip=true package) >&2 </dev/null &
+  (cd "$root" && MAVEN_OPTS="-Djansi.noreset=true -XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" exec mvn -B -q -Dquick -DjarOnly -Dmaven.test.skip=true package) >&2 </dev/null &
   maven=$!
   wait "$maven" || fail 'the build failed; see above. It needs a JDK, not only a JRE, and Maven Central.'
   # An edit made during the build must still count as newer.

@@ -1,5 +1,5 @@
 name: runnerprobe local
-description: Probe the machine that runs this job, and give its profile and free GPUs. Needs Java 17, and Maven to build its jar.
+description: Probe the machine that runs this job, and give its profile and free GPUs. It runs a release's bundle, and needs a JDK and Maven only where there is none.
 
 inputs:
   command: {description: "`dispatch` probes this machine; `fit` judges an inventory.", default: dispatch}
@@ -64,14 +64,7 @@ runs:
         INPUT_TIMEOUT: ${{ inputs.timeout }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_SAVE: ${{ inputs.save }}
-        # The runner downloads the action for each job, so an archive for a quicker start would never pay off.
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        # A jar that is built here lasts for one job, so an archive for a quicker start would never pay off.
         RUNNERPROBE_CLASS_ARCHIVE: "false"
-      run: |
-        launcher=$GITHUB_ACTION_PATH/../bin/runnerprobe
-        # The launcher's last line says what it lacks.
-        if ! said=$(bash "$launcher" --version 2>&1); then
-          printf '%s\n' "$said"
-          echo "::error title=runnerprobe::${said##*runnerprobe: }"
-          exit 2
-        fi
-        exec bash "$launcher" action --on-host
+      run: exec bash "$GITHUB_ACTION_PATH/start.sh"

@@ -1,4 +1,4 @@
-# A tag such as v0.1.0, equal to the version in pom.xml, makes a release and an image.
+# A tag such as v0.1.0, equal to the version in pom.xml, makes a release, with a bundle for each system, and an image.
 name: Release
 
 on:
@@ -13,8 +13,40 @@ jobs:
       contents: read
     uses: ./.github/workflows/ci.yml
 
+  bundle:
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 20
+    permissions:
+      contents: read
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@b6effb05e454b25005698d916606bdc6ffcbf961 # v5.7.0
+        with:
+          distribution: temurin
+          java-version: 25
+      - name: Build the bundle, the wheel and the plain archives
+        run: .ci/archives "$GITHUB_REF_NAME" release
+      - name: Try the wheel
+        run: pipx run --spec release/*.whl runnerprobe analyze src/test/resources/transcripts/h200-pass.txt
+      - name: Leave the plain archives to one system
+        if: matrix.runner != 'ubuntu-24.04'
+        run: rm "release/runnerprobe-${GITHUB_REF_NAME#v}".{tar.gz,zip}
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: release-${{ matrix.runner }}
+          path: release
+          if-no-files-found: error
+
   publish:
-    needs: test
+    needs: [test, bundle]
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     permissions:
@@ -26,8 +58,14 @@ jobs:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
-      - name: Build the archives and their checksums
-        run: .ci/archives "$GITHUB_REF_NAME" "$RUNNER_TEMP/release"
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: release-*
+          merge-multiple: true
+          path: ${{ runner.temp }}/release
+      - name: List the checksums
+        working-directory: ${{ runner.temp }}/release
+        run: sha256sum runnerprobe-* >SHA256SUMS
       - name: Push the image
         run: |
           image=ghcr.io/${GITHUB_REPOSITORY,,}:${GITHUB_REF_NAME#v}

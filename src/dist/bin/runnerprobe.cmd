@@ -5,6 +5,11 @@ setlocal EnableExtensions DisableDelayedExpansion
 set "RUNNERPROBE_JAR=%~dp0..\lib\runnerprobe.jar"
 if not exist "%RUNNERPROBE_JAR%" goto no_jar
 
+if not exist "%~dp0..\runtime\bin\java.exe" goto no_runtime
+"%~dp0..\runtime\bin\java.exe" -XX:TieredStopAtLevel=1 "-XX:AOTCache=%~dp0..\lib\runnerprobe.aot" -cp "%RUNNERPROBE_JAR%" dev.runnerprobe.cli.Main %*
+exit /b %ERRORLEVEL%
+
+:no_runtime
 set "RUNNERPROBE_JAVA=java"
 if defined JAVA_HOME set "RUNNERPROBE_JAVA=%JAVA_HOME:"=%\bin\java.exe"
 

@@ -47,6 +47,7 @@ class ArchitectureTest {
       engine: engine.actions engine.cancel engine.container engine.git engine.matcher engine.preflight process secret text workflow workflow.expression
       parse.tools: facts log parse.draft text
       binary: facts hardware text
+      bundle: binary process text
       registry: http process secret text
       profile: binary facts hardware text
       project: facts hardware profile text workflow workflow.shell yaml
@@ -72,7 +73,7 @@ class ArchitectureTest {
       app.init: app audit checks config facts file github probe profile project secret text workflow workflow.shell yaml
       app.inspect: advice app config finding profile report text
       app.probe: advice app checks config engine engine.container engine.git facts file finding github kube log parse probe profile publish report secret text transport transport.actions workflow
-      app.report: app audit config diagnosis finding github log report secret text
+      app.report: app audit config diagnosis finding github log report secret text transport
       app.workflow: app audit config diagnosis engine engine.actions engine.container engine.git engine.preflight facts file finding parse probe process profile project report secret text workflow
       cli: app app.action app.fit app.heal app.history hardware heal app.init app.inspect app.probe app.report app.workflow kube render report secret text transport workflow
       """;

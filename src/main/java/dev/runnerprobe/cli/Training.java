@@ -28,6 +28,7 @@ final class Training {
           "analyze - --format text --label h100",
           "analyze - --format markdown --profile cu128 --profile nvidia/cuda:13.0.0-base-ubuntu24.04",
           "analyze - --format junit",
+          "analyze log.txt",
           "analyze - --format json --save report.json",
           "audit --inventory report.json --format json",
           "audit",
@@ -54,12 +55,12 @@ final class Training {
   static List<Integer> run(Path folder) throws IOException {
     // Else a repository above the temporary folder would be taken for the one to set up.
     Files.createDirectory(folder.resolve(".git"));
+    byte[] sample = Decoding.resource(Training.class, "sample-log.txt").getBytes(UTF_8);
+    Files.write(folder.resolve("log.txt"), sample);
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
     List<Integer> exitCodes = new ArrayList<>();
     for (String command : COMMANDS) {
-      InputStream log =
-          new ByteArrayInputStream(
-              Decoding.resource(Training.class, "sample-log.txt").getBytes(UTF_8));
+      InputStream log = new ByteArrayInputStream(sample);
       exitCodes.add(
           Cli.run(
               new CommandContext(

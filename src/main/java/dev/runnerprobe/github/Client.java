@@ -440,7 +440,7 @@ public final class Client {
                 purpose.action),
         authentication.hideIn(words).replaceAll("\\?\\S+", ""),
         cause instanceof SSLHandshakeException
-            ? "If the server has a private certificate, add its authority to Java's trust store."
+            ? "If the server has a private certificate, set SSL_CERT_FILE to a PEM file with its authority."
             : "Check the network and --api-url, then try again.");
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.http.Proxies;
+import dev.runnerprobe.http.TrustedAuthorities;
 import dev.runnerprobe.text.TimeLimit;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,7 +54,7 @@ public final class HttpExchange {
   public HttpExchange(Proxies proxies) {
     this.proxies = proxies;
     this.http =
-        new OkHttpClient.Builder()
+        TrustedAuthorities.client(proxies.environment())
             .dispatcher(new Dispatcher(threads))
             .proxySelector(proxies)
             .proxyAuthenticator((route, challenge) -> signedForProxy(challenge.request()))

@@ -38,6 +38,11 @@ public final class Proxies extends ProxySelector {
     this.environment = environment;
   }
 
+  /** The variables that it goes by. */
+  public Map<String, String> environment() {
+    return environment;
+  }
+
   @Override
   public List<Proxy> select(URI uri) {
     HttpUrl url = requireNonNull(HttpUrl.get(uri));

@@ -2,6 +2,7 @@ package dev.runnerprobe.kube;
 
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.http.Proxies;
+import dev.runnerprobe.http.TrustedAuthorities;
 import dev.runnerprobe.text.TimeLimit;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -62,6 +63,11 @@ final class Connection extends OkHttpClientFactory {
     Credentials.signIn(kubeconfig, environment, inAction, limit);
     config.setRequestRetryBackoffLimit(RETRIES);
     config.setUserAgent("runnerprobe");
+    if (!Kubeconfig.isSet(config.getCaCertData()) && !Kubeconfig.isSet(config.getCaCertFile())) {
+      TrustedAuthorities.files(environment).stream()
+          .findFirst()
+          .ifPresent(file -> config.setCaCertFile(file.toString()));
+    }
     try {
       HttpClient.Factory factory = this;
       Optional<KeyManager[]> keys = Pkcs8Key.managers(config);

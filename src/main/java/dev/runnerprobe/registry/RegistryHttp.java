@@ -2,6 +2,7 @@ package dev.runnerprobe.registry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.http.Proxies;
+import dev.runnerprobe.http.TrustedAuthorities;
 import dev.runnerprobe.registry.RegistryException.Kind;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Json;
@@ -63,7 +64,7 @@ final class RegistryHttp {
     this.proxies = chosen;
     this.patience = patience;
     this.client =
-        new OkHttpClient.Builder()
+        TrustedAuthorities.client(environment)
             .followRedirects(false)
             .proxySelector(chosen)
             .proxyAuthenticator(

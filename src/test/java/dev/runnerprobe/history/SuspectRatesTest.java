@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * How often the test is right, among 40 runners with 5,000 jobs a week. {@code -Dfleets=N} runs it
- * on more fleets, as for the figures in docs/accuracy.md.
+ * on more fleets, as for the figures in docs/benchmarks.md.
  */
 @Tag("slow")
 class SuspectRatesTest {

@@ -2,6 +2,7 @@ package dev.runnerprobe.app.action;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.runnerprobe.testing.Bundles;
 import dev.runnerprobe.testing.FakeMachine;
 import dev.runnerprobe.testing.ProbeLog;
 import dev.runnerprobe.testing.Programs;
@@ -182,6 +183,22 @@ class ActionsOnRunnerIT {
     SavedFleet.setGpus(fleet.add("eight", "gpu-02", ProbeLog.h100()), 8);
     fleet.save(folder.resolve("repository/.github/fleet.json"));
     return folder.resolve("repository");
+  }
+
+  @Test
+  void theLocalActionTakesItsReleasesBundleOnceAndNeedsNoJava() throws Exception {
+    installLocalAction("cksum curl gzip mktemp sha256sum tar".split(" "));
+    runner.addAction("acme/runnerprobe", PROJECT, "local", "bin", "pom.xml");
+    try (Bundles.Release release = new Bundles.Release(true)) {
+      runner.forward(release.port());
+      for (int run = 0; run < 2; run++) {
+        JobResult job =
+            runner.run(job(LOCAL_JOB).with("github", Map.of("server_url", release.site())));
+        assertThat(job.outputs()).as(job.log()).containsEntry("profile", "nvidia-cuda128");
+      }
+      assertThat(release.asked).hasSize(2);
+    }
+    assertThat(runner.workFolder().resolve("_tool/runnerprobe")).isNotEmptyDirectory();
   }
 
   @Test

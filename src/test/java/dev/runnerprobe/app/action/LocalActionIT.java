@@ -43,6 +43,8 @@ class LocalActionIT {
   void install() throws IOException {
     act = new Act(folder);
     copy("local/action.yml");
+    copy("local/start.sh");
+    copy("bin/fetch-bundle.sh");
     copy("bin/runnerprobe");
     copy("bin/build-jar.sh");
     tools = FakeMachine.h100().with("count", "2").install(folder.resolve("tools"));

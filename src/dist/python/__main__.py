@@ -1,0 +1,3 @@
+from runnerprobe import main
+
+main()
