@@ -25,7 +25,12 @@ final class Failures {
       command.usage(command.getErr(), Ansi.OFF);
       return ExitCode.BAD_INPUT;
     }
-    context.printError(e instanceof UnmatchedArgumentException unmatched ? unknown(unmatched) : e);
+    // picocli doubles this word where a flag takes K=V.
+    String message = String.valueOf(e.getMessage()).replace("option option", "option");
+    context.printError(
+        e instanceof UnmatchedArgumentException unmatched
+            ? unknown(unmatched)
+            : new InputException(message, e));
     command.getErr().println("See " + command.getCommandSpec().qualifiedName() + " --help.");
     return ExitCode.BAD_INPUT;
   }

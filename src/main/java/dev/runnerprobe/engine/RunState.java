@@ -1,5 +1,7 @@
 package dev.runnerprobe.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.runnerprobe.engine.actions.BuiltInActions;
 import dev.runnerprobe.engine.actions.NodePrograms;
 import dev.runnerprobe.engine.actions.RemoteActions;
@@ -68,6 +70,7 @@ final class RunState {
   private final @Nullable DockerClient docker;
   private final Set<JobContainers> containers = ConcurrentHashMap.newKeySet();
   private final Map<Position, ActionManifest> remoteActions = new ConcurrentHashMap<>();
+  private final @Nullable Path namedToolCache;
   private Path toolCache;
   private final Pipes pipes;
   private final ProcessTable processes = new ProcessTable();
@@ -118,14 +121,15 @@ final class RunState {
             line -> live.say("runnerprobe", masks.apply(line)));
     nodes = new NodePrograms(runFolder.root(), actionEnvironment);
     docker = DockerClient.find(runFolder.root(), actionEnvironment);
-    toolCache =
+    namedToolCache =
         Stream.of(request.env(), environment)
             .flatMap(
                 variables ->
                     TOOL_CACHE.stream().map(name -> Path.of(variables.getOrDefault(name, ""))))
             .filter(Path::isAbsolute)
             .findFirst()
-            .orElse(caches.resolveSibling("tool-cache"));
+            .orElse(null);
+    toolCache = requireNonNullElse(namedToolCache, caches.resolveSibling("tool-cache"));
     pipes = new Pipes(runFolder.root());
     workers =
         Executors.newFixedThreadPool(
@@ -206,6 +210,7 @@ final class RunState {
         job.actions(),
         job.files(),
         toolCache,
+        namedToolCache == null,
         runFolder.root().resolve("externals"),
         eventFile());
   }

@@ -98,11 +98,19 @@ final class StepSequence {
   private Contexts contexts(GitHubContext github, Map<String, String> stepEnv) {
     return setting
         .contexts()
-        .with("github", github.value())
+        .with("github", withStatus(github).value())
         .with("job", job.context())
         .with("steps", Value.object(history.ended()))
         .with("env", Value.texts(merged(job.env(), stepEnv)))
         .withFunction("hashFiles", this::hashFiles);
+  }
+
+  private GitHubContext withStatus(GitHubContext github) {
+    return setting.within().isEmpty()
+        ? github
+        : github.with(
+            Map.of(
+                "action_status", (failure == null ? Conclusion.SUCCESS : Conclusion.FAILURE).id()));
   }
 
   static Map<String, String> merged(Map<String, String> under, Map<String, String> over) {

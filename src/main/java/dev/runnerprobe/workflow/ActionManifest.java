@@ -1,11 +1,14 @@
 package dev.runnerprobe.workflow;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Position;
+import dev.runnerprobe.workflow.expression.BuiltIn;
+import dev.runnerprobe.workflow.expression.Expression;
 import dev.runnerprobe.workflow.expression.Template;
 import dev.runnerprobe.yaml.Yaml;
 import dev.runnerprobe.yaml.YamlNode;
@@ -156,13 +159,25 @@ public record ActionManifest(
 
   private static Entrypoints entrypoints(
       YamlNode runs, ParseContext reading, String main, String suffix) {
-    Template always = Contexts.condition("always()", runs.position());
     return new Entrypoints(
         text(runs, "pre" + suffix),
-        requireNonNullElse(reading.condition(runs.get("pre-if"), ExpressionSite.ANY), always),
+        condition(runs, "pre-if", reading),
         text(runs, main),
         text(runs, "post" + suffix),
-        requireNonNullElse(reading.condition(runs.get("post-if"), ExpressionSite.ANY), always));
+        condition(runs, "post-if", reading));
+  }
+
+  /** Unlike a step's {@code if}, it does not imply {@code success()}. */
+  private static Template condition(YamlNode runs, String key, ParseContext reading) {
+    Expression condition = new Expression.Call(BuiltIn.ALWAYS, List.of());
+    if (reading.condition(runs.get(key), ExpressionSite.ANY) instanceof Template.Text text
+        && text.parts().size() == 1) {
+      condition =
+          new Expression.Logical(
+              true, List.of(condition, requireNonNull(text.parts().get(0).expression())));
+    }
+    return new Template.Text(
+        runs.position(), List.of(new Template.Part(text(runs, key), condition)));
   }
 
   private static String required(YamlNode runs, String key) {

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +57,12 @@ final class Planner {
 
   /** How a job ends up, for those that need it. It is clean if it and every job before it run. */
   private record Outcome(
-      String name, String id, int lastStage, @Nullable Boolean clean, JobOutputs outputs) {}
+      String name,
+      String id,
+      int lastStage,
+      boolean skipped,
+      @Nullable Boolean clean,
+      JobOutputs outputs) {}
 
   private record Planned(int lastStage, JobOutputs outputs) {}
 
@@ -164,6 +170,7 @@ final class Planner {
         job.id().name(),
         id,
         planned.stream().mapToInt(Planned::lastStage).max().orElse(stage),
+        Boolean.FALSE.equals(runs),
         all(Stream.concat(Stream.of(Optional.ofNullable(runs)), cleanness(needed))),
         Boolean.FALSE.equals(runs)
             ? JobOutputs.UNKNOWN
@@ -219,7 +226,7 @@ final class Planner {
     Value.Obj given =
         (Value.Obj) Scope.placed(Scope.mapping(job.with(), contexts), uses.position());
     checkInputs(uses, declared, given);
-    new WorkflowCall(job, callee).secretFaults().forEach(fault -> problem(uses, true, fault));
+    new WorkflowCall(job, callee).faults().forEach(fault -> problem(uses, true, fault));
     Value.Obj outer =
         new Value.Obj(Map.of("github", contexts.get("github"), "vars", contexts.get("vars")), true);
     Value.Obj inner = Scope.with(outer, "inputs", TriggerInputs.resolve(declared, given, outer));
@@ -283,13 +290,26 @@ final class Planner {
    * back.
    */
   private static @Nullable Boolean runs(
-      Job job, List<Outcome> needed, Value.Obj contexts, Caller caller) {
-
+      Job job, List<Outcome> needed, Value.Obj start, Caller caller) {
+    Value.Obj contexts = withSkipped(start, needed);
     Stream<Optional<Boolean>> own =
         Stream.of(
             Optional.ofNullable(caller.slot.runs()),
             Optional.ofNullable(Scope.holds(job.condition(), contexts)));
     return all(job.asksStatus() ? own : Stream.concat(own, cleanness(needed)));
+  }
+
+  /** A job that is known to be skipped has that result, and no outputs. */
+  private static Value.Obj withSkipped(Value.Obj contexts, List<Outcome> needed) {
+    Map<String, Value> needs =
+        new HashMap<>(
+            contexts.get("needs") instanceof Value.Obj known ? known.entries() : Map.of());
+    Value skipped =
+        Value.object(Map.of("result", Value.of("skipped"), "outputs", Value.object(Map.of())));
+    needed.stream().filter(Outcome::skipped).forEach(each -> needs.put(each.name, skipped));
+    return needed.stream().anyMatch(Outcome::skipped)
+        ? Scope.with(contexts, "needs", new Value.Obj(needs, true))
+        : contexts;
   }
 
   private static Stream<Optional<Boolean>> cleanness(List<Outcome> outcomes) {

@@ -43,8 +43,24 @@ public record WorkflowCall(Workflow.Job caller, Workflow callee) {
         && Coercion.text(word.value()).equals("inherit");
   }
 
-  /** What is wrong with the secrets that it passes. */
-  List<String> secretFaults() {
+  /** What is wrong with the secrets that it passes, and with the inputs that hold no expression. */
+  List<String> faults() {
+    List<String> faults = new ArrayList<>(secretFaults());
+    Value.Obj given = Scope.mapping(caller.with(), Scope.NOTHING_KNOWN);
+    for (Workflow.Input input : callee.inputsOf(Workflow.CALL)) {
+      Value value = given.get(input.name());
+      try {
+        if (value instanceof Value.Str text && !text.value().isEmpty()) {
+          TriggerInputs.check(input, text.value());
+        }
+      } catch (InputException e) {
+        faults.add(String.valueOf(e.getMessage()));
+      }
+    }
+    return faults;
+  }
+
+  private List<String> secretFaults() {
     if (inheritsSecrets()) {
       return List.of();
     }

@@ -9,6 +9,7 @@ import dev.runnerprobe.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -140,6 +141,33 @@ class RunChoicesTest {
     assertThat(Files.readAllLines(repo.out.resolve("calls")))
         .containsExactly(
             "version --format", "network create", "image inspect", "create --name", "network rm");
+  }
+
+  @Test
+  void filesOfAnotherOwnerAreTakenBackInAContainerWithNoVolumeOfTheUsers(@TempDir Path tools)
+      throws IOException {
+    FakeMachine.tool(
+        tools,
+        "docker",
+        "case $1 in exec) cd \"$TMPDIR\"/*/1/work; chown 1234 tree $OUT/tool || chmod 0 tree ;; run) echo \"$@\" >$OUT/run ;; esac");
+    Files.createFile(repo.out.resolve("tool"));
+    repo.environment.putAll(
+        Map.of(
+            "PATH", tools + ":" + System.getenv("PATH"), "RUNNER_TOOL_CACHE", repo.out.toString()));
+    repo.jobs(
+        "j:\n  container: {image: ubuntu, volumes: ['/data:/__w/data']}\n  steps: [run: 'true']");
+    assertThat(repo.out.resolve("run"))
+        .content()
+        .contains("/work:/__w --entrypoint sh ubuntu -c chown")
+        .doesNotContain("/data", "/__t");
+  }
+
+  @Test
+  void aCompositeActionSeesItsOwnStatus() throws IOException {
+    String say =
+        "- {shell: sh, run: 'echo is ${{ github.action_status }}; exit 1', if: always()}\n";
+    repo.action("a", "", say + say);
+    assertThat(printed(repo.steps("- uses: $/a"))).containsSubsequence("is success", "is failure");
   }
 
   @ParameterizedTest

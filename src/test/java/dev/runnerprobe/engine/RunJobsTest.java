@@ -214,7 +214,9 @@ class RunJobsTest {
   @Test
   void aCallWithAWrongInputOrSecretDoesNotRun() throws IOException {
     repo.file(".github/workflows/called.yml", CALLED);
-    Run typed = repo.jobs("c: {uses: ./.github/workflows/called.yml, with: {word: w, n: many}}");
+    Run typed =
+        repo.jobs(
+            "c: {uses: ./.github/workflows/called.yml, with: {word: w, n: '${{ github.event_name }}'}}");
     assertThat(typed.json().at("/jobs/0/failure/lines/0").asText()).contains("must be a number");
     Run secret =
         repo.jobs("c: {uses: ./.github/workflows/called.yml, with: {word: w}, secrets: {kye: x}}");

@@ -28,7 +28,7 @@ class RunRemoteTest {
       """
       on:
         workflow_call:
-          inputs: {gpu: {type: string, required: true}}
+          inputs: {gpu: {type: string, required: true}, fast: {type: boolean}}
           secrets: {KEY: {required: true}}
       jobs:
         outer: {uses: ./.github/workflows/inner.yml, with: {gpu: '${{ inputs.gpu }}'}}
@@ -151,9 +151,10 @@ class RunRemoteTest {
             """
             fork: {runs-on: x, if: github.repository_owner == 'upstream', container: x, steps: [uses: no/fork@v1]}
             after: {needs: fork, uses: no/call/.github/workflows/w.yml@v1}
+            guarded: {needs: fork, if: "always() && needs.fork.result == 'success'", uses: no/guarded/.github/workflows/w.yml@v1}
             unchosen: {uses: no/other/.github/workflows/w.yml@v1}
             j:
-              needs: after
+              needs: [after, guarded]
               if: always()
               strategy: {matrix: {os: [linux, mac]}}
               steps:
@@ -164,7 +165,7 @@ class RunRemoteTest {
             """,
             forge.flags("--job", "j", "--matrix", "os=linux"));
     assertThat(conclusions(run))
-        .containsExactly("fork=skipped", "after=skipped", "j (linux)=success");
+        .containsExactly("fork=skipped", "after=skipped", "guarded=skipped", "j (linux)=success");
     assertThat(repo.steps("- {uses: no/maybe@v1, if: env.A || failure()}", forge.flags()).err())
         .contains("nothing was run", "no/maybe");
   }
@@ -190,6 +191,7 @@ class RunRemoteTest {
           """
           secrets: inherit | requires the input "gpu"
           with: {gpu: a, gpus: b}, secrets: inherit | declares no input "gpus"
+          with: {gpu: a, fast: maybe}, secrets: inherit | the input fast cannot be "maybe"
           with: {gpu: a} | requires the secret "KEY"
           with: {gpu: a}, secrets: {KEY: a, KEYS: b} | declares no secret "KEYS"
           """)

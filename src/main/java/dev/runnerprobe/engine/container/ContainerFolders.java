@@ -10,6 +10,7 @@ import java.util.List;
  * The folders of this machine that a job's containers mount.
  *
  * @param work holds the workspace, {@code temp} and {@code actions}
+ * @param ownsToolCache false for one that the user named
  * @param externals for copies of Node
  */
 public record ContainerFolders(
@@ -19,6 +20,7 @@ public record ContainerFolders(
     Path actions,
     Path commandFiles,
     Path toolCache,
+    boolean ownsToolCache,
     Path externals,
     Path eventFile) {
   Path home() {

@@ -6,25 +6,33 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Function;
+import java.util.List;
 import java.util.stream.Stream;
 
-/** Hands the files that root made in a container back to the user. */
+/** Hands the files that a container's user made back to this machine's. */
 final class FileOwners {
   /** The owner is read in the container, since a rootless engine has its own numbers for users. */
-  private static final String SCRIPT =
-      "o=$(stat -c %u:%g /__w) && for d in /__w /__t; do"
-          + " find $d -xdev -user 0 -exec chown -h $o {} + || chown -Rh $o $d; done";
+  private static final String SCRIPT = "chown -Rh \"$(stat -c %u:%g /__w)\" \"$@\"";
 
   private FileOwners() {}
 
   /**
-   * @param asRoot runs a script in a container that has a job's mounts
+   * It takes a container of its own, since the job's may have the user's volumes in those folders.
+   * A tool cache that the user named may be shared with others, and is left alone.
+   *
+   * @param run the start of a {@code run} command
    */
-  static void reclaim(ContainerFolders folders, Function<String, DockerCall> asRoot)
+  static void reclaim(ContainerFolders folders, DockerCall run, String image)
       throws InterruptedException {
-    if (hasForeignFiles(folders.work()) || hasForeignFiles(folders.toolCache())) {
-      asRoot.apply(SCRIPT).succeeds();
+    boolean tools = folders.ownsToolCache() && hasForeignFiles(folders.toolCache());
+    if (tools || hasForeignFiles(folders.work())) {
+      run.add("--rm", "--user", "0").mount(folders.work(), "/__w");
+      if (tools) {
+        run.mount(folders.toolCache(), "/__t");
+      }
+      run.add("--entrypoint", "sh", image, "-c", SCRIPT, "sh", "/__w")
+          .add(tools ? List.of("/__t") : List.of())
+          .succeeds();
     }
   }
 

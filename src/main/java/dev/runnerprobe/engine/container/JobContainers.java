@@ -32,7 +32,9 @@ public final class JobContainers {
   private final Map<String, Value> services = new LinkedHashMap<>();
   private @Nullable String network;
   private @Nullable JobContainer own;
-  private @Nullable String lastActionImage;
+
+  /** That of the job's container, else of its first Docker action. */
+  private @Nullable String imageWithFiles;
 
   /**
    * The container of one step of a Docker action.
@@ -143,6 +145,7 @@ public final class JobContainers {
           docker.call("inspect", "--format", "{{range .Config.Env}}{{println .}}{{end}}", id).ask();
       String path =
           variables.lines().filter(line -> line.startsWith("PATH=")).findFirst().orElse("PATH=");
+      imageWithFiles = spec.image();
       own = new JobContainer(docker, id, folders, path.substring("PATH=".length()));
       return;
     }
@@ -235,7 +238,7 @@ public final class JobContainers {
       call.mount(folder, paths.inContainer(folder.toString()));
     }
     created.expect(name);
-    lastActionImage = image;
+    imageWithFiles = requireNonNullElse(imageWithFiles, image);
     return new ActionContainer(
         call.add(image).add(arguments).program(),
         paths,
@@ -248,18 +251,8 @@ public final class JobContainers {
    * nor remove. An image without a shell cannot do it.
    */
   public void reclaimFiles() throws InterruptedException {
-    if (own != null) {
-      FileOwners.reclaim(
-          folders,
-          script ->
-              docker.call("exec", "--user", "0", requireNonNull(own).id(), "sh", "-c", script));
-    } else if (lastActionImage != null) {
-      FileOwners.reclaim(
-          folders,
-          script ->
-              JobContainer.mount(
-                      folders, docker.call("run", "--rm", "--label", label, "--user", "0"))
-                  .add("--entrypoint", "sh", requireNonNull(lastActionImage), "-c", script));
+    if (imageWithFiles != null) {
+      FileOwners.reclaim(folders, docker.call("run", "--label", label), imageWithFiles);
     }
   }
 
