@@ -28,12 +28,13 @@ record BundleJdk(Path home) {
       "java.base,java.logging,java.sql,java.xml,jdk.httpserver,jdk.unsupported";
 
   /**
-   * These go into the runtime, so that no launcher repeats them. The cache is mapped at its own
-   * address, as Java 17 maps one: moving it would copy most of its pages. The JVM's warnings stay
-   * off stdout.
+   * These go into the runtime, so that no launcher repeats them. Reflection makes no classes of its
+   * own, which a short command would use once. The cache is mapped at its own address, as Java 17
+   * maps one: moving it would copy most of its pages. The JVM's warnings stay off stdout.
    */
   private static final String OPTIONS =
       "-XX:+UseSerialGC -XX:-UsePerfData --enable-native-access=ALL-UNNAMED"
+          + " -Djdk.reflect.useNativeAccessorOnly=true"
           + " -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
           + " -Xlog:disable -Xlog:all=warning,cds*=off,aot*=off:stderr";
 
@@ -88,7 +89,8 @@ record BundleJdk(Path home) {
   }
 
   /**
-   * Makes the start-up cache. It holds no machine code, which would be for this processor alone.
+   * Makes the start-up cache. It holds no machine code, which would be for this processor alone,
+   * and no profiles, which only slow a short command.
    */
   static void train(Path runtime, Path jar, Path cache) throws IOException, InterruptedException {
     Files.deleteIfExists(cache);
@@ -97,6 +99,7 @@ record BundleJdk(Path home) {
         "-XX:TieredStopAtLevel=1",
         "-XX:-AOTAdapterCaching",
         "-XX:-AOTStubCaching",
+        "-XX:-AOTRecordTraining",
         "-XX:AOTCacheOutput=" + cache,
         "-cp",
         jar.toString(),

@@ -52,6 +52,11 @@ public final class Main {
     // Numbers must read alike everywhere, and Java formats them for this locale with no data to
     // load.
     Locale.setDefault(Locale.US);
+    // This spares each of a workflow's steps the start of Java's helper program. Java 25 deprecates
+    // it.
+    if (System.getProperty("os.name").equals("Linux") && Runtime.version().feature() < 25) {
+      System.setProperty("jdk.lang.Process.launchMechanism", "VFORK");
+    }
     // picocli would load these types, of which no flag has any, to offer converters for them.
     System.setProperty("picocli.converters.excludes", "java\\.(?:sql|time)\\..*");
   }

@@ -33,10 +33,13 @@ final class Training {
           "audit --inventory report.json --format json",
           "audit",
           "workflow plan .github/workflows/runnerprobe.yml --input runner=h100",
-          "workflow run .github/workflows/runnerprobe.yml --input runner=h100 --dry-run",
+          "workflow run sample.yml",
           "dispatch --local --dry-run",
           "fleet --local --dry-run",
           "--help");
+
+  private static final String ACTION =
+      "inputs: {word: {}}\nruns: {using: composite, steps: [{shell: sh, run: 'echo ${{ inputs.word }}'}]}";
 
   private Training() {}
 
@@ -57,6 +60,17 @@ final class Training {
     Files.createDirectory(folder.resolve(".git"));
     byte[] sample = Decoding.resource(Training.class, "sample-log.txt").getBytes(UTF_8);
     Files.write(folder.resolve("log.txt"), sample);
+    Files.writeString(
+        folder.resolve("sample.yml"), Decoding.resource(Training.class, "sample-workflow.yml"));
+    Files.writeString(folder.resolve("action.yml"), ACTION);
+    Path script = Files.createDirectory(folder.resolve("script"));
+    Files.writeString(script.resolve("action.yml"), "runs: {using: node20, main: action.yml}");
+    // The user may have no Node.
+    Files.writeString(script.resolve("node"), "#!/bin/sh\necho v20.0.0")
+        .toFile()
+        .setExecutable(true);
+    Map<String, String> environment =
+        Map.of("PATH", script + ":/usr/bin:/bin", "HOME", folder.toString());
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
     List<Integer> exitCodes = new ArrayList<>();
     for (String command : COMMANDS) {
@@ -64,7 +78,7 @@ final class Training {
       exitCodes.add(
           Cli.run(
               new CommandContext(
-                  Map.of(), folder, Clock.systemUTC(), log, nowhere, nowhere, false, false),
+                  environment, folder, Clock.systemUTC(), log, nowhere, nowhere, false, false),
               command.split(" ")));
     }
     return exitCodes;
