@@ -31,52 +31,53 @@ final class Agreement {
     // A job that sends a label several profiles does so on purpose. So does a file, unless the
     // settings say what the label should get.
     Set<List<Object>> places = new HashSet<>();
-    boolean ruled = all.stream().anyMatch(settled::contains);
-    List<Claim> claims = all.stream().filter(claim -> takesPart(claim, ruled)).toList();
-    Map<Boolean, List<List<Claim>>> byUnity =
+    boolean hasSetting = all.stream().anyMatch(settled::contains);
+    List<Claim> claims = all.stream().filter(claim -> takesPart(claim, hasSetting)).toList();
+    Map<Boolean, List<List<Claim>>> byConsistency =
         claims.stream()
             .collect(
                 groupingBy(
-                    claim -> List.of(claim.file(), ruled ? claim.job() : ""),
+                    claim -> List.of(claim.file(), hasSetting ? claim.job() : ""),
                     LinkedHashMap::new,
                     Collectors.toList()))
             .values()
             .stream()
             .collect(groupingBy(own -> own.stream().allMatch(claim -> agree(claim, own.get(0)))));
-    List<Claim> voices =
-        byUnity.getOrDefault(true, List.of()).stream()
+    List<Claim> candidates =
+        byConsistency.getOrDefault(true, List.of()).stream()
             .map(own -> own.get(0))
             .filter(claim -> places.add(List.of(claim.position(), claim.profile())))
             .toList();
     // What one file sends the label on purpose is no mistake in another.
     List<Claim> intended =
-        ruled
+        hasSetting
             ? List.of()
-            : byUnity.getOrDefault(false, List.of()).stream().flatMap(List::stream).toList();
+            : byConsistency.getOrDefault(false, List.of()).stream().flatMap(List::stream).toList();
     Map<String, Long> support = new HashMap<>();
-    voices.forEach(
-        voice ->
+    candidates.forEach(
+        candidate ->
             support.computeIfAbsent(
-                voice.profile(),
-                any -> voices.stream().filter(other -> agree(voice, other)).count()));
+                candidate.profile(),
+                any -> candidates.stream().filter(other -> agree(candidate, other)).count()));
     // In a tie the older profile is the rule, since more machines can run it.
     Comparator<Claim> weight =
         Comparator.comparing((Claim claim) -> !settled.contains(claim))
             .thenComparing(claim -> -support.getOrDefault(claim.profile(), 0L))
             .thenComparing(Claim::build, Profiles.OLDEST_FIRST);
-    Optional<Claim> rule = voices.stream().min(weight);
+    Optional<Claim> rule = candidates.stream().min(weight);
     return rule.stream()
         .flatMap(
             first ->
-                voices.stream()
-                    .filter(voice -> !agree(voice, first))
-                    .filter(voice -> intended.stream().noneMatch(other -> agree(voice, other)))
+                candidates.stream()
+                    .filter(candidate -> !agree(candidate, first))
+                    .filter(
+                        candidate -> intended.stream().noneMatch(other -> agree(candidate, other)))
                     .map(
-                        voice ->
+                        candidate ->
                             new Audit.Located(
                                 AuditFindings.disagreement(
-                                    label, voice.profile(), first.profile(), first.position()),
-                                voice.position())))
+                                    label, candidate.profile(), first.profile(), first.position()),
+                                candidate.position())))
         .toList();
   }
 
@@ -84,10 +85,10 @@ final class Agreement {
    * Jobs may well use different releases of an image or a package, and a group's machines may
    * differ. So such builds are held only against the settings.
    */
-  private static boolean takesPart(Claim claim, boolean ruled) {
-    return ruled
-        ? claim.spelt() || Profiles.stack(claim.build()) != null
-        : claim.spelt() && !claim.labels().names().isEmpty();
+  private static boolean takesPart(Claim claim, boolean hasSetting) {
+    return hasSetting
+        ? claim.explicit() || Profiles.stack(claim.build()) != null
+        : claim.explicit() && !claim.labels().names().isEmpty();
   }
 
   /** cu128 agrees with nvidia-cuda128, and a bare vendor with any profile of its own. */

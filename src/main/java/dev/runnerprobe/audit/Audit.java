@@ -62,7 +62,7 @@ public final class Audit {
     this.standard = standard;
     this.inventory = standard.inventory;
     ClaimSearch search = search(plans, files);
-    this.gaps = search.gaps().stream().filter(this::isWorthTelling).toList();
+    this.gaps = search.gaps().stream().filter(this::isReported).toList();
     Map<String, List<Claim>> byLabel = new TreeMap<>();
     Stream.concat(standard.settled.stream(), search.claims().stream())
         .distinct()
@@ -106,7 +106,7 @@ public final class Audit {
         .toList();
   }
 
-  private boolean isWorthTelling(Gap gap) {
+  private boolean isReported(Gap gap) {
     LabelSet labels = LabelSet.ofTarget(gap.label());
     return !isBuilder(labels)
         && !(gap.reason().equals(Claims.NAMES_NONE)

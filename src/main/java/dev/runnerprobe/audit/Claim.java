@@ -12,7 +12,7 @@ import dev.runnerprobe.text.Position;
  * @param job empty for the settings
  * @param assumed whether it is only a default, of an input or of a package, which a machine of
  *     another vendor would not use
- * @param spelt whether the workflow itself names the profile, or its CUDA or ROCm version
+ * @param explicit whether the workflow itself names the profile, or its CUDA or ROCm version
  */
 public record Claim(
     LabelSet labels,
@@ -22,9 +22,9 @@ public record Claim(
     String file,
     String job,
     boolean assumed,
-    boolean spelt) {
+    boolean explicit) {
 
-  Claim unspelt() {
+  Claim asImplicit() {
     return new Claim(labels, profile, build, position, file, job, assumed, false);
   }
 }

@@ -50,7 +50,7 @@ final class ClaimSearch {
     List<Gap> gaps = new ArrayList<>();
     List<Claim> claims = Claims.of(leg, plan.file(), context, gaps::add);
     if (plan.withDefaults()) {
-      claims = claims.stream().map(Claim::unspelt).toList();
+      claims = claims.stream().map(Claim::asImplicit).toList();
     }
     // A workflow that is only ever called gets its labels and builds from its callers.
     return new Read(leg, claims, "workflow_call".equals(plan.event()) ? List.of() : gaps);
@@ -63,7 +63,7 @@ final class ClaimSearch {
   private void add(List<Read> legs) {
     Map<Place, Map<String, Set<String>>> sent = new HashMap<>();
     for (Read read : legs) {
-      if (!Boolean.FALSE.equals(read.leg.slot().runs())) {
+      if (read.leg.mayRun()) {
         profilesOf(read.leg, LabelSet.of(read.leg), sent);
       }
       read.claims.forEach(claim -> profilesOf(read.leg, claim.labels(), sent).add(claim.profile()));

@@ -61,12 +61,12 @@ final class Claims {
    * @param gaps is told why some could not be read
    */
   static List<Claim> of(Leg leg, String file, ClaimSearch.Context context, Consumer<Gap> gaps) {
-    if (Boolean.FALSE.equals(leg.slot().runs())) {
+    if (!leg.mayRun()) {
       return List.of();
     }
     if (leg.isUnplaced()) {
       String reason = "its labels are known only at run time";
-      gaps.accept(new Gap("", file, job(leg), reason, leg.job().id().position()));
+      gaps.accept(new Gap("", file, leg.topLevelJobId(), reason, leg.job().id().position()));
     }
     // Most jobs are hosted, and can matter only through a table of labels.
     if (!leg.isCall() && LabelSet.of(leg).isEmpty() && !leg.fileHas("esac")) {
@@ -74,7 +74,8 @@ final class Claims {
     }
     Claims claims = new Claims(leg, file, context);
     List<Claim> all = claims.read();
-    if (mayBeForOthers(leg)) {
+    boolean uncertain = mayBeForOthers(leg);
+    if (uncertain) {
       all.forEach(claim -> claims.gap(inDoubt(claim.profile()), claim.position()));
     }
     if (claims.gaps.isEmpty() && claims.isOnGpus() && !claims.commands.onlyPublishes()) {
@@ -83,7 +84,7 @@ final class Claims {
       claims.gap(reason, leg.job().id().position());
     }
     claims.gaps.stream().filter(any -> claims.mayHaveGpus(claims.own)).forEach(gaps);
-    return mayBeForOthers(leg) ? List.of() : all;
+    return uncertain ? List.of() : all;
   }
 
   /** A job's condition may choose among machines, or among the labels that a script may give it. */
@@ -98,10 +99,6 @@ final class Claims {
 
   static String inDoubt(String profile) {
     return "only a run can tell whether it uses " + profile;
-  }
-
-  private static String job(Leg leg) {
-    return leg.slot().id().split("/")[0];
   }
 
   private List<Claim> read() {
@@ -126,9 +123,9 @@ final class Claims {
               .anyMatch(
                   claim -> claim.labels().equals(own) && claim.profile().equals(build.shown()));
       if (!known && !(assumed && isForOthers(build))) {
-        boolean spelt =
+        boolean explicit =
             use.way() == CommandBuilds.Way.IMAGE && build.shown().equals(build.definition().name());
-        held.add(new Held(claim(own, build, use.position(), assumed, spelt), ""));
+        held.add(new Held(claim(own, build, use.position(), assumed, explicit), ""));
       }
     }
     List<Claim> all =
@@ -227,7 +224,7 @@ final class Claims {
    * it.
    */
   private boolean isUsed(ResolvedText variable, String profile) {
-    Pattern use = Pattern.compile("\\$\\{?" + Pattern.quote(variable.key()) + "\\b");
+    Pattern use = variable.reference();
     if (resolvedTexts.stream()
         .anyMatch(each -> each.kind() == Kind.SCRIPT && use.matcher(each.text()).find())) {
       return true;
@@ -250,21 +247,21 @@ final class Claims {
   }
 
   private void readCommand(ResolvedText script, Script.Command command, boolean doubtful) {
-    List<LabelSet> takers =
+    List<LabelSet> armLabels =
         command.arms().isEmpty() ? List.of(own) : table.labelsOf(command.arms().get(0));
     boolean sure = !doubtful && !command.conditional() && command.arms().size() <= 1;
     for (ProfileWords.Found found : words.inCommand(command)) {
       // An arm that no known label takes may still run here.
-      if (takers.isEmpty() || takers.contains(own)) {
+      if (armLabels.isEmpty() || armLabels.contains(own)) {
         forget(found.variable());
       }
       Position position = script.position(command.offset() + found.offset(), found.piece());
-      if (!sure || takers.isEmpty()) {
+      if (!sure || armLabels.isEmpty()) {
         gap(inDoubt(found.profile()), position);
         continue;
       }
       SentBuild build = SentBuild.of(words.definition(found.profile()));
-      takers.forEach(labels -> add(labels, build, position, found.variable(), false));
+      armLabels.forEach(labels -> add(labels, build, position, found.variable(), false));
     }
   }
 
@@ -282,15 +279,22 @@ final class Claims {
 
   private Claim claim(
       LabelSet labels, SentBuild build, Position position, boolean assumed, boolean written) {
-    boolean spelt =
+    boolean explicit =
         written
             && (!labels.equals(own) || !leg.derivation().fromOutputs())
             && words.spellsProfile(build.shown());
     return new Claim(
-        labels, build.shown(), build.definition(), position, file, job(leg), assumed, spelt);
+        labels,
+        build.shown(),
+        build.definition(),
+        position,
+        file,
+        leg.topLevelJobId(),
+        assumed,
+        explicit);
   }
 
   private void gap(String reason, Position position) {
-    gaps.add(new Gap(own.toString(), file, job(leg), reason, position));
+    gaps.add(new Gap(own.toString(), file, leg.topLevelJobId(), reason, position));
   }
 }

@@ -27,7 +27,7 @@ public final class CompiledBuilds {
   public static List<Build> in(List<Plan> plans, CommittedBuilds files) {
     return plans.stream()
         .flatMap(plan -> plan.legs().stream())
-        .filter(leg -> !Boolean.FALSE.equals(leg.slot().runs()))
+        .filter(Leg::mayRun)
         .flatMap(leg -> of(leg, files).stream())
         .toList();
   }

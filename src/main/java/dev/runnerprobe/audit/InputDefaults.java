@@ -66,8 +66,7 @@ final class InputDefaults {
 
   private static Use use(ResolvedText value, List<ResolvedText> resolvedTexts, int level) {
     if (value.isVariable()) {
-      Pattern name = Pattern.compile("\\$\\{?" + Pattern.quote(value.key()) + "\\b");
-      return inScripts(name, resolvedTexts).orElse(Use.ASSUMED);
+      return inScripts(value.reference(), resolvedTexts).orElse(Use.ASSUMED);
     }
     List<ResolvedText> inside = level < MOST_LEVELS ? value.insideAction().orElse(null) : null;
     if (inside == null) {

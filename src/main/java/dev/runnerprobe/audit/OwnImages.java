@@ -29,7 +29,7 @@ final class OwnImages {
   static OwnImages of(List<Leg> legs, CommittedBuilds files) {
     OwnImages images = new OwnImages(files);
     for (Leg leg : legs) {
-      if (!Boolean.FALSE.equals(leg.slot().runs()) && leg.buildsImage()) {
+      if (leg.mayRun() && leg.buildsImage()) {
         for (ResolvedText script : leg.resolvedTexts()) {
           script.commands().forEach(command -> images.note(leg, script, command));
         }

@@ -21,7 +21,7 @@ public record RunsOn(
   public static List<RunsOn> in(List<Plan> plans) {
     return plans.stream()
         .flatMap(plan -> plan.legs().stream())
-        .filter(leg -> !Boolean.FALSE.equals(leg.slot().runs()))
+        .filter(Leg::mayRun)
         .flatMap(RunsOn::of)
         .distinct()
         .toList();

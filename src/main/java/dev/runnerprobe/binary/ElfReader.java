@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a library, program or object: its CPU, what it needs, and its sections of GPU code. */
 final class ElfReader {
+  static final String MAGIC = "\177ELF";
+
   /** By {@code e_machine}, as in glibc's elf.h. */
   private static final Map<Integer, String> CPUS =
       Map.of(
@@ -72,7 +74,7 @@ final class ElfReader {
   }
 
   static boolean matches(byte[] start) {
-    return new String(start, ISO_8859_1).startsWith("\177ELF");
+    return new String(start, ISO_8859_1).startsWith(MAGIC);
   }
 
   /** Null for the code of a GPU or of another device, which a program loads by its own choice. */

@@ -92,13 +92,13 @@ record FatbinEntry(
   private boolean hasKernel(String code) {
     return kind == PTX
         ? !code.contains(".version") || code.contains(".entry") || code.contains(".func")
-        : !code.startsWith("\177ELF") || code.contains(".text.");
+        : !code.startsWith(ElfReader.MAGIC) || code.contains(".text.");
   }
 
   /** The toolkit that built a cubin: its ELF version up to CUDA 12, and a note from then on. */
   @Nullable Version toolkit() {
     String header = start(ELF_HEADER);
-    if (header.length() < ELF_HEADER || !header.startsWith("\177ELF")) {
+    if (header.length() < ELF_HEADER || !header.startsWith(ElfReader.MAGIC)) {
       return null;
     }
     int number = header.charAt(20);

@@ -32,7 +32,7 @@ final class CondaEnvironment {
       }
     }
     // pip leaves alone the torch that conda installed under its own name for it.
-    boolean hasTorch = found.stream().anyMatch(each -> each.name().matches("pytorch(?:-[cg]pu)?"));
+    boolean hasTorch = found.stream().anyMatch(Requirement::isCondaTorch);
     found.removeIf(each -> hasTorch && each.isPyTorch());
     pip.requirements().stream()
         .filter(each -> !hasTorch || !each.isPyTorch() || each.isTagged())

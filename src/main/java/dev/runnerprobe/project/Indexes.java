@@ -39,7 +39,7 @@ final class Indexes {
   }
 
   /** Without its login; null for PyPI, its mirrors and any other that says nothing of a backend. */
-  static @Nullable String telling(@Nullable String address) {
+  static @Nullable String backendIndex(@Nullable String address) {
     if (address == null) {
       return null;
     }
@@ -63,11 +63,11 @@ final class Indexes {
   }
 
   void setMain(String address) {
-    main = telling(address);
+    main = backendIndex(address);
   }
 
   void add(String address) {
-    String index = telling(address);
+    String index = backendIndex(address);
     if (index != null) {
       others.add(index);
     }

@@ -80,7 +80,7 @@ final class PixiManifest {
     List<Requirement> found = new ArrayList<>();
     tables.forEach(table -> conda(table.path("dependencies"), at, found));
     String driver = driver(features, platform);
-    boolean hasTorch = found.stream().anyMatch(each -> each.name().matches("pytorch(?:-[cg]pu)?"));
+    boolean hasTorch = found.stream().anyMatch(Requirement::isCondaTorch);
     // With no CUDA among the system's requirements, conda-forge's packages solve to their CPU
     // builds.
     found.removeIf(
@@ -206,7 +206,7 @@ final class PixiManifest {
                 : value.path("index").asText();
         Requirement.ofPip(value.path("url").asText(line), Set.of(), at)
             .ifPresent(
-                each -> found.add(index.isEmpty() ? each : each.from(Indexes.telling(index))));
+                each -> found.add(index.isEmpty() ? each : each.from(Indexes.backendIndex(index))));
       }
     }
     return found.stream().map(indexes::serve).toList();

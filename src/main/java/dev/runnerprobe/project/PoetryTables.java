@@ -65,7 +65,7 @@ final class PoetryTables {
               return own.size() != 1 || each.isUnknown() || each.release() != null
                   ? each
                   : each.withVersions("==" + own.get(0).path("version").asText())
-                      .from(Indexes.telling(own.get(0).at("/source/url").textValue()));
+                      .from(Indexes.backendIndex(own.get(0).at("/source/url").textValue()));
             })
         .toList();
   }
@@ -112,7 +112,7 @@ final class PoetryTables {
     String index = choice.has("git") || choice.has("path") ? ShellWords.UNKNOWN : null;
     for (JsonNode source : TomlFile.items(poetry.path("source"))) {
       if (choice.has("source") && source.path("name").equals(choice.path("source"))) {
-        index = Indexes.telling(source.path("url").asText());
+        index = Indexes.backendIndex(source.path("url").asText());
       }
     }
     return Optional.of(

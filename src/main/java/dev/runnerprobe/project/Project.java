@@ -121,22 +121,6 @@ public final class Project {
             "pip install -r " + tree.word(file));
   }
 
-  /** Empty where it has no GPU build, or cannot be read. */
-  public Optional<Build> ofRequirements(Path file) {
-    return quietly(() -> tree.hasFile(full(file)) ? requirements(full(file)) : Optional.empty());
-  }
-
-  /**
-   * The image that a Dockerfile makes. Empty where it is for no GPU, or cannot be read.
-   *
-   * @param arguments a value with {@code $} in it is unknown
-   * @param target null for the last stage
-   */
-  public Optional<Build> ofDockerfile(
-      Path file, Map<String, String> arguments, @Nullable String target) {
-    return docker(full(file), null, arguments, target);
-  }
-
   /**
    * What a shell command installs, or the image that it builds. Empty where that is for no GPU, or
    * the files do not tell. A pin in the command itself has a position with no file.
@@ -220,7 +204,7 @@ public final class Project {
   }
 
   private Optional<Build> docker(
-      Path file, @Nullable Path context, Map<String, String> arguments, @Nullable String target) {
+      Path file, Path context, Map<String, String> arguments, @Nullable String target) {
     Function<Map<String, String>, Optional<Build>> with =
         given ->
             images.computeIfAbsent(
@@ -255,7 +239,7 @@ public final class Project {
     }
   }
 
-  static boolean needsGpu(Build build) {
+  private static boolean needsGpu(Build build) {
     return !ProfileResolver.resolve(build.definition()).isCpu();
   }
 }

@@ -1,5 +1,7 @@
 package dev.runnerprobe.project;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.shell.Script;
@@ -60,12 +62,10 @@ final class Pyproject {
           new ProjectParts(
               List.of(), Stream.concat(kept.stream(), Stream.of(group)).toList(), true);
       String without =
-          String.join(
-              "",
-              plain.groups().stream()
-                  .filter(other -> !kept.contains(other))
-                  .map(other -> " --no-group " + Script.quoted(other))
-                  .toList());
+          plain.groups().stream()
+              .filter(other -> !kept.contains(other))
+              .map(other -> " --no-group " + Script.quoted(other))
+              .collect(joining());
       Installation.of(installed(with))
           .build(group, poetry.position(GROUPS, group), command("--group", group) + without)
           .ifPresent(builds::add);
@@ -87,17 +87,18 @@ final class Pyproject {
   }
 
   List<String> extras() {
-    return Stream.of(
-            "/project/optional-dependencies",
-            "/tool/setuptools/dynamic/optional-dependencies",
-            "/tool/poetry/extras")
-        .flatMap(table -> TomlFile.keys(file.root().at(table)).stream())
-        .distinct()
-        .toList();
+    return keysOf(
+        "/project/optional-dependencies",
+        "/tool/setuptools/dynamic/optional-dependencies",
+        "/tool/poetry/extras");
   }
 
   List<String> groups() {
-    return Stream.of("/dependency-groups", "/tool/poetry/group")
+    return keysOf("/dependency-groups", "/tool/poetry/group");
+  }
+
+  private List<String> keysOf(String... tables) {
+    return Stream.of(tables)
         .flatMap(table -> TomlFile.keys(file.root().at(table)).stream())
         .distinct()
         .toList();
@@ -124,8 +125,8 @@ final class Pyproject {
       return synced(selection);
     }
     List<Requirement> wanted = poetry.serve(declared(selection, false));
-    Path lock = folder.resolve("poetry.lock");
-    return tree.hasFile(lock) ? PoetryTables.locked(wanted, tree.toml(lock)) : wanted;
+    Path poetryLock = folder.resolve("poetry.lock");
+    return tree.hasFile(poetryLock) ? PoetryTables.locked(wanted, tree.toml(poetryLock)) : wanted;
   }
 
   /** What {@code uv sync} installs: the lock's packages, where it has the selection. */
@@ -194,7 +195,7 @@ final class Pyproject {
   private Requirement fromSource(Requirement wanted, JsonNode source, Position at) {
     for (JsonNode index : TomlFile.items(uv.path("index"))) {
       if (source.has("index") && index.path("name").equals(source.path("index"))) {
-        return wanted.from(Indexes.telling(index.path("url").asText()));
+        return wanted.from(Indexes.backendIndex(index.path("url").asText()));
       }
     }
     return Requirement.ofPip(source.path("url").asText(), Set.of(), at)

@@ -125,6 +125,11 @@ record Requirement(
     return name.matches("torch(?:vision|audio)?");
   }
 
+  /** torch, under one of conda's names for it. */
+  boolean isCondaTorch() {
+    return name.matches("pytorch(?:-[cg]pu)?");
+  }
+
   String text() {
     return name + (extras.isEmpty() ? "" : "[" + String.join(",", extras) + "]") + versions;
   }

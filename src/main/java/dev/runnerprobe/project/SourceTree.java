@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The files of one repository. A file may name others, but none outside it. */
 final class SourceTree {
@@ -59,8 +58,8 @@ final class SourceTree {
     }
   }
 
-  boolean hasFile(@Nullable Path path) {
-    return path != null && Files.isRegularFile(path) && has(path);
+  boolean hasFile(Path path) {
+    return Files.isRegularFile(path) && has(path);
   }
 
   /** With LF line ends. */

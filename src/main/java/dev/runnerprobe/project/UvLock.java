@@ -148,7 +148,7 @@ final class UvLock {
         row.path("name").asText(),
         extras,
         row.has("version") ? "==" + row.path("version").asText() : "",
-        registry.isMissingNode() ? ShellWords.UNKNOWN : Indexes.telling(registry.asText()),
+        registry.isMissingNode() ? ShellWords.UNKNOWN : Indexes.backendIndex(registry.asText()),
         at);
   }
 }

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads images from their registries or from the user's cache. It is for one thread at a time. */
 public final class Registries {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private final Map<String, String> environment;
   private final Masks masks;
-  private final Duration patience;
+  private final Duration timeout;
   private final DigestCache cache;
   private final DockerLogins logins;
 
@@ -24,13 +24,13 @@ public final class Registries {
 
   /** Every password and token that it comes to use is added to the masks. */
   public Registries(Map<String, String> environment, Path workingFolder, Masks masks) {
-    this(environment, workingFolder, masks, PATIENCE);
+    this(environment, workingFolder, masks, TIMEOUT);
   }
 
-  Registries(Map<String, String> environment, Path workingFolder, Masks masks, Duration patience) {
+  Registries(Map<String, String> environment, Path workingFolder, Masks masks, Duration timeout) {
     this.environment = environment;
     this.masks = masks;
-    this.patience = patience;
+    this.timeout = timeout;
     this.cache = new DigestCache(environment);
     this.logins = new DockerLogins(environment, workingFolder, masks);
   }
@@ -61,7 +61,7 @@ public final class Registries {
 
   private RegistryImage fetch(ImageReference image) throws RegistryException, InterruptedException {
     if (http == null) {
-      http = new RegistryHttp(environment, patience);
+      http = new RegistryHttp(environment, timeout);
     }
     RepositorySession session = new RepositorySession(image, http, logins, masks);
     ManifestWalk.Store store =

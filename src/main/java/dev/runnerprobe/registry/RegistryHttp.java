@@ -46,23 +46,23 @@ final class RegistryHttp {
   }
 
   private final Proxies proxies;
-  private final Duration patience;
+  private final Duration timeout;
   private final OkHttpClient client;
 
   /** By server, why it did not answer. It is not asked again. */
-  private final Map<String, String> silent = new HashMap<>();
+  private final Map<String, String> unreachable = new HashMap<>();
 
   private final Set<String> answering = new HashSet<>();
   private Duration lost = Duration.ZERO;
 
   /**
-   * @param patience how long one request may take. Once servers that do not answer have cost that
+   * @param timeout how long one request may take. Once servers that do not answer have cost that
    *     much, a new one gets a quarter of it; once they have cost twice that, none is tried
    */
-  RegistryHttp(Map<String, String> environment, Duration patience) {
+  RegistryHttp(Map<String, String> environment, Duration timeout) {
     Proxies chosen = new Proxies(environment);
     this.proxies = chosen;
-    this.patience = patience;
+    this.timeout = timeout;
     this.client =
         TrustedAuthorities.client(environment)
             .followRedirects(false)
@@ -134,7 +134,7 @@ final class RegistryHttp {
     } catch (ExecutionException | TimeoutException failure) {
       lost = lost.plusNanos(System.nanoTime() - start);
       String why = server + " cannot be reached (" + cause(failure.getCause()) + ")";
-      silent.put(server, why);
+      unreachable.put(server, why);
       throw new RegistryException(Kind.NO_ANSWER, why);
     } finally {
       call.cancel();
@@ -148,15 +148,15 @@ final class RegistryHttp {
     } catch (InputException badVariable) {
       throw new RegistryException(Kind.NO_ANSWER, String.join("; ", badVariable.lines()));
     }
-    String why = silent.get(server);
+    String why = unreachable.get(server);
     if (why != null) {
       throw new RegistryException(Kind.NO_ANSWER, why);
     }
-    if (answering.contains(server) || lost.compareTo(patience) < 0) {
-      return patience;
+    if (answering.contains(server) || lost.compareTo(timeout) < 0) {
+      return timeout;
     }
-    if (lost.compareTo(patience.multipliedBy(2)) < 0) {
-      return patience.dividedBy(4);
+    if (lost.compareTo(timeout.multipliedBy(2)) < 0) {
+      return timeout.dividedBy(4);
     }
     throw new RegistryException(
         Kind.NO_ANSWER, server + " was not asked, since other registries cannot be reached");

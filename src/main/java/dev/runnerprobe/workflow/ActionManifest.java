@@ -8,8 +8,10 @@ import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Position;
 import dev.runnerprobe.workflow.expression.BuiltIn;
+import dev.runnerprobe.workflow.expression.Coercion;
 import dev.runnerprobe.workflow.expression.Expression;
 import dev.runnerprobe.workflow.expression.Template;
+import dev.runnerprobe.workflow.expression.Value;
 import dev.runnerprobe.yaml.Yaml;
 import dev.runnerprobe.yaml.YamlNode;
 import java.nio.file.Files;
@@ -189,6 +191,18 @@ public record ActionManifest(
 
   private static String text(YamlNode mapping, String key) {
     return mapping.get(key) instanceof YamlNode.Scalar scalar ? scalar.value() : "";
+  }
+
+  /** What a step passes, over the defaults, as text. No default counts if any key is unknown. */
+  Map<String, Value> inputsWith(Value.Obj given, Value.Obj contexts) {
+    Map<String, Value> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    if (!given.open()) {
+      inputs.forEach((name, fallback) -> values.put(name, Scope.quietly(fallback, contexts)));
+    }
+    values.putAll(given.entries());
+    values.replaceAll(
+        (name, value) -> value.isPrimitive() ? Value.of(Coercion.text(value)) : value);
+    return values;
   }
 
   /** Null for a composite action. */

@@ -51,8 +51,8 @@ public record ContainerSpec(
         requireNonNullElse(Uses.imageOf(image), image),
         Coercion.text(keys.get("options")),
         texts(keys.get("env")),
-        items(keys.get("ports")),
-        items(keys.get("volumes")),
+        Scope.items(keys.get("ports")),
+        Scope.items(keys.get("volumes")),
         texts(keys.get("credentials")),
         Coercion.text(keys.get("entrypoint")),
         Coercion.text(keys.get("command")));
@@ -68,11 +68,6 @@ public record ContainerSpec(
                     (one, same) -> one,
                     LinkedHashMap::new))
         : Map.of();
-  }
-
-  private static List<String> items(Value value) {
-    return (value instanceof Value.Array list ? list.items() : List.of(value))
-        .stream().map(Coercion::text).filter(item -> !item.isEmpty()).toList();
   }
 
   /** For people. */

@@ -100,17 +100,17 @@ final class JobReader {
   }
 
   private static Workflow.Defaults settings(
-      ParseContext reading, Map<String, YamlNode> fields, ExpressionSite place) {
+      ParseContext reading, Map<String, YamlNode> fields, ExpressionSite site) {
     return new Workflow.Defaults(
-        reading.optional(fields.get("shell"), place),
-        reading.optional(fields.get("working-directory"), place));
+        reading.optional(fields.get("shell"), site),
+        reading.optional(fields.get("working-directory"), site));
   }
 
   private static Workflow.Limits limits(
-      ParseContext reading, Map<String, YamlNode> fields, ExpressionSite place) {
+      ParseContext reading, Map<String, YamlNode> fields, ExpressionSite site) {
     return new Workflow.Limits(
-        reading.optional(fields.get("timeout-minutes"), place),
-        reading.optional(fields.get("continue-on-error"), place));
+        reading.optional(fields.get("timeout-minutes"), site),
+        reading.optional(fields.get("continue-on-error"), site));
   }
 
   /** Gitea evaluates expressions there, and GitHub does not. */
@@ -132,7 +132,7 @@ final class JobReader {
   }
 
   static List<Workflow.Step> steps(
-      ParseContext reading, @Nullable YamlNode node, ExpressionSite place) {
+      ParseContext reading, @Nullable YamlNode node, ExpressionSite site) {
     if (!(node instanceof YamlNode.Sequence list)) {
       if (node != null && !(node instanceof YamlNode.Null)) {
         reading.error(
@@ -153,13 +153,13 @@ final class JobReader {
             FindingKind.SYNTAX,
             "the step id \"" + id.value() + "\" is repeated in this job; rename one");
       }
-      steps.add(step(reading, item, place));
-      steps.addAll(steps(reading, item.get("parallel"), place));
+      steps.add(step(reading, item, site));
+      steps.addAll(steps(reading, item.get("parallel"), site));
     }
     return steps;
   }
 
-  private static Workflow.Step step(ParseContext reading, YamlNode node, ExpressionSite place) {
+  private static Workflow.Step step(ParseContext reading, YamlNode node, ExpressionSite site) {
     Map<String, YamlNode> fields = reading.fields(node, "a step", STEP_KEYS);
     if (fields.get("background") instanceof YamlNode.Scalar flag
         && flag.value().equalsIgnoreCase("false")) {
@@ -188,16 +188,15 @@ final class JobReader {
     return new Workflow.Step(
         node.position(),
         fields.get("id") instanceof YamlNode.Scalar id && !id.value().isEmpty() ? id.value() : null,
-        reading.optional(fields.get("name"), place),
-        settings(reading, fields, place),
-        limits(reading, fields, place),
+        reading.optional(fields.get("name"), site),
+        settings(reading, fields, site),
+        limits(reading, fields, site),
         reading.condition(
-            fields.get("if"),
-            place == ExpressionSite.ACTION ? place : ExpressionSite.STEP_CONDITION),
-        reading.optional(fields.get("run"), place),
+            fields.get("if"), site == ExpressionSite.ACTION ? site : ExpressionSite.STEP_CONDITION),
+        reading.optional(fields.get("run"), site),
         fields.get("uses") instanceof YamlNode.Scalar uses ? uses.value() : null,
-        reading.mapping(fields.get("with"), "with", place),
-        reading.mapping(fields.get("env"), "env", place),
+        reading.mapping(fields.get("with"), "with", site),
+        reading.mapping(fields.get("env"), "env", site),
         concurrent);
   }
 }

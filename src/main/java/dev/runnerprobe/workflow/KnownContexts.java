@@ -46,12 +46,7 @@ public final class KnownContexts {
   /** For the steps of a composite action that is given these inputs. */
   public KnownContexts inAction(ActionManifest action, @Nullable Template with) {
     Value.Obj given = Scope.mapping(with, values);
-    Map<String, Value> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    if (!given.open()) {
-      action.inputs().forEach((key, fallback) -> inputs.put(key, Scope.quietly(fallback, values)));
-    }
-    inputs.putAll(given.entries());
-    inputs.replaceAll((key, value) -> value.isPrimitive() ? Value.of(Coercion.text(value)) : value);
+    Map<String, Value> inputs = action.inputsWith(given, values);
     return new KnownContexts(Scope.with(values, "inputs", new Value.Obj(inputs, given.open())));
   }
 }

@@ -83,6 +83,16 @@ public final class Leg {
     return slot;
   }
 
+  /** False only where it is known to be skipped. */
+  public boolean mayRun() {
+    return !Boolean.FALSE.equals(slot.runs());
+  }
+
+  /** The id of its job, or of the job that calls its workflow, in the planned file. */
+  public String topLevelJobId() {
+    return slot.id().split("/")[0];
+  }
+
   public Derivation derivation() {
     return derivation;
   }

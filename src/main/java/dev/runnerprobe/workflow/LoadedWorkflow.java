@@ -7,7 +7,6 @@ import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.expression.Coercion;
 import dev.runnerprobe.workflow.expression.Value;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,9 +54,8 @@ public final class LoadedWorkflow {
     this.payload = payload;
     this.root = root;
     this.naming = naming;
-    List<Problem> problems = new ArrayList<>();
     workflow = WorkflowReader.read(file, naming.apply(file));
-    planner = new Planner(root, naming, problems);
+    planner = new Planner(root, naming);
     Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     if (payload != null
         && (event == null || event.equals(Workflow.DISPATCH) || event.equals(Workflow.CALL))) {
@@ -71,7 +69,7 @@ public final class LoadedWorkflow {
                 : null,
             given,
             true);
-    plan = Plan.of(workflow, planner, problems, start, UnaryOperator.identity(), PlanScope.LOCAL);
+    plan = Plan.of(workflow, planner, start, UnaryOperator.identity(), PlanScope.LOCAL);
   }
 
   private LoadedWorkflow(LoadedWorkflow bare, UnaryOperator<Value.Obj> known, PlanScope scope) {
@@ -80,9 +78,8 @@ public final class LoadedWorkflow {
     naming = bare.naming;
     start = bare.start;
     payload = bare.payload;
-    List<Problem> problems = new ArrayList<>();
-    planner = new Planner(root, naming, problems);
-    plan = Plan.of(workflow, planner, problems, start, known, scope);
+    planner = new Planner(root, naming);
+    plan = Plan.of(workflow, planner, start, known, scope);
   }
 
   /**

@@ -45,14 +45,8 @@ public record Plan(
   public static Plan of(
       Path file, Path root, Function<Path, String> naming, TriggerInputs start, PlanScope scope) {
     Workflow workflow = WorkflowReader.read(file, naming.apply(file));
-    List<Problem> problems = new ArrayList<>();
-    return of(
-        workflow,
-        new Planner(root, naming, problems),
-        problems,
-        start,
-        UnaryOperator.identity(),
-        scope);
+
+    return of(workflow, new Planner(root, naming), start, UnaryOperator.identity(), scope);
   }
 
   /**
@@ -73,36 +67,33 @@ public record Plan(
     }
     return starts.stream()
         .map(
-            start -> {
-              List<Problem> problems = new ArrayList<>();
-              return of(
-                  workflow,
-                  Planner.following(files, problems),
-                  problems,
-                  start,
-                  UnaryOperator.identity(),
-                  PlanScope.LOCAL);
-            })
+            start ->
+                of(
+                    workflow,
+                    Planner.following(files),
+                    start,
+                    UnaryOperator.identity(),
+                    PlanScope.LOCAL))
         .toList();
   }
 
   /**
-   * The planner adds what it finds to {@code problems}.
-   *
+   * @param planner one that has planned nothing yet
    * @param known adds what else is known to the contexts of the start
    */
   static Plan of(
       Workflow workflow,
       Planner planner,
-      List<Problem> problems,
       TriggerInputs start,
       UnaryOperator<Value.Obj> known,
       PlanScope scope) {
-    problems.addAll(workflow.problems());
+
     List<Leg> legs =
         workflow.isValid()
             ? planner.plan(workflow, known.apply(start.contexts(workflow)), scope)
             : List.of();
+    List<Problem> problems = new ArrayList<>(workflow.problems());
+    problems.addAll(planner.problems());
     Comparator<Problem> order =
         Comparator.comparing((Problem problem) -> problem.position().file())
             .thenComparingInt(problem -> problem.position().line());
@@ -123,9 +114,7 @@ public record Plan(
   /** The legs of these jobs and of all that they need; with no ids, every leg. */
   public List<Leg> legsFor(List<String> ids) {
     Set<String> known =
-        legs.stream()
-            .map(leg -> leg.slot().id().split("/")[0])
-            .collect(Collectors.toCollection(LinkedHashSet::new));
+        legs.stream().map(Leg::topLevelJobId).collect(Collectors.toCollection(LinkedHashSet::new));
     for (String id : ids) {
       if (legs.stream().noneMatch(leg -> belongsTo(leg, id) || mayCall(leg, id))) {
         throw new InputException(file + " has no job \"" + id + "\"" + Spelling.choices(id, known));

@@ -39,7 +39,7 @@ final class Planner {
 
   private final RepositoryFiles files;
   private final boolean follows;
-  private final List<Problem> problems;
+  private final List<Problem> problems = new ArrayList<>();
   private final CalledWorkflows called;
   private final List<Leg> legs = new ArrayList<>();
 
@@ -66,20 +66,20 @@ final class Planner {
 
   private record Planned(int lastStage, JobOutputs outputs) {}
 
-  Planner(Path root, Function<Path, String> naming, List<Problem> problems) {
-    this(new RepositoryFiles(root, naming), problems, false);
+  Planner(Path root, Function<Path, String> naming) {
+    this(new RepositoryFiles(root, naming), false);
   }
 
-  private Planner(RepositoryFiles files, List<Problem> problems, boolean follows) {
+  private Planner(RepositoryFiles files, boolean follows) {
     this.files = files;
-    this.problems = problems;
+
     this.follows = follows;
     this.called = new CalledWorkflows(files, problems);
   }
 
   /** One that also works out the jobs' outputs. */
-  static Planner following(RepositoryFiles files, List<Problem> problems) {
-    return new Planner(files, problems, true);
+  static Planner following(RepositoryFiles files) {
+    return new Planner(files, true);
   }
 
   List<Leg> plan(Workflow workflow, Value.Obj contexts, PlanScope scope) {
@@ -93,6 +93,11 @@ final class Planner {
             new Leg.Derivation(false, "", List.of()),
             scope));
     return legs.stream().sorted(Comparator.comparingInt(leg -> leg.slot().stage())).toList();
+  }
+
+  /** What {@link #plan} found wrong. */
+  List<Problem> problems() {
+    return problems;
   }
 
   CalledWorkflows called() {
@@ -226,7 +231,7 @@ final class Planner {
     Value.Obj given =
         (Value.Obj) Scope.placed(Scope.mapping(job.with(), contexts), uses.position());
     checkInputs(uses, declared, given);
-    new WorkflowCall(job, callee).faults().forEach(fault -> problem(uses, true, fault));
+    new WorkflowCall(job, callee).faults().forEach(fault -> error(uses, fault));
     Value.Obj outer =
         new Value.Obj(Map.of("github", contexts.get("github"), "vars", contexts.get("vars")), true);
     Value.Obj inner = Scope.with(outer, "inputs", TriggerInputs.resolve(declared, given, outer));
@@ -244,9 +249,8 @@ final class Planner {
     List<String> names = declared.stream().map(Workflow.Input::name).toList();
     for (String key : given.entries().keySet()) {
       if (names.stream().noneMatch(key::equalsIgnoreCase)) {
-        problem(
+        error(
             uses,
-            true,
             uses.name() + " declares no input \"" + key + "\"" + Spelling.choices(key, names));
       }
     }
@@ -255,9 +259,8 @@ final class Planner {
           && input.fallback() == null
           && !given.open()
           && given.find(input.name()) == null) {
-        problem(
+        error(
             uses,
-            true,
             uses.name() + " requires the input \"" + input.name() + "\"; pass it under \"with\"");
       }
     }
@@ -269,9 +272,8 @@ final class Planner {
     PlanScope scope = Boolean.FALSE.equals(self.slot.runs()) ? PlanScope.LOCAL : self.scope;
     Workflow callee = called.read(called.target(caller, uses), uses.position(), scope);
     if (callee != null && (chain.contains(callee.source().name()) || chain.size() == MAX_LEVELS)) {
-      problem(
+      error(
           uses,
-          true,
           "workflows call each other in a cycle, or over 10 deep: "
               + String.join(" -> ", chain)
               + " -> "
@@ -281,8 +283,8 @@ final class Planner {
     return callee;
   }
 
-  private void problem(Workflow.Named uses, boolean error, String message) {
-    problems.add(new Problem(uses.position(), error, FindingKind.WORKFLOW_CALL, message));
+  private void error(Workflow.Named uses, String message) {
+    problems.add(new Problem(uses.position(), true, FindingKind.WORKFLOW_CALL, message));
   }
 
   /**

@@ -94,6 +94,11 @@ public final class ResolvedText {
     return kind == Kind.ENV || kind == Kind.WORKFLOW_ENV;
   }
 
+  /** Finds {@code $KEY} and {@code ${KEY}} in a script. */
+  public Pattern reference() {
+    return Pattern.compile("\\$\\{?" + Pattern.quote(key) + "\\b");
+  }
+
   /** Whether any script or expression of its file reads the variable of this name. */
   public boolean isReadInItsFile() {
     return Pattern.compile("(?:\\$\\{?|\\benv[.:])" + Pattern.quote(key) + "\\b")

@@ -72,11 +72,13 @@ final class Scope {
   static @Nullable List<String> labels(@Nullable Template runsOn, Value.Obj contexts) {
     Value whole = quietly(runsOn, contexts);
     Value labels = under(whole, "labels", whole);
-    if (runsOn == null || !labels.isKnown()) {
-      return null;
-    }
-    return (labels instanceof Value.Array list ? list.items() : List.of(labels))
-        .stream().map(Coercion::text).filter(label -> !label.isEmpty()).toList();
+    return runsOn == null || !labels.isKnown() ? null : items(labels);
+  }
+
+  /** The texts of a list, or of one value in its place, without the empty ones. */
+  static List<String> items(Value value) {
+    return (value instanceof Value.Array list ? list.items() : List.of(value))
+        .stream().map(Coercion::text).filter(item -> !item.isEmpty()).toList();
   }
 
   /** Gives this origin to each text in the value that has none, as one from an output has not. */

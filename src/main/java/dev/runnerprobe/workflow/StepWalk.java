@@ -63,15 +63,7 @@ final class StepWalk {
 
   /** The start of a composite action's steps. */
   StepWalk inAction(ActionManifest action, @Nullable Template with) {
-    Value.Obj given = Scope.mapping(with, contexts());
-    Map<String, Value> inputs = new HashMap<>();
-    if (!given.open()) {
-      action.inputs().forEach((name, fallback) -> inputs.put(name, Scope.quietly(fallback, outer)));
-    }
-    inputs.keySet().removeIf(name -> given.find(name) != null);
-    inputs.putAll(given.entries());
-    inputs.replaceAll(
-        (name, value) -> value.isPrimitive() ? Value.of(Coercion.text(value)) : value);
+    Map<String, Value> inputs = action.inputsWith(Scope.mapping(with, contexts()), outer);
     StepWalk inner = copy();
     inner.outer = Scope.with(outer, "inputs", new Value.Obj(inputs, true));
     inner.steps.clear();

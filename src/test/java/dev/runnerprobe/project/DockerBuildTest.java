@@ -51,15 +51,11 @@ class DockerBuildTest {
         .containsExactly(
             "docker-gpu: nvidia/cuda:12.8.1-runtime-ubuntu22.04 torch==2.8.0+cu128 8.0 8.6 9.0 10.0 12.0"
                 + " | docker build -f docker/Dockerfile.gpu .");
-    Path file = Path.of("docker/Dockerfile.gpu");
-    assertThat(
-            checkout
-                .project()
-                .ofDockerfile(file, Map.of("list", "7.5"), "build")
-                .map(Checkout::content))
-        .contains("nvidia/cuda:12.8.1-devel-ubuntu22.04 7.5");
-    assertThat(checkout.project().ofDockerfile(file, Map.of("CUDA", "$X"), null)).isEmpty();
-    assertThat(checkout.project().ofDockerfile(file, Map.of(), "absent")).isEmpty();
+    String build = "docker build -f docker/Dockerfile.gpu . ";
+    assertThat(checkout.command(build + "--build-arg list=7.5 --target build"))
+        .isEqualTo("nvidia/cuda:12.8.1-devel-ubuntu22.04 7.5");
+    assertThat(checkout.command(build + "--build-arg CUDA=$X")).isEmpty();
+    assertThat(checkout.command(build + "--target absent")).isEmpty();
   }
 
   @Test

@@ -21,12 +21,7 @@ class PipInstallTest {
   }
 
   private String content(String text) {
-    return checkout
-        .with("r.txt", text)
-        .project()
-        .ofRequirements(Path.of("r.txt"))
-        .map(Checkout::content)
-        .orElse("");
+    return checkout.with("r.txt", text).command("pip install -r r.txt");
   }
 
   @ParameterizedTest

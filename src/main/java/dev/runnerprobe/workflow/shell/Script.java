@@ -1,7 +1,6 @@
 package dev.runnerprobe.workflow.shell;
 
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +37,6 @@ public record Script(List<Command> commands, @Nullable ShellState after) {
       List<Arm> arms,
       List<String> words,
       ShellState state) {}
-
-  /** The commands of a script of whose surroundings nothing is known. */
-  public static List<Command> commands(String written) {
-    ShellState start = new ShellState(Map.of(), Map.of(), WORKSPACE, "");
-    return follow(written, start, path -> UNKNOWN, Choices.NONE).commands;
-  }
 
   /**
    * Reads a script from a known start.

@@ -173,7 +173,7 @@ class ScriptTest {
         which a && found
         last
         """;
-    assertThat(Script.commands(script))
+    assertThat(commands(script))
         .filteredOn(command -> !command.words().isEmpty())
         .extracting(command -> command.words().get(0) + (command.conditional() ? "?" : ""))
         .containsExactly(
@@ -213,7 +213,7 @@ class ScriptTest {
   void nothingIsKnownOfAScriptOverALimit() {
     String ten = IntStream.range(0, 10).mapToObj(String::valueOf).collect(Collectors.joining(" "));
     String loop = "for v in " + ten + "; do ";
-    assertThat(Script.commands(loop.repeat(3) + "work" + "; done".repeat(3))).hasSize(1000);
+    assertThat(commands(loop.repeat(3) + "work" + "; done".repeat(3))).hasSize(1000);
     assertThat(
             Stream.of(
                 loop.repeat(9) + "work" + "; done".repeat(9),
@@ -253,7 +253,7 @@ class ScriptTest {
         "if ($x) { Write-Host \"a`\"\" }"
       })
   void aMalformedEndDoesNotCostTheCommandsBeforeIt(String end) {
-    assertThat(Script.commands("pip install torch\n" + end).get(0).words())
+    assertThat(commands("pip install torch\n" + end).get(0).words())
         .containsExactly("pip", "install", "torch");
   }
 
@@ -269,9 +269,14 @@ class ScriptTest {
         char mark = marks.charAt(random.nextInt(marks.length()));
         script.replace(at, at + random.nextInt(3), String.valueOf(mark));
       }
-      assertThat(Script.commands(script.toString()))
+      assertThat(commands(script.toString()))
           .as("%s", script)
           .allMatch(command -> command.offset() + command.text().length() <= script.length());
     }
+  }
+
+  private static List<Script.Command> commands(String script) {
+    ShellState start = new ShellState(Map.of(), Map.of(), Script.WORKSPACE, "");
+    return Script.follow(script, start, path -> Script.UNKNOWN, Choices.NONE).commands();
   }
 }
