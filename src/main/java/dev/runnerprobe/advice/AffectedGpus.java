@@ -14,42 +14,41 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** The GPUs that show one fault. They share one finding, however many they are. */
-record AffectedGpus(List<Suspect> found, Consumer<Finding> sink) {
-  record Suspect(Gpu gpu, String evidence) {}
+record AffectedGpus(List<Entry> found, Consumer<Finding> sink) {
+  record Entry(Gpu gpu, String evidence) {}
 
   AffectedGpus only(Predicate<Gpu> kept) {
-    return new AffectedGpus(
-        found.stream().filter(suspect -> kept.test(suspect.gpu)).toList(), sink);
+    return new AffectedGpus(found.stream().filter(entry -> kept.test(entry.gpu)).toList(), sink);
   }
 
   /** Lowers the finding to information if that holds for each of the GPUs. */
   AffectedGpus infoIf(Predicate<Gpu> harmless) {
-    boolean all = found.stream().map(Suspect::gpu).allMatch(harmless);
+    boolean all = found.stream().map(Entry::gpu).allMatch(harmless);
     return new AffectedGpus(found, finding -> sink.accept(finding.infoIf(all)));
   }
 
   AffectedGpus errorIf(Predicate<Gpu> grave) {
-    boolean any = found.stream().map(Suspect::gpu).anyMatch(grave);
+    boolean any = found.stream().map(Entry::gpu).anyMatch(grave);
     return new AffectedGpus(
         found, finding -> sink.accept(any ? finding.at(Severity.ERROR) : finding));
   }
 
-  /** Gives the finding, if there is any suspect. {@code %s} in the message becomes the GPUs. */
+  /** Gives the finding, if any GPU is affected. {@code %s} in the message becomes the GPUs. */
   void report(FindingKind kind, String message, String fix) {
     if (found.isEmpty()) {
       return;
     }
     Map<String, List<Integer>> byEvidence = new LinkedHashMap<>();
     found.forEach(
-        suspect ->
+        entry ->
             byEvidence
-                .computeIfAbsent(suspect.evidence, any -> new ArrayList<>())
-                .add(suspect.gpu.index()));
+                .computeIfAbsent(entry.evidence, any -> new ArrayList<>())
+                .add(entry.gpu.index()));
     String evidence =
         byEvidence.entrySet().stream()
-            .map(entry -> named(entry.getValue()) + ": " + entry.getKey())
+            .map(group -> named(group.getValue()) + ": " + group.getKey())
             .collect(joining("; "));
-    String gpus = named(found.stream().map(suspect -> suspect.gpu.index()).toList());
+    String gpus = named(found.stream().map(entry -> entry.gpu.index()).toList());
     sink.accept(kind.found(message.replace("%s", gpus), evidence, fix));
   }
 

@@ -149,14 +149,8 @@ final class AmdChecks {
         gpu ->
             !GpuModels.isIntegrated(gpu)
                 && sensors(gpu, sensor -> sensor.isCritical(gpu)).findAny().isPresent();
-    hot.only(critical)
-        .report(
-            FindingKind.TEMPERATURE_CRITICAL,
-            "The temperature of %s is at its limit.",
-            "Stop its jobs. " + ThermalChecks.COOL);
-    hot.only(critical.negate())
-        .infoIf(GpuModels::isIntegrated)
-        .report(FindingKind.TEMPERATURE_HIGH, "The temperature of %s is high.", ThermalChecks.COOL);
+    ThermalChecks.report(
+        hot.only(critical), hot.only(critical.negate()).infoIf(GpuModels::isIntegrated));
   }
 
   private static Stream<Sensor> sensors(Gpu gpu, Predicate<Sensor> kept) {

@@ -41,7 +41,7 @@ final class AmdDriverChecks {
     String sdk = machine.software().sdk();
     Version installed =
         Version.parse(sdk == null ? null : sdk.replaceFirst("^(\\d+\\.\\d+).*", "$1"));
-    FittedProfile used = selection.expected() != null ? selection.expected() : selection.best();
+    FittedProfile used = selection.used();
     Version needed =
         used != null && Vendor.AMD.equals(used.profile().vendor())
             ? used.profile().version()
@@ -71,7 +71,7 @@ final class AmdDriverChecks {
       return;
     }
     ProbeDetails probe = machine.inspection();
-    Map<String, Boolean> nodes = probe == null ? null : probe.deviceNodes();
+    Map<String, Boolean> nodes = machine.deviceNodes();
     if (probe == null || nodes == null) {
       return;
     }
@@ -96,8 +96,7 @@ final class AmdDriverChecks {
                           && (node.equals(KFD) || probe.renderNodes().contains(node)))
               .collect(joining(", "));
       context.add(
-          FindingKind.DEVICE_NODE_DENIED.found(
-              "The job's user may not open the GPU's device nodes.",
+          DriverChecks.nodesDenied(
               denied,
               inContainer
                   ? PASS_DEVICES + " Its user needs the host's render and video groups."

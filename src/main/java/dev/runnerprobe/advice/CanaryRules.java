@@ -6,7 +6,6 @@ import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
-import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
@@ -66,8 +65,7 @@ final class CanaryRules {
     int all = machine.gpusSeen().size();
     boolean expected =
         requireNonNull(machine.inspection()).visibleDevices() == ProbeDetails.Visibility.ALL
-            && machine.gpusSeen().stream()
-                .noneMatch(gpu -> "Enabled".equals(gpu.readings().get(Reading.MIG_MODE)));
+            && machine.gpusSeen().stream().noneMatch(Gpu::isInMigMode);
     boolean ended =
         run.notRun() == null
             && !run.failed()

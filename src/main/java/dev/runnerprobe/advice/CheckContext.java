@@ -72,9 +72,9 @@ final class CheckContext {
 
   /** The GPUs for which there is evidence. */
   AffectedGpus gpus(Function<Gpu, Optional<String>> evidence) {
-    List<AffectedGpus.Suspect> found = new ArrayList<>();
+    List<AffectedGpus.Entry> found = new ArrayList<>();
     for (Gpu gpu : machine.gpusSeen()) {
-      evidence.apply(gpu).ifPresent(text -> found.add(new AffectedGpus.Suspect(gpu, text)));
+      evidence.apply(gpu).ifPresent(text -> found.add(new AffectedGpus.Entry(gpu, text)));
     }
     return new AffectedGpus(found, this::add);
   }

@@ -5,6 +5,7 @@ import dev.runnerprobe.facts.ProbeDetails;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.facts.Symptom.Kind;
 import dev.runnerprobe.facts.Vendor;
+import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.finding.Severity;
 import dev.runnerprobe.hardware.CudaDriver;
@@ -108,7 +109,7 @@ final class DriverChecks {
                 "count: " + wanted,
                 fix));
       }
-    } else if (Vendor.AMD.equals(machine.vendor())) {
+    } else if (machine.isAmd()) {
       AmdDriverChecks.gpuCount(context);
     } else if (machine.isNvidia()) {
       long onBus =
@@ -137,15 +138,13 @@ final class DriverChecks {
 
   static String findLostGpu(Machine machine) {
     String sign =
-        machine.isNvidia()
-            ? "Xid 79"
-            : Vendor.AMD.equals(machine.vendor()) ? "amdgpu's errors" : "the driver's errors";
+        machine.isNvidia() ? "Xid 79" : machine.isAmd() ? "amdgpu's errors" : "the driver's errors";
     return "Look for " + sign + " in the kernel log, then power-cycle the machine.";
   }
 
   static void deviceNodes(CheckContext context) {
     Machine machine = context.machine();
-    if (Vendor.AMD.equals(machine.vendor())) {
+    if (machine.isAmd()) {
       AmdDriverChecks.deviceNodes(context);
       return;
     }
@@ -176,8 +175,7 @@ final class DriverChecks {
         .ifPresent(
             list ->
                 context.add(
-                    FindingKind.DEVICE_NODE_DENIED.found(
-                        "The job's user may not open the GPU's device nodes.",
+                    nodesDenied(
                         list,
                         "Add the runner's user to the nodes' group, often video or render, and restart the runner.")));
     if (lacksUvm(machine)) {
@@ -202,6 +200,11 @@ final class DriverChecks {
     }
   }
 
+  static Finding nodesDenied(String nodes, String fix) {
+    return FindingKind.DEVICE_NODE_DENIED.found(
+        "The job's user may not open the GPU's device nodes.", nodes, fix);
+  }
+
   /** A scheduler closes the GPUs of other jobs, and its drivers keep nodes for root alone. */
   private static Optional<String> denied(Map<String, Boolean> nodes, Machine machine) {
     boolean someGpuOpens =
@@ -223,8 +226,7 @@ final class DriverChecks {
   }
 
   static boolean lacksUvm(Machine machine) {
-    ProbeDetails inspection = machine.inspection();
-    Map<String, Boolean> nodes = inspection == null ? null : inspection.deviceNodes();
+    Map<String, Boolean> nodes = machine.deviceNodes();
     return nodes != null
         && nodes.containsKey("/dev/nvidiactl")
         && !nodes.containsKey(UVM)

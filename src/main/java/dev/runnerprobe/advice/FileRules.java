@@ -22,7 +22,7 @@ public final class FileRules {
   /** A candidate that is passed over for another gives no error. */
   static List<Finding> findings(Machine machine, Selection selection, YearMonth today) {
     List<Finding> found = new ArrayList<>();
-    FittedProfile used = selection.expected() != null ? selection.expected() : selection.best();
+    FittedProfile used = selection.used();
     for (FittedProfile choice :
         Stream.concat(selection.choices().stream(), Stream.ofNullable(selection.expected()))
             .toList()) {

@@ -70,7 +70,7 @@ public final class Health {
   /** Says that nothing is known of the GPUs' health, unless another finding tells why. */
   private static Optional<Finding> unchecked(Machine machine, boolean hasChecks) {
     // A machine from a saved report has lost its health values, and its device nodes with them.
-    boolean pasted = machine.inspection() == null || machine.inspection().deviceNodes() == null;
+    boolean pasted = machine.deviceNodes() == null;
     if (machine.vendor() == null
         || MachineState.isBroken(machine)
         || machine.shows(Symptom.Kind.TRANSCRIPT_CUT)
@@ -93,10 +93,10 @@ public final class Health {
                 "The output has no health value that runnerprobe can read, so a faulty device would go unseen.",
                 null,
                 pasted
-                    ? "Probe the machine: runnerprobe dispatch --runner LABEL, or --local on the machine itself."
+                    ? SelectionRules.RUN_PROBE
                     : "If the workflow is of an earlier release, run runnerprobe init. " + silence)
             // Much of what ROCm's tools print is not about health.
-            .infoIf(pasted && AMD.equals(machine.vendor())));
+            .infoIf(pasted && machine.isAmd()));
   }
 
   private static List<Check> checks(Expectation expected, Selection selection) {
@@ -150,7 +150,7 @@ public final class Health {
 
   /** Whether something already works on the GPU; null where the input does not show it. */
   public static @Nullable Boolean inUse(Gpu gpu, Machine machine) {
-    if (AMD.equals(machine.vendor())) {
+    if (machine.isAmd()) {
       return AmdChecks.inUse(gpu);
     }
     // An idle Ascend holds several GiB for itself.

@@ -129,8 +129,8 @@ final class LabelRules {
     List<String> names =
         machine.gpusSeen().stream()
             .filter(LabelRules::isWhole)
+            .filter(gpu -> !GpuModels.isDisplayOnly(gpu))
             .map(Gpu::title)
-            .filter(title -> !title.contains("DGX Display"))
             .distinct()
             .toList();
     if (names.size() > 1) {
@@ -164,7 +164,7 @@ final class LabelRules {
             .anyMatch(word -> MODEL_NUMBER.matcher(word).matches() && GpuModels.isModelWord(word));
   }
 
-  /** Each word must be there. A10 represents the A10G and B200 for the GB200, but not for A100. */
+  /** Each word must be there. A10 matches the A10G but not the A100; B200 matches the GB200. */
   private static boolean isNamed(Gpu gpu, String model) {
     String words = GpuModels.words(gpu.title());
     return Stream.of(GpuModels.words(model).split(" "))

@@ -75,7 +75,7 @@ final class LinkChecks {
               START_FABRIC);
     } else if (inspection != null && inspection.fabricManager() != null) {
       fabricManager(context, inspection.fabricManager());
-    } else if (inspection != null && inspection.deviceNodes() != null && !hasSwitch(machine)) {
+    } else if (machine.deviceNodes() != null && !hasSwitch(machine)) {
       context.doesNotApply();
     }
   }
@@ -122,8 +122,7 @@ final class LinkChecks {
   }
 
   private static boolean hasSwitch(Machine machine) {
-    ProbeDetails inspection = machine.inspection();
-    Map<String, Boolean> nodes = inspection == null ? null : inspection.deviceNodes();
+    Map<String, Boolean> nodes = machine.deviceNodes();
     return nodes != null && nodes.keySet().stream().anyMatch(node -> node.contains("nvswitch"));
   }
 }

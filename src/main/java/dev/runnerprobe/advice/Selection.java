@@ -22,10 +22,10 @@ record Selection(
     @Nullable FittedProfile best,
     @Nullable FittedProfile expected,
     boolean acceleratorExpected,
-    Veto veto) {
+    PoolConflict conflict) {
 
   /** Why a machine that has a fit of its own gets no recommendation: the label's other machines. */
-  enum Veto {
+  enum PoolConflict {
     NONE,
     RULED_OUT,
     UNKNOWN
@@ -52,17 +52,20 @@ record Selection(
         FittedProfile.best(choices, cpuAllowed).orElse(null),
         expected,
         accelerator,
-        Veto.NONE);
+        PoolConflict.NONE);
   }
 
   /** For a machine that should have an accelerator, and shows none. */
   Selection lackingAccelerator() {
-    return new Selection(choices, null, expected, true, veto);
+    return new Selection(choices, null, expected, true, conflict);
   }
 
   /** With the choice for a whole pool in place of this machine's own. */
   Selection inPool(@Nullable FittedProfile shared, boolean open) {
-    Veto why = shared != null || best == null ? Veto.NONE : open ? Veto.UNKNOWN : Veto.RULED_OUT;
+    PoolConflict why =
+        shared != null || best == null
+            ? PoolConflict.NONE
+            : open ? PoolConflict.UNKNOWN : PoolConflict.RULED_OUT;
     return new Selection(choices, shared, expected, acceleratorExpected, why);
   }
 
@@ -70,9 +73,14 @@ record Selection(
     return new FittedProfile(profile, ProfileFitter.judge(machine, profile, criteria.today()));
   }
 
+  /** The profile that this machine's jobs use. */
+  @Nullable FittedProfile used() {
+    return expected != null ? expected : best;
+  }
+
   /** Whether this machine's jobs run in a container image. */
   boolean usesImage() {
-    FittedProfile used = expected != null ? expected : best;
+    FittedProfile used = used();
     return used != null && used.profile().image() != null;
   }
 }

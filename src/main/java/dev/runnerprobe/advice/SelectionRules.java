@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Findings about the choice of a profile. */
 final class SelectionRules {
+  static final String RUN_PROBE =
+      "Probe the machine: runnerprobe dispatch --runner LABEL, or --local on the machine itself.";
+
   private SelectionRules() {}
 
   static void profileFits(CheckContext context, Selection selection) {
@@ -47,9 +50,9 @@ final class SelectionRules {
   }
 
   private static Optional<Finding> noChoice(Machine machine, Selection selection) {
-    if (selection.veto() != Selection.Veto.NONE) {
+    if (selection.conflict() != Selection.PoolConflict.NONE) {
       FindingKind kind =
-          selection.veto() == Selection.Veto.UNKNOWN
+          selection.conflict() == Selection.PoolConflict.UNKNOWN
               ? FindingKind.PROFILE_UNKNOWN
               : FindingKind.NO_PROFILE_FITS;
       return Optional.of(
@@ -80,7 +83,7 @@ final class SelectionRules {
               "The facts do not show which profile fits.",
               open.get().profile().name() + ": " + open.get().verdict().reason(),
               machine.inspection() == null && open.get().verdict().lacksMachineFact()
-                  ? "Probe the machine: runnerprobe dispatch --runner LABEL, or --local on the machine itself."
+                  ? RUN_PROBE
                   : "Supply what the profile's reason asks for."));
     }
     boolean anyForVendor =

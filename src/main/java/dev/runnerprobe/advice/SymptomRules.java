@@ -3,7 +3,6 @@ package dev.runnerprobe.advice;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom;
 import dev.runnerprobe.facts.Symptom.Kind;
-import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.finding.Finding;
 import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.hardware.CudaErrors;
@@ -87,8 +86,7 @@ public final class SymptomRules {
           new Explanation(
               "The input holds the output of several machines, so none is judged.",
               "Give each machine a file of its own.");
-      default ->
-          Vendor.AMD.equals(machine.vendor()) ? rocmFailure(symptom) : toolFailure(symptom.kind());
+      default -> machine.isAmd() ? rocmFailure(symptom) : toolFailure(symptom.kind());
     };
   }
 

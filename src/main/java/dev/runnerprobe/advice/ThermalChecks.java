@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Checks of heat, clocks and power. */
 final class ThermalChecks {
-  static final String COOL = "Check the fans, the airflow and the room's temperature.";
+  private static final String COOL = "Check the fans, the airflow and the room's temperature.";
   private static final int CORE_HIGH = 80;
   private static final int CORE_CRITICAL = 90;
   private static final int MEMORY_HIGH = 90;
@@ -47,17 +47,21 @@ final class ThermalChecks {
   static void temperature(CheckContext context) {
     context.machine().gpusSeen().forEach(gpu -> context.need(gpu, Reading.TEMPERATURE));
     AffectedGpus all = context.gpus(ThermalChecks::temperatures);
-    all.only(ThermalChecks::isCritical)
-        .report(
-            FindingKind.TEMPERATURE_CRITICAL,
-            "The temperature of %s is at its limit.",
-            "Stop its jobs. " + COOL);
-    all.only(
-            gpu ->
-                !isCritical(gpu)
-                    && (number(gpu, Reading.TEMPERATURE) >= CORE_HIGH || isNearLimit(gpu)))
-        .infoIf(gpu -> StateChecks.isInUse(gpu) && !isNearLimit(gpu))
-        .report(FindingKind.TEMPERATURE_HIGH, "The temperature of %s is high.", COOL);
+    report(
+        all.only(ThermalChecks::isCritical),
+        all.only(
+                gpu ->
+                    !isCritical(gpu)
+                        && (number(gpu, Reading.TEMPERATURE) >= CORE_HIGH || isNearLimit(gpu)))
+            .infoIf(gpu -> StateChecks.isInUse(gpu) && !isNearLimit(gpu)));
+  }
+
+  static void report(AffectedGpus critical, AffectedGpus high) {
+    critical.report(
+        FindingKind.TEMPERATURE_CRITICAL,
+        "The temperature of %s is at its limit.",
+        "Stop its jobs. " + COOL);
+    high.report(FindingKind.TEMPERATURE_HIGH, "The temperature of %s is high.", COOL);
   }
 
   static void powerLimit(CheckContext context) {

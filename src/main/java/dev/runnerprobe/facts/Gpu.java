@@ -27,4 +27,8 @@ public record Gpu(
   public String title() {
     return name == null ? "GPU " + index : name;
   }
+
+  public boolean isInMigMode() {
+    return "Enabled".equals(readings.get(Reading.MIG_MODE));
+  }
 }

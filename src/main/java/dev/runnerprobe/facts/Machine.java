@@ -2,6 +2,7 @@ package dev.runnerprobe.facts;
 
 import dev.runnerprobe.text.Version;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,10 @@ public record Machine(
     return Vendor.NVIDIA.equals(vendor);
   }
 
+  public boolean isAmd() {
+    return Vendor.AMD.equals(vendor);
+  }
+
   /** The GPUs seen; empty also where the list is unknown. */
   public List<Gpu> gpusSeen() {
     return gpus == null ? List.of() : gpus;
@@ -76,6 +81,10 @@ public record Machine(
 
   public boolean shows(Symptom.Kind kind) {
     return symptoms.stream().anyMatch(symptom -> symptom.kind() == kind);
+  }
+
+  public @Nullable Map<String, Boolean> deviceNodes() {
+    return inspection == null ? null : inspection.deviceNodes();
   }
 
   public @Nullable CanaryRun canary() {

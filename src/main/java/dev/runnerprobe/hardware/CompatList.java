@@ -20,7 +20,7 @@ public record CompatList(Version release, List<Version> branches, boolean whole)
     return exactly(release).or(() -> exactly(release.majorMinor()));
   }
 
-  /** Here 13.3 represents every update, and 13.3.0 for the first alone. */
+  /** Here 13.3 means every update, and 13.3.0 the first alone. */
   private static Optional<CompatList> exactly(Version release) {
     return ALL.stream()
         .filter(list -> list.release.equals(release) && list.release.length() == release.length())

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.runnerprobe.facts.Gpu;
+import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -101,11 +102,18 @@ public final class GpuModels {
   /** Leaves out a processor's own graphics and a DGX Station's display GPU, if others remain. */
   public static List<Gpu> forCompute(List<Gpu> gpus) {
     List<Gpu> cards =
-        gpus.stream()
-            .filter(gpu -> !gpu.title().contains("DGX Display"))
-            .filter(gpu -> !isIntegrated(gpu))
-            .toList();
+        gpus.stream().filter(gpu -> !isDisplayOnly(gpu)).filter(gpu -> !isIntegrated(gpu)).toList();
     return cards.isEmpty() ? gpus : cards;
+  }
+
+  /** As {@link #forCompute}, of the machine's GPUs {@link #withoutRepeats}. */
+  public static List<Gpu> computeModels(Machine machine) {
+    return forCompute(withoutRepeats(machine.gpusSeen()));
+  }
+
+  /** Whether it is a DGX Station's display GPU. */
+  public static boolean isDisplayOnly(Gpu gpu) {
+    return gpu.title().contains("DGX Display");
   }
 
   /** Whether it is the graphics of an AMD processor. */

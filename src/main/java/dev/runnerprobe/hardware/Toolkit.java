@@ -14,11 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param targets the binaries that it can build, oldest first
  */
 public record Toolkit(
-    Version cuda,
-    Version linuxDriver,
-    Version windowsDriver,
-    @Nullable Version ptx,
-    List<CudaTarget> targets) {
+    Version cuda, Version linuxDriver, @Nullable Version ptx, List<CudaTarget> targets) {
 
   /** Oldest first. */
   public static final List<Toolkit> ALL =
@@ -28,9 +24,8 @@ public record Toolkit(
               new Toolkit(
                   row.version(0),
                   row.version(1),
-                  row.version(2),
-                  Version.parse(row.text(3)),
-                  row.versions(4).stream().map(CudaTarget::binary).toList()));
+                  Version.parse(row.text(2)),
+                  row.versions(3).stream().map(CudaTarget::binary).toList()));
 
   private static final Map<Version, Toolkit> BY_CUDA =
       ALL.stream().collect(Collectors.toMap(Toolkit::cuda, toolkit -> toolkit));

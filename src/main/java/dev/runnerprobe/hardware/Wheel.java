@@ -70,7 +70,12 @@ public record Wheel(
 
   /** Names a wheel, such as {@code torch 2.11+cu128}. */
   public static String title(Version cuda, @Nullable Version torch) {
-    return (torch == null ? "torch " : "torch " + torch + "+") + "cu" + cuda.major() + cuda.minor();
+    return (torch == null ? "torch " : "torch " + torch + "+") + index(cuda);
+  }
+
+  /** The name of PyTorch's index, such as {@code cu128}. */
+  public static String index(Version cuda) {
+    return "cu" + cuda.major() + cuda.minor();
   }
 
   public Version newestTorch() {

@@ -48,9 +48,7 @@ final class Accelerators {
 
   /** Whether a device may be of this vendor, AMD or Intel; for null, of any but NVIDIA. */
   static boolean mayHave(ProbeDetails inspection, @Nullable Vendor vendor) {
-    Set<String> nodes =
-        requireNonNullElse(inspection.deviceNodes(), Map.<String, Boolean>of()).keySet();
-    return nodes.stream()
+    return nodes(inspection).stream()
             .anyMatch(node -> node.matches(Vendor.AMD.equals(vendor) ? "/dev/kfd" : "/dev/xpu.*"))
         || pci(inspection)
             .anyMatch(
@@ -60,8 +58,7 @@ final class Accelerators {
   /** For a machine of which no tool listed a GPU: says what is there, or that nothing is. */
   static void undescribed(Transcript transcript, ProbeDetails inspection, MachineDraft seen) {
     List<PciDevice> devices = pci(inspection).toList();
-    Set<String> nodes =
-        requireNonNullElse(inspection.deviceNodes(), Map.<String, Boolean>of()).keySet();
+    Set<String> nodes = nodes(inspection);
     String evidence =
         Stream.concat(devices.stream().map(Accelerators::describe), nodes.stream())
             .limit(4)
@@ -121,6 +118,10 @@ final class Accelerators {
 
   private static boolean isBy(Vendor vendor, PciDevice device) {
     return device.vendor().equals(vendor.pciId());
+  }
+
+  private static Set<String> nodes(ProbeDetails inspection) {
+    return requireNonNullElse(inspection.deviceNodes(), Map.<String, Boolean>of()).keySet();
   }
 
   private static Stream<PciDevice> pci(ProbeDetails inspection) {

@@ -71,8 +71,7 @@ final class PlacementSection {
 
   /** Slurm closes the device nodes of the GPUs that a job did not ask for. */
   private static boolean isClosed(ProbeDetails inspection, MachineDraft seen) {
-    return seen.symptoms.stream().anyMatch(symptom -> symptom.kind() == Kind.NO_DEVICES)
-        && Accelerators.areClosed(inspection);
+    return seen.shows(Kind.NO_DEVICES) && Accelerators.areClosed(inspection);
   }
 
   private static void replace(MachineDraft seen, Kind kind, String evidence) {

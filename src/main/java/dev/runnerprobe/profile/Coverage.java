@@ -32,7 +32,7 @@ final class Coverage {
 
   private Coverage(
       Machine machine, Profile profile, Platform platform, @Nullable Version highestPtx) {
-    this.gpus = GpuModels.forCompute(GpuModels.withoutRepeats(machine.gpusSeen()));
+    this.gpus = GpuModels.computeModels(machine);
     this.capabilities =
         gpus.stream()
             .flatMap(gpu -> Stream.ofNullable(GpuModels.capability(gpu)))
@@ -77,7 +77,7 @@ final class Coverage {
             coverage.code.subject()
                 + " has code for this GPU on only one of x86_64 and aarch64, and no CPU"
                 + " architecture is shown; uname -m gives it")
-        : verdict.note("no CPU architecture is shown, so x86_64 is assumed");
+        : verdict.note(FitResult.X86_ASSUMED);
   }
 
   /** The profile's binaries that this machine would run. */
@@ -111,7 +111,7 @@ final class Coverage {
               code.subject()
                   + (tagged ? " has no wheel for " : " has no CUDA build for ")
                   + platform)
-          .note(wayOut());
+          .note(alternative());
     }
     return FitResult.all(gpus.stream().map(this::judge).toList());
   }
@@ -146,7 +146,7 @@ final class Coverage {
           case PACKAGE -> " does not run on ";
           default -> " has no code for ";
         };
-    return FitResult.incompatible(code.subject() + lacks + title).note(wayOut());
+    return FitResult.incompatible(code.subject() + lacks + title).note(alternative());
   }
 
   private String howItRuns(CudaTarget target, Version capability) {
@@ -166,7 +166,7 @@ final class Coverage {
   }
 
   /** The nearest wheel or toolkit that covers the whole machine. */
-  private String wayOut() {
+  private String alternative() {
     Version cuda = profile.version();
     if (code.origin() == Origin.ARCHS || cuda == null) {
       return "add that target to the build and to archs:";

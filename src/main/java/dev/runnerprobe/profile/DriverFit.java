@@ -91,7 +91,7 @@ final class DriverFit {
         && version.major() < oldest.number()
         && cuda.atLeast(oldest.cuda())) {
       return FitResult.incompatible("driver " + version + " is older than CUDA " + oldest.cuda())
-          .note(waysOut());
+          .note(remedies());
     }
     return FitResult.unknown(
         driver.isJetson()
@@ -108,7 +108,7 @@ final class DriverFit {
     // CUDA 10 had no compatibility between minor versions.
     if (major < cuda.major() || belowFloor || cuda.major() <= 10) {
       return FitResult.incompatible("the driver supports only up to CUDA " + driver.effectiveCuda())
-          .note(waysOut());
+          .note(remedies());
     }
     if (floor.isEmpty()) {
       return FitResult.unknownBuild(
@@ -116,9 +116,7 @@ final class DriverFit {
               + cuda.major()
               + "; its release notes give it");
     }
-    Version highest = driver.highestPtx();
-    boolean samePtx =
-        highest != null && Toolkit.of(cuda).map(Toolkit::ptx).filter(highest::atLeast).isPresent();
+    boolean samePtx = ptxIsAtMost(driver.highestPtx());
     String reason = binaries() + (samePtx ? " and PTX run" : " run, " + cuda + " PTX does not");
     if (own.atLeast(cuda)) {
       return new FitResult(
@@ -225,7 +223,7 @@ final class DriverFit {
                 + "; its cuda-compat is known to work only on data-centre GPUs, so start it once to see");
   }
 
-  private String waysOut() {
+  private String remedies() {
     if (driver.isJetson()) {
       return "it needs a newer JetPack";
     }
@@ -277,9 +275,11 @@ final class DriverFit {
 
   private boolean ptxCompiled() {
     CanaryRun canary = machine.canary();
-    Version highest = canary == null ? null : canary.highestPtx();
-    return machine.ranKernel()
-        && highest != null
+    return canary != null && canary.passed() && ptxIsAtMost(canary.highestPtx());
+  }
+
+  private boolean ptxIsAtMost(@Nullable Version highest) {
+    return highest != null
         && Toolkit.of(cuda).map(Toolkit::ptx).filter(highest::atLeast).isPresent();
   }
 

@@ -154,6 +154,10 @@ public final class FileEvidence implements Evidence {
     };
   }
 
+  private static boolean hasLtoCode(BuildContents contents) {
+    return contents.files().stream().anyMatch(file -> file.code().linkTimeModules() > 0);
+  }
+
   /** For a build in which no module was found. */
   static String whyNoCode(BuildContents contents) {
     if (contents.hasWindowsCode() && contents.files().isEmpty()) {
@@ -162,7 +166,7 @@ public final class FileEvidence implements Evidence {
     if (contents.files().stream().anyMatch(file -> file.role() == BinaryFile.Role.KPACK_HOST)) {
       return "its GPU code is in .kpack files of other packages; give the folder in which they are all installed";
     }
-    if (contents.files().stream().anyMatch(file -> file.code().linkTimeModules() > 0)) {
+    if (hasLtoCode(contents)) {
       return "it has only LTO code, whose targets the final link chooses; give the linked file";
     }
     if (!contents.unopened().isEmpty()) {
@@ -226,8 +230,7 @@ public final class FileEvidence implements Evidence {
     }
     String builtFor = "it is built for " + String.join(" and ", byCpu.keySet());
     if (byCpu.containsKey(cpu(machine))) {
-      return FitResult.MET.note(
-          Platform.isAssumed(machine) ? "no CPU architecture is shown, so x86_64 is assumed" : "");
+      return FitResult.MET.note(Platform.isAssumed(machine) ? FitResult.X86_ASSUMED : "");
     }
     return Platform.isAssumed(machine)
         ? FitResult.unknown(builtFor + ", and no CPU architecture is shown; uname -m gives it")
@@ -237,9 +240,8 @@ public final class FileEvidence implements Evidence {
   /** With no code of its own, it runs where some release of the libraries that it needs does. */
   private FitResult byNeeds(FileSelection here, Machine machine, YearMonth today) {
     Version cuda = here.cuda();
-    boolean elsewhere =
-        contents.files().stream().anyMatch(file -> file.code().linkTimeModules() > 0);
-    if (cuda == null || !machine.isNvidia() || elsewhere) {
+
+    if (cuda == null || !machine.isNvidia() || hasLtoCode(contents)) {
       return FitResult.unknownBuild(whyNoCode(contents));
     }
     Profile anyRelease =

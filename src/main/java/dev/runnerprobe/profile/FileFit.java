@@ -27,7 +27,7 @@ record FileFit(FitResult verdict, List<String> gaps) {
 
   /** For a build that has code of the machine's vendor. */
   static FileFit of(FileSelection files, Machine machine, Profile profile, YearMonth today) {
-    List<Gpu> gpus = GpuModels.forCompute(GpuModels.withoutRepeats(machine.gpusSeen()));
+    List<Gpu> gpus = GpuModels.computeModels(machine);
     if (!machine.isNvidia()) {
       return onGpu(
           files, machine, "this machine's GPUs", file -> FileCoverage.amd(file, machine, profile));

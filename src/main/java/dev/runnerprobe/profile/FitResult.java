@@ -23,6 +23,8 @@ public record FitResult(
   /** One requirement is met, and there is nothing to say of it. */
   static final FitResult MET = of(Fit.NATIVE, "");
 
+  static final String X86_ASSUMED = "no CPU architecture is shown, so x86_64 is assumed";
+
   public FitResult(Fit fit, String reason, boolean measured) {
     this(fit, reason, measured, false, false);
   }
@@ -94,6 +96,6 @@ public record FitResult(
         reasons.add(part.reason);
       }
     }
-    return reasons.size() == 1 ? reasons.get(0) : String.join("; ", reasons);
+    return String.join("; ", reasons);
   }
 }

@@ -6,7 +6,6 @@ import dev.runnerprobe.facts.CanaryRun;
 import dev.runnerprobe.facts.Gpu;
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.ProbeDetails;
-import dev.runnerprobe.facts.Reading;
 import dev.runnerprobe.hardware.GpuModels;
 import dev.runnerprobe.hardware.MachineState;
 import java.util.ArrayList;
@@ -60,7 +59,7 @@ final class HardwareFit {
 
   private static FitResult memory(Gpu gpu, long wanted) {
     Long found = gpu.memoryTotalMib();
-    if (found != null && found >= wanted && !isSplit(gpu)) {
+    if (found != null && found >= wanted && !gpu.isInMigMode()) {
       return FitResult.MET;
     }
     String needs = "it needs " + wanted + " MiB on each GPU, and " + gpu.title();
@@ -90,7 +89,7 @@ final class HardwareFit {
           ? FitResult.unknown(needs + "not all of the machine's are shown; a probe counts them")
           : FitResult.incompatible(needs + "the machine has " + found);
     }
-    if (wanted > 1 && found - gpus.stream().filter(HardwareFit::isSplit).count() < wanted) {
+    if (wanted > 1 && found - gpus.stream().filter(Gpu::isInMigMode).count() < wanted) {
       return FitResult.unknownBuild(needs + "MIG splits some; a program may see only one part");
     }
     return jobSees(machine, wanted)
@@ -112,9 +111,5 @@ final class HardwareFit {
     long proved =
         canary == null ? 0 : canary.trials().stream().filter(CanaryRun.Trial::passed).count();
     return wanted <= Math.max(proved, visible == ProbeDetails.Visibility.SOME ? 1 : 0);
-  }
-
-  private static boolean isSplit(Gpu gpu) {
-    return "Enabled".equals(gpu.readings().get(Reading.MIG_MODE));
   }
 }

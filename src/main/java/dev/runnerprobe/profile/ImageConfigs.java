@@ -111,7 +111,7 @@ public record ImageConfigs(
     Image old = same ? profile.image() : null;
     Image image =
         new Image(
-            requireNonNullElse(Profiles.image(definition), definition.name()),
+            reference(definition),
             release != null || old == null ? release : old.release(),
             old != null && old.official());
     return new Profile(definition, vendor, version, pin, image, profile.note());
@@ -153,14 +153,14 @@ public record ImageConfigs(
     parts.add(newerInTag(machine, profile));
     if (Platform.isAssumed(machine)
         && machine.gpusSeen().stream().anyMatch(GpuModels::isSoldWithArm)) {
-      parts.add(FitResult.MET.note("no CPU architecture is shown, so x86_64 is assumed"));
+      parts.add(FitResult.MET.note(FitResult.X86_ASSUMED));
     }
     return parts;
   }
 
   /** CUDA_VERSION is the base's, and wheels that were added to it bring their own CUDA. */
   private static FitResult newerInTag(Machine machine, Profile profile) {
-    String image = requireNonNullElse(Profiles.image(profile.definition()), profile.name());
+    String image = reference(profile.definition());
     Version tag = ProfileResolver.resolve(ProfileDefinition.named(image)).version();
     Version config = profile.version();
     Version driver = machine.isNvidia() ? new CudaDriver(machine).effectiveCuda() : null;
@@ -227,5 +227,9 @@ public record ImageConfigs(
     String arch = requireNonNullElse(machine.host().arch(), Platform.of(machine).toString());
     return ARCHITECTURES.getOrDefault(
         arch, Platform.of(machine) == Platform.WINDOWS ? "amd64" : arch);
+  }
+
+  private static String reference(ProfileDefinition definition) {
+    return requireNonNullElse(Specs.image(definition), definition.name());
   }
 }

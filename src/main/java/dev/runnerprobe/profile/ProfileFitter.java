@@ -2,7 +2,6 @@ package dev.runnerprobe.profile;
 
 import dev.runnerprobe.facts.Machine;
 import dev.runnerprobe.facts.Symptom.Kind;
-import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.hardware.CudaDriver;
 import dev.runnerprobe.hardware.MachineState;
 import dev.runnerprobe.hardware.PackageRelease;
@@ -128,9 +127,7 @@ public final class ProfileFitter {
       return packages(machine, profile, today);
     }
     return List.of(
-        Vendor.AMD.equals(machine.vendor())
-            ? RocmFit.judge(machine, profile)
-            : SdkFit.judge(machine, profile));
+        machine.isAmd() ? RocmFit.judge(machine, profile) : SdkFit.judge(machine, profile));
   }
 
   /** The profile's own build, then any other package of it that does not run. */

@@ -178,7 +178,7 @@ public final class Usage {
     }
     return Wheel.of(pin.sdk(), pin.torch(), platform)
         .filter(wheel -> wheel.isPublished(platform))
-        .map(wheel -> "cu" + wheel.cuda().major() + wheel.cuda().minor())
+        .map(wheel -> Wheel.index(wheel.cuda()))
         .orElse(null);
   }
 
@@ -198,7 +198,7 @@ public final class Usage {
   /** Empty unless the toolkit covers every GPU. */
   private static List<String> targets(Profile profile, Machine machine) {
     Version version = profile.version();
-    List<Gpu> gpus = GpuModels.forCompute(GpuModels.withoutRepeats(machine.gpusSeen()));
+    List<Gpu> gpus = GpuModels.computeModels(machine);
     if (version == null || gpus.isEmpty()) {
       return List.of();
     }
@@ -206,7 +206,7 @@ public final class Usage {
       return Toolkit.of(version).map(toolkit -> cudaTargets(toolkit, gpus)).orElse(List.of());
     }
     return RocmRelease.of(version)
-        .filter(release -> Vendor.AMD.equals(machine.vendor()))
+        .filter(release -> machine.isAmd())
         .map(release -> rocmTargets(release, gpus))
         .orElse(List.of());
   }

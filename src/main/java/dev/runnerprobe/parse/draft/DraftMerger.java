@@ -98,7 +98,7 @@ public final class DraftMerger {
         nvidia ? seen.driverCuda : null,
         gpus.isEmpty() && !seen.noAccelerator ? null : gpus,
         gpus.isEmpty()
-            || (seen.extent != MachineDraft.Extent.PART && evidence(Kind.TOO_MANY_GPUS) == null),
+            || (seen.extent != MachineDraft.Extent.PART && !all.shows(Kind.TOO_MANY_GPUS)),
         seen.host,
         seen.software,
         List.copyOf(seen.symptoms),

@@ -65,10 +65,14 @@ public final class MachineDraft {
 
   /** Keeps the first evidence of each kind. */
   public MachineDraft show(Symptom.Kind kind, String evidence) {
-    if (symptoms.stream().noneMatch(symptom -> symptom.kind() == kind)) {
+    if (!shows(kind)) {
       symptoms.add(new Symptom(kind, PrintedValues.excerpt(evidence)));
     }
     return this;
+  }
+
+  public boolean shows(Symptom.Kind kind) {
+    return symptoms.stream().anyMatch(symptom -> symptom.kind() == kind);
   }
 
   public GpuDraft addGpu(int index) {

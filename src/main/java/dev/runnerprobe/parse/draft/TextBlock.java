@@ -13,23 +13,23 @@ public final class TextBlock {
 
   private final StringBuilder text = new StringBuilder();
   private final int limit;
-  private final int timeouts;
-  private int strangers;
+  private final int mostOtherLines;
+  private int otherLines;
 
   /**
    * @param limit the most characters to gather
-   * @param timeouts how many lines in a row may belong to something else
+   * @param mostOtherLines how many lines in a row may belong to something else
    */
-  public TextBlock(int limit, int timeouts) {
+  public TextBlock(int limit, int mostOtherLines) {
     this.limit = limit;
-    this.timeouts = timeouts;
+    this.mostOtherLines = mostOtherLines;
   }
 
   /** Returns whether there is reason to go on. */
   public boolean add(Line line, boolean belongs) {
     text.append(line.text()).append(line.open() ? "" : "\n");
-    strangers = belongs ? 0 : strangers + 1;
-    return text.length() < limit && strangers <= timeouts;
+    otherLines = belongs ? 0 : otherLines + 1;
+    return text.length() < limit && otherLines <= mostOtherLines;
   }
 
   public boolean isEmpty() {
@@ -40,7 +40,7 @@ public final class TextBlock {
   public String take() {
     String taken = text.toString();
     text.setLength(0);
-    strangers = 0;
+    otherLines = 0;
     return taken;
   }
 

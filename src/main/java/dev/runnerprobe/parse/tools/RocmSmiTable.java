@@ -73,7 +73,7 @@ final class RocmSmiTable {
         requireNonNullElse(PrintedValues.find(SENSOR, titles), titles.contains("(") ? "" : "edge");
     for (String cells : BlockParser.parts(row, body)) {
       int index = Integer.parseInt(cells.split("\\s", 2)[0]);
-      if (!seen.gpus.isEmpty() && index <= seen.gpus.get(seen.gpus.size() - 1).index) {
+      if (seen.hasReached(index)) {
         return seen;
       }
       GpuDraft gpu = seen.addGpu(index);

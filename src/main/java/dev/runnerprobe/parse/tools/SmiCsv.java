@@ -101,7 +101,8 @@ final class SmiCsv implements Parser {
     boolean belowCommand = !fields.isEmpty() && pending == null;
     boolean selected = belowCommand && !whole;
     boolean remainder = header.isEmpty() && REMAINDER.matcher(text).matches();
-    whole &= !remainder || !(line.open() || text.contains(",") || lastCellIsFree());
+    whole &=
+        !remainder || !(line.open() || text.contains(",") || (pending != null && lastCellIsName()));
     whole &= !TextBlock.hasEllipsis(text) && !(header.isEmpty() && isUnreadRow(text));
     boolean afterTable = !fields.isEmpty();
     commit(remainder && (lastCellIsName() || !Character.isLetter(text.charAt(0))));
@@ -207,10 +208,6 @@ final class SmiCsv implements Parser {
 
   private boolean lastCellIsName() {
     return !fields.isEmpty() && SmiCsvRow.isName(fields.get(fields.size() - 1));
-  }
-
-  private boolean lastCellIsFree() {
-    return pending != null && lastCellIsName();
   }
 
   /** The columns that the line announces; none if it is not a header. */
