@@ -2,6 +2,7 @@ package dev.runnerprobe.checks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.text.Spelling;
@@ -94,9 +95,12 @@ final class CaseReader {
   }
 
   private static boolean expectsError(YamlNode step) {
-    YamlNode value = step.get("expectError");
-    String text = value == null || isBlank(value) ? "false" : value.asText("expectError");
-    if (value != null && !text.matches("(?i)true|false")) {
+    YamlNode value = optional(step, "expectError");
+    if (value == null) {
+      return false;
+    }
+    String text = value.asText("expectError");
+    if (!text.matches("(?i)true|false")) {
       throw new InputException(
           value.position(), "expectError: \"" + text + "\" is not true or false");
     }
@@ -146,10 +150,11 @@ final class CaseReader {
   }
 
   private static YamlNode required(YamlNode mapping, String key, String what) {
-    YamlNode value = mapping.get(key);
-    if (value == null || isBlank(value)) {
+    YamlNode value = optional(mapping, key);
+    if (value == null) {
       throw new InputException(
-          (value == null ? mapping : value).position(), what + " needs \"" + key + "\"");
+          requireNonNullElse(mapping.get(key), mapping).position(),
+          what + " needs \"" + key + "\"");
     }
     return value;
   }
@@ -169,8 +174,8 @@ final class CaseReader {
   }
 
   private static @Nullable BigDecimal number(YamlNode mapping, String key) {
-    YamlNode value = mapping.get(key);
-    if (value == null || isBlank(value)) {
+    YamlNode value = optional(mapping, key);
+    if (value == null) {
       return null;
     }
     try {
@@ -189,8 +194,8 @@ final class CaseReader {
 
   /** A list, or one value in its place. */
   private static List<YamlNode.Scalar> scalars(YamlNode mapping, String key) {
-    YamlNode value = mapping.get(key);
-    if (value == null || isBlank(value)) {
+    YamlNode value = optional(mapping, key);
+    if (value == null) {
       return List.of();
     }
     return (value instanceof YamlNode.Scalar ? List.of(value) : value.asList(key))
@@ -201,8 +206,12 @@ final class CaseReader {
             .toList();
   }
 
-  private static boolean isBlank(YamlNode value) {
-    return value instanceof YamlNode.Null
-        || (value instanceof YamlNode.Scalar scalar && scalar.value().isBlank());
+  /** A blank value counts as absent. */
+  private static @Nullable YamlNode optional(YamlNode mapping, String key) {
+    YamlNode value = mapping.get(key);
+    boolean blank =
+        value instanceof YamlNode.Null
+            || (value instanceof YamlNode.Scalar scalar && scalar.value().isBlank());
+    return blank ? null : value;
   }
 }

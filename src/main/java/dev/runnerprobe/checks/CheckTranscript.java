@@ -2,6 +2,7 @@ package dev.runnerprobe.checks;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.runnerprobe.checks.StepOutput.VariableNote;
 import dev.runnerprobe.secret.Masks;
 import dev.runnerprobe.text.TimeLimit;
 import java.io.IOException;
@@ -97,14 +98,14 @@ public final class CheckTranscript {
   /** Finds the secrets, and where the cases start. */
   private final class SecretsPass implements TranscriptReader.Sink {
     private @Nullable StringBuilder secret;
-    private long number;
+    private long lineIndex;
 
     @Override
     public void line(String stamped, String line) {
       // A runner echoes the script first, and a command in that could resemble the marker.
-      startLine = line.equals(START) ? number : startLine;
+      startLine = line.equals(START) ? lineIndex : startLine;
       hasStepEnd |= line.startsWith("== exit ");
-      number++;
+      lineIndex++;
       if (line.startsWith("== ")) {
         if (secret != null) {
           masks.add(secret.substring(Math.min(1, secret.length())));
@@ -123,14 +124,14 @@ public final class CheckTranscript {
 
   /** Keeps the probe's part, and judges the steps. */
   private final class StepsPass implements TranscriptReader.Sink {
-    private long number;
+    private long lineIndex;
     private @Nullable TestCase testCase;
     private CaseRun run = new CaseRun();
     private StepOutput step = new StepOutput();
 
     @Override
     public void line(String stamped, String line) {
-      if (startLine < 0 || number++ < startLine) {
+      if (startLine < 0 || lineIndex++ < startLine) {
         if (machine.length() < LONGEST_PROBE) {
           machine.append(stamped).append('\n');
         }
@@ -154,13 +155,13 @@ public final class CheckTranscript {
           runs.put(first, run);
         }
         case "step" -> step = new StepOutput();
-        case "warning" -> step.warnings.add(List.of(first, second));
+        case "warning" -> step.warnings.add(new VariableNote(first, second));
         case "masked" -> step.masked = true;
         case "found", "absent" -> step.foundOnTarget.put(first, kind.equals("found"));
         case "exit" -> {
           step.exitCode = number(first);
           step.millis = requireNonNullElse(number(second), 0);
-          step.refusal = first.equals("refused") ? List.of(second, third) : null;
+          step.refusal = first.equals("refused") ? new VariableNote(second, third) : null;
           if (testCase != null && run.steps.size() < testCase.steps().size()) {
             run.steps.add(new StepJudge(testCase, run.steps.size(), step, masks, limit).verdict());
           }

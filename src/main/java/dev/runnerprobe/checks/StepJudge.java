@@ -27,7 +27,7 @@ final class StepJudge {
   CaseVerdict.StepVerdict verdict() {
     List<String> problems = new ArrayList<>();
     if (run.refusal != null) {
-      problems.add(refusal(run.refusal.get(0), run.refusal.get(1)));
+      problems.add(refusal(run.refusal.kind(), run.refusal.name()));
     } else {
       exitProblem().ifPresent(problems::add);
       missedCaptures()
@@ -40,7 +40,7 @@ final class StepJudge {
         run.exitCode,
         run.millis,
         problems,
-        run.warnings.stream().map(each -> warning(each.get(0), each.get(1))).toList(),
+        run.warnings.stream().map(each -> warning(each.kind(), each.name())).toList(),
         run.lastLines(step.hasPatterns(), masks));
   }
 
@@ -59,8 +59,8 @@ final class StepJudge {
   /** The workflow that release 0.1.0 installed runs such a step, and only says so. */
   private Stream<String> missedCaptures() {
     return run.warnings.stream()
-        .filter(warning -> warning.get(0).equals("no-value"))
-        .map(warning -> warning.get(1))
+        .filter(warning -> warning.kind().equals("no-value"))
+        .map(StepOutput.VariableNote::name)
         .filter(name -> earlier.stream().anyMatch(other -> other.captures().containsKey(name)));
   }
 

@@ -30,6 +30,9 @@ final class StepOutput {
   private static final Pattern ANSI =
       Pattern.compile("\\e(?:\\[[0-?]*+[ -/]*+[@-~]|\\][^\\a\\e\\n]*+(?:\\a|\\e\\\\)|\\([A-Z0-9])");
 
+  /** What the script says of a variable, such as {@code no-value}. */
+  record VariableNote(String kind, String name) {}
+
   /**
    * Standard output, a line end and standard error, without colours. Patterns are sought in this.
    */
@@ -38,8 +41,7 @@ final class StepOutput {
   /** The values of the names in its patterns. */
   final Map<String, String> values = new HashMap<>();
 
-  /** Each a kind and a variable's name. */
-  final Set<List<String>> warnings = new LinkedHashSet<>();
+  final Set<VariableNote> warnings = new LinkedHashSet<>();
 
   /** By a pattern's id, whether the target found it in the real text. */
   final Map<String, Boolean> foundOnTarget = new HashMap<>();
@@ -53,8 +55,8 @@ final class StepOutput {
   /** Null where it timed out or did not run. */
   @Nullable Integer exitCode;
 
-  /** Why it did not run: a kind and a variable's name. */
-  @Nullable List<String> refusal;
+  /** Why it did not run. */
+  @Nullable VariableNote refusal;
 
   long millis;
 
@@ -113,7 +115,7 @@ final class StepOutput {
     while (end < output.length() && output.charAt(end) != '\n') {
       end++;
     }
-    int start = lineStart(0, index);
+    int start = afterLast('\n', 0, index);
     return shown(start, end, afterGap.contains(start), masks);
   }
 
@@ -121,7 +123,7 @@ final class StepOutput {
     boolean mayBeCut = !whole && to - from >= SHORTEST_CUT_STREAM;
     Deque<String> lines = new ArrayDeque<>();
     for (int end = stripped(from, to); end > from && lines.size() < most; ) {
-      int start = lineStart(from, end);
+      int start = afterLast('\n', from, end);
       lines.push(shown(start, end, afterGap.contains(start) || (start == from && mayBeCut), masks));
       end = start - 1;
     }
@@ -131,10 +133,7 @@ final class StepOutput {
   /** As a terminal would leave the line, and no longer than is worth reading. */
   private String shown(int lineStart, int lineEnd, boolean startIsCut, Masks masks) {
     int end = stripped(lineStart, lineEnd);
-    int start = end;
-    while (start > lineStart && output.charAt(start - 1) != '\r') {
-      start--;
-    }
+    int start = afterLast('\r', lineStart, end);
     String line = masks.apply(output.subSequence(start, Math.min(end, start + MASKED_PART)));
     if (startIsCut && start == lineStart) {
       line = "…" + line.substring(Math.min(line.length(), LONGEST_SECRET));
@@ -142,9 +141,9 @@ final class StepOutput {
     return line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "…" : line;
   }
 
-  private int lineStart(int from, int index) {
-    int start = index;
-    while (start > from && output.charAt(start - 1) != '\n') {
+  private int afterLast(char separator, int from, int to) {
+    int start = to;
+    while (start > from && output.charAt(start - 1) != separator) {
       start--;
     }
     return start;

@@ -53,8 +53,7 @@ public final class ProcessFamily {
    */
   public int run(Subprocess program, Pipes.Sink sink) throws IOException, InterruptedException {
     String mark = name + count++ + "_";
-    List<String> line = program.inOwnSession().command();
-    ProcessBuilder builder = program.builder(line).redirectInput(new File("/dev/null"));
+    ProcessBuilder builder = program.inOwnSession().builder().redirectInput(new File("/dev/null"));
     builder.environment().putIfAbsent(MARK, mark);
     Pipes.Reading reading = pipes.start(builder, sink);
     Process process = reading.process();

@@ -69,7 +69,7 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
         0,
         requireNonNullElse(
             locate(command.get(0), environment.getOrDefault("PATH", "")), command.get(0)));
-    Process process = builder(line).start();
+    Process process = builder().command(line).start();
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     background(() -> feed(process, input));
@@ -97,8 +97,8 @@ public record Subprocess(List<String> command, Path folder, Map<String, String> 
         Stream.concat(NEW_SESSION.stream(), command.stream()).toList(), folder, environment);
   }
 
-  ProcessBuilder builder(List<String> line) {
-    ProcessBuilder builder = new ProcessBuilder(line).directory(folder.toFile());
+  ProcessBuilder builder() {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().keySet().retainAll(environment.keySet());
     builder.environment().putAll(environment);
     return builder;

@@ -1,13 +1,11 @@
 package dev.runnerprobe.report;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +86,7 @@ public final class FleetState {
                     && each.facts() != null
                     && each.node() == null
                     && !each.ephemeral())
-        .sorted(Comparator.comparing(each -> requireNonNullElse(each.seenAt(), "")))
+        .sorted(KnownMachine.OLDEST_FIRST)
         .forEachOrdered(each -> newest.put(each.runner(), each));
     return newest;
   }

@@ -2,6 +2,7 @@ package dev.runnerprobe.report;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static org.apache.commons.lang3.ObjectUtils.firstNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,6 +15,7 @@ import dev.runnerprobe.finding.FindingKind;
 import dev.runnerprobe.hardware.MachineState;
 import dev.runnerprobe.text.Json;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -46,6 +48,9 @@ public record KnownMachine(
     @Nullable Absence absence,
     @Nullable Facts facts) {
   static final KnownMachine NEW = unnamed(null, null, null, List.of(), null);
+
+  static final Comparator<KnownMachine> OLDEST_FIRST =
+      Comparator.comparing(each -> requireNonNullElse(each.seenAt, ""));
 
   /**
    * The runs in a row that could not reach a machine.
@@ -85,13 +90,13 @@ public record KnownMachine(
     Facts seen = answer.facts();
     return new KnownMachine(
         answer.runnerName(),
-        or(seen.machineId(), machineId),
+        firstNonNull(seen.machineId(), machineId),
         seen.node(),
         answer.runners() == null ? null : own != null && own.listed(),
         isEphemeral(answer),
-        or(seen.driver(), driver),
-        or(models(answer), gpuModel),
-        or(count(answer), gpuCount),
+        firstNonNull(seen.driver(), driver),
+        firstNonNull(models(answer), gpuModel),
+        firstNonNull(count(answer), gpuCount),
         List.copyOf(now),
         answer.probedAt(),
         null,
@@ -168,10 +173,6 @@ public record KnownMachine(
       ((ObjectNode) gpu).remove(List.of("memory_used_mib", "memory_free_mib", "in_use"));
     }
     return Json.MAPPER.convertValue(tree, Facts.class);
-  }
-
-  private static @Nullable String or(@Nullable String value, @Nullable String otherwise) {
-    return value != null ? value : otherwise;
   }
 
   /** Whether an error could still be there, though this probe did not find it. */

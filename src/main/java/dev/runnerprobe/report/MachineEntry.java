@@ -139,8 +139,13 @@ public record MachineEntry(
   }
 
   private static String status(Assessment assessment, List<Note> notes) {
-    boolean doubtful = assessment.recommended() == null || notes.stream().anyMatch(Note::isWarning);
-    return notes.stream().anyMatch(Note::isError) ? ERROR : doubtful ? WARNING : OK;
+    return worst(notes, assessment.recommended() == null ? WARNING : OK);
+  }
+
+  private static String worst(List<Note> notes, String otherwise) {
+    return notes.stream().anyMatch(Note::isError)
+        ? ERROR
+        : notes.stream().anyMatch(Note::isWarning) ? WARNING : otherwise;
   }
 
   /** This stored entry, judged anew. The machine is null where its facts stay as they are. */
@@ -248,11 +253,8 @@ public record MachineEntry(
         Stream.concat(findings.stream(), more.stream().map(Note::of))
             .sorted(Note.WORST_FIRST)
             .toList();
-    String worst =
-        notes.stream().anyMatch(Note::isError)
-            ? ERROR
-            : notes.stream().anyMatch(Note::isWarning) ? WARNING : status;
-    return with(runnerName, reached() ? worst : status, notes, runners, lastKnown, listed, checks);
+    String state = reached() ? worst(notes, status) : status;
+    return with(runnerName, state, notes, runners, lastKnown, listed, checks);
   }
 
   private MachineEntry with(

@@ -3,7 +3,6 @@ package dev.runnerprobe.report;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +81,6 @@ final class MachineMatch {
   }
 
   private static boolean hasId(MachineEntry node, KnownMachine known) {
-    return known.machineId() != null && Objects.equals(known.machineId(), node.facts().machineId());
+    return known.machineId() != null && known.machineId().equals(node.facts().machineId());
   }
 }

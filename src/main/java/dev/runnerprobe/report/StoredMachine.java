@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Rebuilds a machine from a saved report, as far as judging a profile needs it. */
@@ -47,7 +48,7 @@ public final class StoredMachine {
                 .toList(),
         !Boolean.FALSE.equals(facts.gpusComplete()),
         new Host(
-            named(Host.Os.values(), facts.os()),
+            EnumUtils.getEnumIgnoreCase(Host.Os.class, facts.os()),
             facts.cpuArch(),
             Version.parse(facts.glibc()),
             facts.container(),
@@ -211,16 +212,9 @@ public final class StoredMachine {
         Location.UNKNOWN);
   }
 
-  private static <T extends Enum<T>> @Nullable T named(T[] values, @Nullable String name) {
-    return Stream.of(values)
-        .filter(value -> value.name().equalsIgnoreCase(name))
-        .findFirst()
-        .orElse(null);
-  }
-
   private static @Nullable ProbeDetails details(Facts facts) {
     ProbeDetails.Visibility visible =
-        named(ProbeDetails.Visibility.values(), facts.visibleDevices());
+        EnumUtils.getEnumIgnoreCase(ProbeDetails.Visibility.class, facts.visibleDevices());
     Facts.Canary canary = facts.canary();
     CanaryRun run = canary == null ? null : run(canary);
     return run == null && visible == null

@@ -30,8 +30,7 @@ public final class TargetUpdate {
 
   private static final Duration CLOCK_MARGIN = Duration.ofMinutes(10);
 
-  private static final Comparator<KnownMachine> NEWEST_FIRST =
-      Comparator.comparing((KnownMachine each) -> requireNonNullElse(each.seenAt(), "")).reversed();
+  private static final Comparator<KnownMachine> NEWEST_FIRST = KnownMachine.OLDEST_FIRST.reversed();
 
   private final @Nullable Snapshot before;
   private final List<MachineEntry> nodes;
