@@ -57,8 +57,7 @@ public final class RepositoryFinder {
     Server given = givenServer();
     String host = home.host();
     Server server;
-    if (given != null
-        && (options.apiUrl() != null || given.isLoopback() || given.host().equals(host))) {
+    if (given != null && appliesTo(given, host)) {
       server = given;
     } else {
       server = host.equals("github.com") ? Server.ofHost(host) : ownServer();
@@ -69,6 +68,10 @@ public final class RepositoryFinder {
       }
     }
     return new Repository(server, home.owner(), home.name());
+  }
+
+  private boolean appliesTo(Server given, String host) {
+    return options.apiUrl() != null || given.isLoopback() || given.host().equals(host);
   }
 
   private @Nullable Server ownServer() throws InterruptedException {
@@ -104,8 +107,7 @@ public final class RepositoryFinder {
     if (host == null) {
       return given == null ? Server.ofHost("github.com") : given;
     }
-    if (given != null
-        && (options.apiUrl() != null || given.isLoopback() || given.host().equals(host))) {
+    if (given != null && appliesTo(given, host)) {
       return given;
     }
     if (mention.site() == null || Server.isCloud(host)) {
@@ -127,7 +129,7 @@ public final class RepositoryFinder {
     if (named.matches()) {
       return new Mention(named.group(1), null, named.group(2), named.group(3));
     }
-    Mention address = text.contains(":") ? address(text) : null;
+    Mention address = address(text);
     if (address == null) {
       throw new InputException(
           "'%s' is not a repository, like OWNER/NAME or HOST/OWNER/NAME"

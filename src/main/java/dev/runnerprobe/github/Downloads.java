@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.zip.ZipEntry;
 import okhttp3.HttpUrl;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Fetches what a run left behind: job logs and artifacts. */
 public final class Downloads {
@@ -45,21 +46,32 @@ public final class Downloads {
     return text(client.download(Purpose.LOG, logUrl(job)));
   }
 
-  /** Gives a job's log to the reader as it comes, whatever its size, and again after a retry. */
-  public <T> T readLog(long job, Function<InputStream, T> reader) throws InterruptedException {
+  /**
+   * Gives a job's log to the reader as it comes, whatever its size, and again after a retry. Null
+   * where the log is missing or has expired.
+   */
+  public <T> @Nullable T readLog(long job, Function<InputStream, T> reader)
+      throws InterruptedException {
     AtomicReference<T> result = new AtomicReference<>();
-    client.download(
-        Purpose.LOG,
-        logUrl(job),
-        body -> {
-          try {
-            result.set(reader.apply(body));
-          } catch (InputException e) {
-            throw e.getCause() instanceof IOException lost
-                ? lost
-                : new IOException(e.getMessage(), e);
-          }
-        });
+    try {
+      client.download(
+          Purpose.LOG,
+          logUrl(job),
+          body -> {
+            try {
+              result.set(reader.apply(body));
+            } catch (InputException e) {
+              throw e.getCause() instanceof IOException lost
+                  ? lost
+                  : new IOException(e.getMessage(), e);
+            }
+          });
+    } catch (ForgeException e) {
+      if (e.isGone()) {
+        return null;
+      }
+      throw e;
+    }
     T read = result.get();
     return read != null ? read : reader.apply(InputStream.nullInputStream());
   }

@@ -89,9 +89,7 @@ final class ErrorExplainer {
 
   String evidence(Reply reply) {
     String words = token.hideIn(reply.message());
-    return "HTTP "
-        + reply.status()
-        + (words.isEmpty() ? "" : ": " + words.substring(0, Math.min(words.length(), 400)));
+    return "HTTP " + reply.status() + (words.isEmpty() ? "" : ": " + StringUtils.left(words, 400));
   }
 
   private Known identify(Purpose purpose, Reply reply) {

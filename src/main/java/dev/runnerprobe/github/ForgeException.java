@@ -65,6 +65,11 @@ public final class ForgeException extends RuntimeException {
     return status == 403 || status == 404;
   }
 
+  /** Whether the thing that was asked for is missing, deleted or expired. */
+  public boolean isGone() {
+    return status == 404 || status == 410;
+  }
+
   public String explanation() {
     return finding.explanation();
   }

@@ -1,9 +1,7 @@
 package dev.runnerprobe.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -68,15 +66,20 @@ public record Job(
         Reply.textOf(job.path("runner_group_name")),
         started,
         Reply.textOf(job.path("html_url")),
-        time(job.path("created_at")),
-        time(job.path("started_at")),
-        time(job.path("completed_at")),
+        Reply.timeOf(job.path("created_at")),
+        Reply.timeOf(job.path("started_at")),
+        Reply.timeOf(job.path("completed_at")),
         checkRun.find() ? Long.parseLong(checkRun.group(1)) : 0,
         job.path("steps").valueStream().map(Job::step).toList());
   }
 
   public boolean hasFailed() {
     return conclusion.matches("failure|timed_out|startup_failure");
+  }
+
+  /** Whether its runner is in the group of those that GitHub hosts. */
+  public boolean isInHostedGroup() {
+    return "GitHub Actions".equals(runnerGroup);
   }
 
   public boolean isCompleted() {
@@ -88,17 +91,7 @@ public record Job(
         step.path("name").asText(""),
         step.path("status").asText(""),
         step.path("conclusion").asText(""),
-        time(step.path("started_at")),
-        time(step.path("completed_at")));
-  }
-
-  /** Gitea writes 1970 for a time that has not come. */
-  private static @Nullable Instant time(JsonNode value) {
-    try {
-      Instant time = OffsetDateTime.parse(value.asText("")).toInstant();
-      return time.getEpochSecond() > 0 ? time : null;
-    } catch (DateTimeException none) {
-      return null;
-    }
+        Reply.timeOf(step.path("started_at")),
+        Reply.timeOf(step.path("completed_at")));
   }
 }

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.runnerprobe.text.Decoding;
 import dev.runnerprobe.text.Json;
 import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -81,5 +84,15 @@ public final class Reply {
   static @Nullable String textOf(JsonNode value) {
     String text = value.asText("");
     return text.isEmpty() ? null : text;
+  }
+
+  /** Null for a value that is no time. Gitea writes 1970 for a time that has not come. */
+  static @Nullable Instant timeOf(JsonNode value) {
+    try {
+      Instant time = OffsetDateTime.parse(value.asText("")).toInstant();
+      return time.getEpochSecond() > 0 ? time : null;
+    } catch (DateTimeException none) {
+      return null;
+    }
   }
 }

@@ -1,9 +1,7 @@
 package dev.runnerprobe.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -66,7 +64,7 @@ public final class RunPages {
         last = items.last();
       }
     } catch (ForgeException e) {
-      if (e.status() != 404 && e.status() != 410) {
+      if (!e.isGone()) {
         throw e;
       }
     }
@@ -118,17 +116,9 @@ public final class RunPages {
 
   private static long time(JsonNode run, String... keys) {
     return Stream.of(keys)
-        .mapToLong(key -> seconds(run.path(key).asText("")))
-        .filter(time -> time > 0)
+        .flatMap(key -> Stream.ofNullable(Reply.timeOf(run.path(key))))
+        .mapToLong(Instant::getEpochSecond)
         .findFirst()
         .orElse(0);
-  }
-
-  private static long seconds(String time) {
-    try {
-      return OffsetDateTime.parse(time).toEpochSecond();
-    } catch (DateTimeException none) {
-      return 0;
-    }
   }
 }

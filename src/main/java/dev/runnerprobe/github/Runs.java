@@ -105,7 +105,7 @@ public final class Runs {
 
   public Cancellation cancel(long run) throws InterruptedException {
     try {
-      post(run, "cancel");
+      postCancel(run, "cancel");
     } catch (ForgeException e) {
       if (e.status() == 404 && repository.server().isGitea()) {
         return Cancellation.UNSUPPORTED;
@@ -116,7 +116,7 @@ public final class Runs {
       if (get(run).isCompleted()) {
         return Cancellation.ALREADY_ENDED;
       }
-      post(run, "force-cancel");
+      postCancel(run, "force-cancel");
     }
     return Cancellation.ACCEPTED;
   }
@@ -137,7 +137,7 @@ public final class Runs {
         false);
   }
 
-  private void post(long run, String verb) throws InterruptedException {
+  private void postCancel(long run, String verb) throws InterruptedException {
     HttpUrl url = repository.url("actions", "runs", run, verb);
     client.write(Purpose.CANCEL, "POST", url, null, true);
   }

@@ -7,9 +7,6 @@ import java.time.Instant;
 
 /** The passing of time, as all waiting code sees it. */
 public record Timing(Clock clock, Sleeper sleeper, TimeLimit limit) {
-  public Timing(Clock clock, Sleeper sleeper) {
-    this(clock, sleeper, TimeLimit.NONE);
-  }
 
   /** The end of a wait that starts now, or of the command's time if that comes first. */
   public Instant deadline(Duration wait) {

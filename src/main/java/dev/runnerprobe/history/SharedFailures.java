@@ -93,14 +93,14 @@ final class SharedFailures {
   }
 
   private static boolean peerPassedBetween(List<Trial> passes, Trial first, Trial second) {
-    return passes.subList(first.placeIn(passes), second.placeIn(passes)).stream()
+    return passes.subList(first.indexIn(passes), second.indexIn(passes)).stream()
         .anyMatch(pass -> !pass.isOn(first.place()));
   }
 
   /** The failures among the peers' nearest runs of the same job. */
   private List<Trial> failuresNear(Trial job) {
     List<Trial> same = byKind.getOrDefault(job.kind(), List.of());
-    int at = job.placeIn(same);
+    int at = job.indexIn(same);
     Place place = job.place();
     List<Trial> near = new ArrayList<>();
     for (int step : new int[] {-1, 1}) {

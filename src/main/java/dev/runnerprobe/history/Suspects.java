@@ -167,8 +167,8 @@ final class Suspects {
 
   /** The peers' jobs of the same time, since a job's own rate of failure changes. */
   private static List<Trial> around(List<Trial> stretch, List<Trial> peers) {
-    int from = stretch.get(0).placeIn(peers);
-    int to = stretch.get(stretch.size() - 1).placeIn(peers);
+    int from = stretch.get(0).indexIn(peers);
+    int to = stretch.get(stretch.size() - 1).indexIn(peers);
     while (to - from < Math.min(LEAST_PEER_JOBS, peers.size())) {
       from = Math.max(0, from - 1);
       to = Math.min(peers.size(), to + 1);

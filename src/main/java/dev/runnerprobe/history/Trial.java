@@ -46,7 +46,7 @@ record Trial(int order, EndedJob job, int commit, int branch) {
   }
 
   /** How many jobs of a list, which is in order, came before this one. */
-  int placeIn(List<Trial> others) {
+  int indexIn(List<Trial> others) {
     int found = Collections.binarySearch(others, this, Comparator.comparingInt(Trial::order));
     return found < 0 ? -found - 1 : found;
   }

@@ -26,6 +26,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import okhttp3.HttpUrl;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * The few requests that we make of the API server. A refusal or a failure is a {@link
@@ -253,10 +254,7 @@ final class Api implements AutoCloseable {
   }
 
   static String rootCause(Throwable failure) {
-    Throwable cause = failure;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
+    Throwable cause = ExceptionUtils.getRootCause(failure);
     return requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
   }
 

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 
 /** What every Job of ours gets, the user's too: a name, a node, tolerations and an end. */
 final class Manifests {
@@ -47,9 +48,7 @@ final class Manifests {
     String suffix = "-" + run + "-" + number;
     String stem = KubeJson.name(template);
     String name =
-        stem.substring(0, Math.min(stem.length(), LONGEST_NAME - suffix.length()))
-                .replaceFirst("[-.]+$", "")
-            + suffix;
+        StringUtils.left(stem, LONGEST_NAME - suffix.length()).replaceFirst("[-.]+$", "") + suffix;
     job.withObject("/metadata").put("name", name).put("namespace", namespace);
     for (String labels : List.of("/metadata/labels", "/spec/template/metadata/labels")) {
       job.withObject(labels).put(RUN_LABEL, run).put(JOB_LABEL, name);

@@ -15,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 
 /** Says what is going on: one redrawn line on a terminal, else a plain line for each change. */
@@ -100,8 +101,7 @@ public final class Progress {
   }
 
   private void draw(String text) {
-    String line = Escape.terminal(text);
-    line = line.substring(0, Math.min(line.length(), WIDTH));
+    String line = StringUtils.left(Escape.terminal(text), WIDTH);
     err.print("\r" + line + " ".repeat(Math.max(0, drawn - line.length())));
     err.flush();
     drawn = line.length();

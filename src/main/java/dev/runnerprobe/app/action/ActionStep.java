@@ -47,7 +47,7 @@ public final class ActionStep implements CommandListener {
   private static final String FORK =
       "This run is for a pull request from a fork, so its token is read-only: it can neither"
           + " comment nor dispatch a probe. Use a /probe comment, or run this after the merge.";
-  private static final String CONTAINED =
+  private static final String IN_CONTAINER =
       "local probes the action's own container, which cannot see the host's GPUs. Use the action"
           + " in the folder local instead.";
   private static final String UNKNOWN_GPUS =
@@ -237,7 +237,7 @@ public final class ActionStep implements CommandListener {
 
   private void addFreeGpus(MachineEntry node, Map<String, String> outputs) {
     if (!onHost) {
-      annotate(Level.WARNING, CONTAINED);
+      annotate(Level.WARNING, IN_CONTAINER);
       return;
     }
     List<Integer> free = FreeGpus.of(node.facts(), context.environment());

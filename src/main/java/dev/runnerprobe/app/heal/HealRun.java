@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +42,13 @@ public final class HealRun {
   private final List<FleetAction> actions = new ArrayList<>();
   private List<Runner> runners = List.of();
   private boolean forgeFailed;
+
+  /** Whether the comment is posted where there is one already, where there is none, or both. */
+  private enum Posting {
+    UPDATE_ONLY,
+    CREATE_ONLY,
+    ALWAYS
+  }
 
   public HealRun(HealOptions options, CommandContext context) {
     this.options = options;
@@ -72,7 +78,8 @@ public final class HealRun {
     checkRunners(reruns.withCause("machine"));
     actions.addAll(
         forge.ask(
-            "run the jobs again", client -> reruns.run(client, latest.number(), this::isHopeless)));
+            "run the jobs again",
+            client -> reruns.run(client, latest.number(), this::lacksWorkingRunner)));
     boolean healable = !actions.isEmpty();
     if (!healable) {
       actions.add(
@@ -96,10 +103,9 @@ public final class HealRun {
     Result.Healing masked = sender.mask(result);
     int code = sender.write(masked);
     if (!report.failedJobs().isEmpty() && !reruns.isForOldCommit()) {
-      code =
-          Math.max(
-              code,
-              comment(masked, red, comments, exists -> healable ? !(repeated && exists) : exists));
+      Posting posting =
+          !healable ? Posting.UPDATE_ONLY : repeated ? Posting.CREATE_ONLY : Posting.ALWAYS;
+      code = Math.max(code, comment(masked, red, comments, posting));
     }
     boolean undone =
         forgeFailed
@@ -121,7 +127,7 @@ public final class HealRun {
   private void checkRunners(List<Job> jobs) throws InterruptedException {
     Map<String, List<Job>> byRunner =
         jobs.stream()
-            .filter(job -> job.runnerName() != null && !"GitHub Actions".equals(job.runnerGroup()))
+            .filter(job -> job.runnerName() != null && !job.isInHostedGroup())
             .collect(
                 Collectors.groupingBy(
                     job -> String.valueOf(job.runnerName()),
@@ -177,15 +183,14 @@ public final class HealRun {
   }
 
   /** A run is re-run once, which must not be spent on the same broken machine. */
-  private boolean isHopeless(Job job) {
+  private boolean lacksWorkingRunner(Job job) {
     Set<String> broken = checks.broken();
     return broken.contains(String.valueOf(job.runnerName()))
         && QuarantineLimits.working(runners, broken).stream()
             .noneMatch(each -> each.hasAll(job.labels()));
   }
 
-  /** {@code wanted} is told whether there is a comment already. */
-  private int comment(Result.Healing masked, Attempt red, boolean search, Predicate<Boolean> wanted)
+  private int comment(Result.Healing masked, Attempt red, boolean search, Posting posting)
       throws InterruptedException {
     String command = "heal " + red.run().workflowFile();
     Integer number = context.outputOptions().comment();
@@ -201,11 +206,12 @@ public final class HealRun {
       context.printError(e);
       return ExitCode.NO_ANSWER;
     }
-    boolean always = wanted.test(true) && wanted.test(false);
-    if (number == null
-        || !(always
-            || wanted.test(
-                context.forge().hasComment(number, sender.commentKey(masked, command))))) {
+    if (number == null) {
+      return ExitCode.OK;
+    }
+    if (posting != Posting.ALWAYS
+        && context.forge().hasComment(number, sender.commentKey(masked, command))
+            != (posting == Posting.UPDATE_ONLY)) {
       return ExitCode.OK;
     }
     if (options.dryRun()) {

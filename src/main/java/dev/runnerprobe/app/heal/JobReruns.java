@@ -26,6 +26,7 @@ import java.util.regex.Pattern;
 final class JobReruns {
   private static final String BY_HAND = " A maintainer can run it again from its page.";
 
+  private static final String ALREADY_RERUN = "The run has been started again already.";
   private static final Pattern EXCEPTION = Pattern.compile("\\w(?:Error|Exception)\\b");
   private static final Pattern CANCELS = Pattern.compile("cancel-in-progress: *+(?!false)");
 
@@ -67,13 +68,13 @@ final class JobReruns {
    * One action for each such job.
    *
    * @param latest the number of the run's latest attempt
-   * @param hopeless whether only broken runners could take a job
+   * @param lacksRunner whether only broken runners could take a job
    */
-  List<FleetAction> run(Client client, int latest, Predicate<Job> hopeless)
+  List<FleetAction> run(Client client, int latest, Predicate<Job> lacksRunner)
       throws InterruptedException {
     List<Job> jobs = withCause("machine", "service");
     if (latest > red.number()) {
-      return all(jobs, FleetAction.INFO, "The run has been started again already.");
+      return all(jobs, FleetAction.INFO, ALREADY_RERUN);
     }
     if (!red.run().isCompleted()) {
       return all(
@@ -102,10 +103,10 @@ final class JobReruns {
     List<FleetAction> actions =
         new ArrayList<>(
             all(
-                jobs.stream().filter(hopeless).toList(),
+                jobs.stream().filter(lacksRunner).toList(),
                 MachineEntry.WARNING,
                 "No working runner has its labels. Run it again once one does."));
-    List<Job> wanted = jobs.stream().filter(hopeless.negate()).toList();
+    List<Job> wanted = jobs.stream().filter(lacksRunner.negate()).toList();
     actions.addAll(wanted.isEmpty() ? List.of() : rerun(client, wanted));
     return actions;
   }
@@ -128,7 +129,7 @@ final class JobReruns {
       }
       // A probe has taken minutes, in which a person or another heal may have done this.
       if (wasRerun(client)) {
-        return all(wanted, FleetAction.INFO, "The run has been started again already.");
+        return all(wanted, FleetAction.INFO, ALREADY_RERUN);
       }
       if (!dryRun) {
         send(client, plan);
@@ -139,7 +140,7 @@ final class JobReruns {
         return all(wanted, MachineEntry.ERROR, "It could not be run again. " + e.explanation());
       }
       if (!e.isOutage()) {
-        return all(wanted, FleetAction.INFO, "The run has been started again already.");
+        return all(wanted, FleetAction.INFO, ALREADY_RERUN);
       }
     }
     return wanted.stream()

@@ -26,7 +26,7 @@ final class RunnerChanges {
   static final String EPHEMERAL =
       "An ephemeral runner ends with its job, so it cannot be quarantined. Take its machine out instead: with ARC, kubectl cordon NODE.";
 
-  private static final Duration GIVING_WAY = Duration.ofSeconds(15);
+  private static final Duration BACKOFF = Duration.ofSeconds(15);
 
   private final Client client;
   private final QuarantineLimits limits;
@@ -144,7 +144,7 @@ final class RunnerChanges {
                         && !new Quarantine(newest(each, before)).isOut())) {
       return objection;
     }
-    client.pause(GIVING_WAY);
+    client.pause(BACKOFF);
     return limits.objection(runner, runners(), broken, asked);
   }
 

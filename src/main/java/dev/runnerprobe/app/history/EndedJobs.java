@@ -11,7 +11,6 @@ import dev.runnerprobe.diagnosis.FailedJob;
 import dev.runnerprobe.diagnosis.ScannedLog;
 import dev.runnerprobe.facts.RunnerState;
 import dev.runnerprobe.github.Downloads;
-import dev.runnerprobe.github.ForgeException;
 import dev.runnerprobe.github.Job;
 import dev.runnerprobe.github.Run;
 import dev.runnerprobe.github.RunPages;
@@ -79,7 +78,7 @@ final class EndedJobs {
         && job.completedAt() != null
         && job.runnerName() != null
         && !HOSTED.matcher(job.runnerName()).matches()
-        && !"GitHub Actions".equals(job.runnerGroup());
+        && !job.isInHostedGroup();
   }
 
   private static boolean hasFailed(Job job) {
@@ -108,15 +107,8 @@ final class EndedJobs {
 
   private @Nullable ScannedLog log(Job job, FailedJob steps) throws InterruptedException {
     allowance.check();
-    try {
-      return new Downloads(allowance.client())
-          .readLog(job.id(), bytes -> new ScannedLog(steps, patterns, mask).read("the log", bytes));
-    } catch (ForgeException e) {
-      if (e.status() == 404 || e.status() == 410) {
-        return null;
-      }
-      throw e;
-    }
+    return new Downloads(allowance.client())
+        .readLog(job.id(), bytes -> new ScannedLog(steps, patterns, mask).read("the log", bytes));
   }
 
   private EndedJob ended(Run run, Job job, @Nullable String machine, @Nullable String cause) {

@@ -1,14 +1,14 @@
 package dev.runnerprobe.app.history;
 
 import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.SavedReports;
 import dev.runnerprobe.history.KeptRuns;
 import dev.runnerprobe.history.KeptRunsCodec;
 import dev.runnerprobe.report.HistoryState;
 import dev.runnerprobe.report.PackedState;
-import dev.runnerprobe.report.ReportJson;
+import dev.runnerprobe.report.Report;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -16,33 +16,24 @@ import org.jspecify.annotations.Nullable;
 final class HistoryFiles {
   private HistoryFiles() {}
 
-  /** Refuses a {@code --save} that would replace what probes have found. */
-  static void checkSave(CommandContext context) {
-    Path save = context.outputOptions().save();
-    if (save != null && holdsMachines(context.workingFolder().resolve(save))) {
+  /**
+   * The history in {@code --baseline}; null where there is no such flag, the file is still to be
+   * made, or it is a report with no history. Refuses a {@code --save} that would replace what
+   * probes have found.
+   */
+  static @Nullable KeptRuns baseline(@Nullable Path file, CommandContext context) {
+    SavedReports reports = new SavedReports(context);
+    Report replaced = reports.atStart();
+    if (replaced != null && !replaced.nodes().isEmpty()) {
       throw new InputException(
-          save + " holds a report on machines, which --save would lose; give history its own file");
+          context.outputOptions().save()
+              + " holds a report on machines, which --save would lose; give history its own file");
     }
-  }
-
-  private static boolean holdsMachines(Path file) {
-    try {
-      return Files.isRegularFile(file) && !ReportJson.read(file, file.toString()).nodes().isEmpty();
-    } catch (InputException noReport) {
-      return false;
-    }
-  }
-
-  /** Null where the file is still to be made, or is a report with no history. */
-  static @Nullable KeptRuns baseline(Path file, CommandContext context) {
-    context.files().input(file, "--save");
-    Path path = context.workingFolder().resolve(file);
-    Path save = context.outputOptions().save();
-    if (save != null && context.files().isSame(file, save) && !Files.exists(path)) {
-      context.err().println(Escape.terminal("There is no " + file + " yet; this run makes it."));
+    Report report = file == null ? null : reports.baseline(file);
+    if (report == null) {
       return null;
     }
-    HistoryState history = ReportJson.read(path, file.toString()).history();
+    HistoryState history = report.history();
     PackedState state = history == null ? null : history.state();
     if (state == null) {
       context.err().println(Escape.terminal(file + " holds no history, so every run is read."));

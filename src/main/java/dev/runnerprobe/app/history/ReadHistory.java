@@ -31,9 +31,7 @@ public final class ReadHistory {
   public ReadHistory(HistoryOptions options, CommandContext context) {
     this.options = options;
     this.context = context;
-    HistoryFiles.checkSave(context);
-    this.baseline =
-        options.baseline() == null ? null : HistoryFiles.baseline(options.baseline(), context);
+    this.baseline = HistoryFiles.baseline(options.baseline(), context);
   }
 
   /**

@@ -3,15 +3,13 @@ package dev.runnerprobe.app.probe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.runnerprobe.app.CommandContext;
+import dev.runnerprobe.app.SavedReports;
 import dev.runnerprobe.file.FileUpdateLock;
 import dev.runnerprobe.report.FleetState;
 import dev.runnerprobe.report.Report;
-import dev.runnerprobe.report.ReportJson;
 import dev.runnerprobe.report.ReportMasking;
 import dev.runnerprobe.report.Result;
-import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -24,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FleetFiles {
   private final CommandContext context;
+  private final SavedReports reports;
   private final @Nullable Path save;
   private final boolean hasBaseline;
   private final boolean savesToBaseline;
@@ -34,25 +33,14 @@ final class FleetFiles {
     this.context = context;
     this.save = context.outputOptions().save();
     this.hasBaseline = baselineFile != null;
-    this.savesToBaseline =
-        baselineFile != null && save != null && context.files().isSame(baselineFile, save);
-    Report replaced = savedReport();
+    this.reports = new SavedReports(context);
+    this.savesToBaseline = baselineFile != null && reports.savesTo(baselineFile);
+    Report replaced = reports.atStart();
     if (replaced != null && replaced.history() != null) {
       throw new InputException(
           save + " holds the history of jobs, which --save would lose; give fleet its own file");
     }
-    if (baselineFile == null) {
-      return;
-    }
-    context.files().input(baselineFile, "--save");
-    Path path = context.workingFolder().resolve(baselineFile);
-    if (savesToBaseline && !Files.exists(path)) {
-      context
-          .err()
-          .println(Escape.terminal("There is no " + baselineFile + " yet; this run makes it."));
-    } else {
-      baseline = ReportJson.read(path, baselineFile.toString()).toFleet();
-    }
+    this.baseline = baselineFile == null ? null : fleet(reports.baseline(baselineFile));
   }
 
   /** Null without {@code --baseline}. */
@@ -65,7 +53,7 @@ final class FleetFiles {
 
   /** What the baseline and the file of {@code --save} know of the machines. */
   FleetState known() {
-    Result.Fleet saved = saved();
+    Result.Fleet saved = fleet(reports.current());
     FleetState state = requireNonNullElse(state(), FleetState.EMPTY);
     return saved == null ? state : state.merged(FleetState.of(saved));
   }
@@ -80,7 +68,7 @@ final class FleetFiles {
       throws InterruptedException {
     Supplier<Result.Fleet> update =
         () -> {
-          Result.Fleet saved = saved();
+          Result.Fleet saved = fleet(reports.current());
           baseline = savesToBaseline && saved != null ? saved : baseline;
           Result.Fleet report = requireNonNullElse(state(), otherwise).compare(found);
           for (Result.Fleet earlier :
@@ -96,20 +84,7 @@ final class FleetFiles {
         : FileUpdateLock.hold(context.outputFile(save), context.timeLimit(), update);
   }
 
-  /** Null where the file is new, or holds no report. */
-  private Result.@Nullable Fleet saved() {
-    Report report = savedReport();
+  private static Result.@Nullable Fleet fleet(@Nullable Report report) {
     return report == null ? null : report.toFleet();
-  }
-
-  private @Nullable Report savedReport() {
-    Path path = save == null ? null : context.workingFolder().resolve(save);
-    try {
-      return path != null && Files.isRegularFile(path)
-          ? ReportJson.read(path, path.toString())
-          : null;
-    } catch (InputException noReport) {
-      return null;
-    }
   }
 }

@@ -20,7 +20,7 @@ record OtherRuns(List<Attempt> sameCommit, @Nullable Attempt defaultBranch) {
   private static final int MOST_OF_COMMIT = 2;
 
   /** For all their retries and rate limits together. */
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   /** With fewer requests left, they are kept for the comment. */
   private static final int LEAST_QUOTA = 50;
@@ -35,7 +35,7 @@ record OtherRuns(List<Attempt> sameCommit, @Nullable Attempt defaultBranch) {
         || client.quota().remaining() < LEAST_QUOTA) {
       return NONE;
     }
-    client.waitNoLongerThan(PATIENCE);
+    client.waitNoLongerThan(TIMEOUT);
     RunHistory history = new RunHistory(client);
     List<Attempt> sameCommit = new ArrayList<>(orNone(() -> attemptBefore(history, red)));
     sameCommit.addAll(orNone(() -> ofCommit(history, red)));

@@ -149,17 +149,9 @@ final class RemoteJobEntries {
   }
 
   private @Nullable ScannedLog log(Job job, FailedJob failed) throws InterruptedException {
-    try {
-      return downloads.readLog(
-          job.id(),
-          bytes ->
-              new ScannedLog(failed, patterns, masks.longOnly()::apply).read("the log", bytes));
-    } catch (ForgeException e) {
-      if (e.status() == 404 || e.status() == 410) {
-        return null;
-      }
-      throw e;
-    }
+    return downloads.readLog(
+        job.id(),
+        bytes -> new ScannedLog(failed, patterns, masks.longOnly()::apply).read("the log", bytes));
   }
 
   private Failure failure(Compared compared, List<String> labels) {

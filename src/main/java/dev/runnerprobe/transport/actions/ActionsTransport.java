@@ -37,7 +37,7 @@ public final class ActionsTransport implements Transport {
           "Write with | tee -a \"$GITHUB_STEP_SUMMARY\", or upload the text and pass --artifact.");
 
   /** The runner list is optional, so a fault of the forge is not waited out for long. */
-  private static final Duration LIST_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration LIST_TIMEOUT = Duration.ofSeconds(10);
 
   /** Gitea lists a runner as busy for 10 s after its last job. */
   private static final Duration GITEA_STILL_BUSY = Duration.ofSeconds(11);
@@ -91,7 +91,7 @@ public final class ActionsTransport implements Transport {
           .map(each -> DispatchLoop.unreachable(each.name(), e))
           .toList();
     }
-    boolean unseen = plan.workflow().summaryOnly() && request.artifact() == null;
+    boolean unseen = plan.hasUnreadableOutput();
     if (unseen) {
       progress.note("Warning: " + SUMMARY_ONLY.message());
     }
@@ -103,7 +103,7 @@ public final class ActionsTransport implements Transport {
     RecentJobs recent =
         probe.unlisted().isEmpty() || !request.everyRunner() || timing.limit().isOver()
             ? new RecentJobs(List.of())
-            : RecentJobs.read(clients.client(LIST_PATIENCE), ownRuns);
+            : RecentJobs.read(clients.client(LIST_TIMEOUT), ownRuns);
     List<Capture> captures = new ArrayList<>();
     for (Target target : request.targets()) {
       ForgeException why = plan.refusal(target);
@@ -151,7 +151,7 @@ public final class ActionsTransport implements Transport {
 
   private RunnerPools pools(DispatchPlan plan) throws InterruptedException {
     return plan.sendsLabelsAsTheyAre() && plan.stale() == null
-        ? new RunnerPools(new Runs(clients.client(LIST_PATIENCE)).runnersThatMayServe())
+        ? new RunnerPools(new Runs(clients.client(LIST_TIMEOUT)).runnersThatMayServe())
         : RunnerPools.UNKNOWN;
   }
 
@@ -188,7 +188,7 @@ public final class ActionsTransport implements Transport {
     if (!plan.read()) {
       lines.add("These inputs are assumed. " + doubt);
     }
-    if (plan.workflow().summaryOnly() && request.artifact() == null) {
+    if (plan.hasUnreadableOutput()) {
       lines.add(SUMMARY_ONLY.message() + " " + SUMMARY_ONLY.fix());
     }
     return lines.stream().map(Escape::terminal).collect(joining("\n", "", "\n"));

@@ -206,7 +206,7 @@ final class DispatchLoop {
     Instant searchEnd = parts.timing().after(CLEAN_UP_SEARCH);
     // Known runs go first, since looking for one may use up the time.
     for (RunWatcher watcher :
-        open.stream().sorted(Comparator.comparing(f -> !f.hasRun())).toList()) {
+        open.stream().sorted(Comparator.comparing(each -> !each.hasRun())).toList()) {
       watcher.cancelOnInterrupt(searchEnd);
     }
   }

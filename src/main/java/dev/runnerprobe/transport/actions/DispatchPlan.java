@@ -184,6 +184,11 @@ record DispatchPlan(
     return workflow.labelVerbatim() || routing.hasTable();
   }
 
+  /** Whether the workflow writes only to its step summary, and no artifact is to be read. */
+  boolean hasUnreadableOutput() {
+    return workflow.summaryOnly() && request.artifact() == null;
+  }
+
   boolean runsCases() {
     return fileName(request).equals(ProbeWorkflow.CHECK_FILE_NAME);
   }

@@ -5,6 +5,7 @@ import dev.runnerprobe.finding.FindingKind;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Says why a runner's launcher, such as srun, did not start our script. */
 final class LauncherFailure {
@@ -41,8 +42,7 @@ final class LauncherFailure {
 
   Finding finding() {
     String last = String.join(" | ", said);
-    String quote =
-        last.isEmpty() ? null : last.substring(Math.max(0, last.length() - LONGEST_QUOTE));
+    String quote = last.isEmpty() ? null : StringUtils.right(last, LONGEST_QUOTE);
     return waiting
         ? FindingKind.RUNNER_BUSY.found(
             "The launcher got no node in time: those that it asks for are busy.",

@@ -10,11 +10,11 @@ import dev.runnerprobe.transport.Capture;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +46,7 @@ final class MatrixRunWatcher extends RunWatcher {
     request.legs().forEach(leg -> wanted.merge(leg, 1, Integer::sum));
     this.logs = new ProbeJobLogs(client, timing);
     this.start = timing.now();
-    this.nextJobs = earliest(start.plus(LEAST_GAP), queueEnd());
+    this.nextJobs = ObjectUtils.min(start.plus(LEAST_GAP), queueEnd());
   }
 
   @Override
@@ -87,15 +87,14 @@ final class MatrixRunWatcher extends RunWatcher {
                     .limit(count)
                     .toList()));
     if (jobs.stream().filter(Job::isCompleted).count() > ended) {
-      handoverEnd = earliest(timing.after(HANDOVER), timing.after(parts.timeouts().queue()));
+      handoverEnd = ObjectUtils.min(timing.after(HANDOVER), timing.after(parts.timeouts().queue()));
     }
     Duration share = Duration.between(start, timing.now()).dividedBy(GAP_DIVISOR);
-    nextJobs =
-        earliest(timing.after(Collections.max(List.of(LEAST_GAP, share))), timing.after(MOST_GAP));
+    nextJobs = timing.after(ObjectUtils.median(LEAST_GAP, share, MOST_GAP));
     if (run.isCompleted()) {
       nextJobs = timing.after(isStale(run) ? Duration.ofSeconds(1) : MOST_GAP);
     } else if (!isRunning()) {
-      nextJobs = earliest(nextJobs, Collections.max(List.of(queueEnd(), handoverEnd)));
+      nextJobs = ObjectUtils.min(nextJobs, ObjectUtils.max(queueEnd(), handoverEnd));
     }
   }
 
@@ -174,9 +173,5 @@ final class MatrixRunWatcher extends RunWatcher {
     return log.text().isEmpty()
         ? new Capture.NoAnswer(origin, log.findings())
         : new Capture.Answered(origin.at(log.readAt()), log.text(), log.findings(), null);
-  }
-
-  private static Instant earliest(Instant one, Instant other) {
-    return one.isBefore(other) ? one : other;
   }
 }

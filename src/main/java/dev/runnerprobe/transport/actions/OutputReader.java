@@ -24,9 +24,6 @@ final class OutputReader {
   /** The log of a job that broke off may never get its end. */
   private static final Duration FAILED_JOB_WAIT = Duration.ofSeconds(3);
 
-  /** In the echoed script too, which comes before any output. */
-  private static final String START = "runnerprobe-transcript";
-
   private static final Pattern END = Pattern.compile("(?m)runnerprobe-end$");
 
   private final Downloads downloads;
@@ -118,7 +115,8 @@ final class OutputReader {
   }
 
   private static boolean isComplete(DispatchRequest request, Job job, String log) {
-    boolean transcript = isOurs(request) || log.contains(START);
+    // The marker is in the echoed script too, which comes before any output.
+    boolean transcript = isOurs(request) || log.contains(RefusalReader.TRANSCRIPT);
     return transcript ? hasEnd(log) || refusal(job, log, isOurs(request)) != null : !log.isBlank();
   }
 

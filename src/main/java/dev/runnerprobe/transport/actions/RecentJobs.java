@@ -45,12 +45,8 @@ record RecentJobs(List<Job> jobs) {
         jobs.addAll(runs.jobs(run.id()));
       }
     } catch (ForgeException e) {
-      return recent(jobs, client);
+      // The jobs that were read still show some runners.
     }
-    return recent(jobs, client);
-  }
-
-  private static RecentJobs recent(List<Job> jobs, Client client) {
     Instant oldest = client.serverNow().minus(RECENT);
     return new RecentJobs(
         jobs.stream()

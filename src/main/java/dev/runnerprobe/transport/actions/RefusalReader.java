@@ -27,7 +27,7 @@ public final class RefusalReader implements Logs.Sink {
   private static final String HOOK_START = "A job started hook has been configured";
   private static final String STEP_START = "##[group]Run ";
   private static final String EXIT_CODE = ERROR + "Process completed with exit code";
-  private static final String TRANSCRIPT = "runnerprobe-transcript";
+  static final String TRANSCRIPT = "runnerprobe-transcript";
   private static final String OUR_SCRIPT = "echo '" + TRANSCRIPT + " ";
   private static final Pattern DOCKER_START =
       Pattern.compile(

@@ -18,7 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one order from its dispatch to its captures, and cancels a run that it leaves. */
+/** Follows one dispatch to its captures, and cancels a run that it leaves. */
 abstract class RunWatcher {
   /** A new run may be a 404, and a finished one may show stale jobs, for this long. */
   static final Duration LAG = Duration.ofSeconds(20);
