@@ -141,10 +141,15 @@ public final class ScannedLog {
   }
 
   static String shortened(String line) {
+    // PyTorch gives the GPU's amounts first and this process's last, with other processes between.
+    return TorchMemory.amounts(line)
+        .map(amounts -> shortened(amounts, LONGEST_SHOWN / 2))
+        .orElseGet(() -> shortened(line, LONGEST_SHOWN / 4));
+  }
+
+  private static String shortened(String line, int head) {
     return line.length() <= LONGEST_SHOWN
         ? line
-        : line.substring(0, LONGEST_SHOWN / 4)
-            + " … "
-            + line.substring(line.length() - LONGEST_SHOWN * 3 / 4);
+        : line.substring(0, head) + " … " + line.substring(line.length() - LONGEST_SHOWN + head);
   }
 }

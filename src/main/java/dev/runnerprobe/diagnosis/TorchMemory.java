@@ -1,6 +1,7 @@
 package dev.runnerprobe.diagnosis;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,6 +31,13 @@ final class TorchMemory {
   static boolean isOthers(String message) {
     return OTHER_PROCESS.matcher(message).find()
         && bytes(HELD, message) + bytes(ASKED, message) < bytes(TOTAL, message) / 2;
+  }
+
+  /** The message without the advice that ends every one; empty for any other text. */
+  static Optional<String> amounts(String message) {
+    Matcher asked = ASKED.matcher(message);
+    int advice = asked.find() ? message.indexOf(" If reserved ", asked.end()) : -1;
+    return advice < 0 ? Optional.empty() : Optional.of(message.substring(0, advice));
   }
 
   /** Zero where the message does not give it. */

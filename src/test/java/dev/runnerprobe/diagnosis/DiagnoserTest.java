@@ -280,6 +280,26 @@ class DiagnoserTest {
     assertThat(found.cause() + " " + found.step()).isEqualTo("PROFILE Test");
   }
 
+  @ParameterizedTest
+  @CsvSource({"1", "12"})
+  void theAmountsOfPyTorchsMemoryErrorAreShownWithoutItsAdvice(int processes) {
+    String gpu =
+        "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 4.00 GiB. GPU 0 has a total"
+            + " capacity of 79.18 GiB of which 2.49 GiB is free. ";
+    String others = "Process 1200 has 6.17 GiB memory in use. ".repeat(processes);
+    String own =
+        "Including non-PyTorch memory, this process has 518.00 MiB memory in use. Of the allocated"
+            + " memory 0 bytes is allocated by PyTorch, and 0 bytes is reserved by PyTorch but"
+            + " unallocated.";
+    String advice =
+        " If reserved but unallocated memory is large try setting"
+            + " PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True to avoid fragmentation.";
+    assertThat(ofOutput(gpu + others + own + advice).lines().get(0))
+        .startsWith(gpu + "Process 1200 has 6.17 GiB")
+        .endsWith(own)
+        .hasSizeLessThan(410);
+  }
+
   @Test
   void aLostRunnerShowsInAnAnnotationOrAsAStepThatNeverEnded() {
     List<String> notes =
