@@ -104,7 +104,7 @@ record DriverChoice(
     return new DriverChoice(branch, running, blocked, whole, changed, unblocked);
   }
 
-  private static boolean isOn(DriverBranch branch, Machine machine) {
+  static boolean isOn(DriverBranch branch, Machine machine) {
     Version version = new CudaDriver(machine).version();
     return version != null
         && !DriverBranch.isNewerThanTables(version)

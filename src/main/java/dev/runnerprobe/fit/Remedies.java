@@ -48,12 +48,16 @@ final class Remedies {
   /** A change to the machine, and the machine after it. */
   private record Change(Remedy remedy, Machine machine) {}
 
+  /** A build on the machine as it is, or with the first of the drivers. */
+  private record Question(ProfileDefinition definition, boolean withDriver) {}
+
   private final Machine machine;
   private final Verdicts verdicts;
   private final List<Change> drivers = new ArrayList<>();
   private final int planned;
   private final boolean needsDriver;
-  private final Map<ProfileDefinition, FitResult> judged = new HashMap<>();
+  private final boolean getsDriver;
+  private final Map<Question, FitResult> judged = new HashMap<>();
 
   /** The branch is the one that the plan gives this machine, if any. */
   Remedies(Machine machine, @Nullable DriverBranch branch, Verdicts verdicts) {
@@ -67,6 +71,7 @@ final class Remedies {
     Collections.reverse(branches);
     branches.sort(Comparator.comparing(each -> !each.equals(branch)));
     planned = branches.contains(branch) ? 1 : 0;
+    getsDriver = branch != null && planned > 0 && !DriverChoice.isOn(branch, machine);
     for (DriverBranch each : branches) {
       String why =
           each.hasEnded(verdicts.today())
@@ -142,7 +147,7 @@ final class Remedies {
             null,
             List.of(),
             null);
-    return judge(need);
+    return judge(need, needsDriver);
   }
 
   /** The host's cuda-compat does not reach into an image. */
@@ -191,9 +196,14 @@ final class Remedies {
     if (profile.asksOnlyForHardware()) {
       return Optional.empty();
     }
+    // The toolkit is chosen for the plan's driver, which is named where the choice depends on it.
+    boolean withDriver =
+        needsDriver
+            || (getsDriver
+                && !toolkit(profile.version(), true).equals(toolkit(profile.version(), false)));
     String andDriver =
-        needsDriver ? ", and " + drivers.get(0).remedy.how.replaceFirst("^I", "i") : ".";
-    return stack(profile)
+        withDriver ? ", and " + drivers.get(0).remedy.how.replaceFirst("^I", "i") : ".";
+    return stack(profile, withDriver)
         .map(
             stack ->
                 "Build it "
@@ -204,7 +214,7 @@ final class Remedies {
   }
 
   /** What to build with or for, so that the vendor's stack on this machine runs it. */
-  private Optional<String> stack(Profile profile) {
+  private Optional<String> stack(Profile profile, boolean withDriver) {
     Vendor vendor = machine.vendor();
     if (vendor == null) {
       return Optional.empty();
@@ -217,7 +227,7 @@ final class Remedies {
               .distinct()
               .map(capability -> CudaTarget.binary(capability).toString())
               .collect(joining(" and "));
-      return toolkit(profile.version())
+      return toolkit(profile.version(), withDriver)
           .map(cuda -> "with CUDA " + cuda + (targets.isEmpty() ? "" : " for " + targets));
     }
     List<String> targets =
@@ -227,7 +237,7 @@ final class Remedies {
                 .distinct()
                 .toList()
             : List.of();
-    if (judge(ProfileDefinition.ofCode(vendor, null, targets)).fit() == Fit.INCOMPATIBLE) {
+    if (judge(ProfileDefinition.ofCode(vendor, null, targets), false).fit() == Fit.INCOMPATIBLE) {
       return Optional.empty();
     }
     return Optional.of(
@@ -237,22 +247,23 @@ final class Remedies {
   }
 
   /** The nearest toolkit that runs here, an older one first; else the nearest not ruled out. */
-  private Optional<Version> toolkit(@Nullable Version own) {
+  private Optional<Version> toolkit(@Nullable Version own, boolean withDriver) {
     List<Version> nearestFirst = new ArrayList<>();
     for (Toolkit toolkit : Toolkit.ALL) {
       boolean older = own == null || own.atLeast(toolkit.cuda());
       nearestFirst.add(older ? 0 : nearestFirst.size(), toolkit.cuda());
     }
     Function<Version, Fit> fit =
-        cuda -> judge(ProfileDefinition.ofCode(Vendor.NVIDIA, cuda, List.of())).fit();
+        cuda -> judge(ProfileDefinition.ofCode(Vendor.NVIDIA, cuda, List.of()), withDriver).fit();
     return nearestFirst.stream()
         .filter(cuda -> fit.apply(cuda).runs())
         .findFirst()
         .or(() -> nearestFirst.stream().filter(cuda -> fit.apply(cuda) == Fit.UNKNOWN).findFirst());
   }
 
-  private FitResult judge(ProfileDefinition definition) {
+  private FitResult judge(ProfileDefinition definition, boolean withDriver) {
     return judged.computeIfAbsent(
-        definition, any -> verdicts.of(definition, needsDriver ? drivers.get(0).machine : machine));
+        new Question(definition, withDriver),
+        any -> verdicts.of(definition, withDriver ? drivers.get(0).machine : machine));
   }
 }

@@ -2,12 +2,14 @@ package dev.runnerprobe.render;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.runnerprobe.facts.Vendor;
 import dev.runnerprobe.report.FitPlan;
 import dev.runnerprobe.report.MachineEntry;
 import dev.runnerprobe.report.Result;
 import dev.runnerprobe.report.StoredMachine;
+import dev.runnerprobe.text.Version;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,6 +30,9 @@ final class FitSections {
   private static final int REASONS = 2;
 
   private static final int MOST_ITEMS = 10;
+
+  /** NVIDIA's branches are at least this far apart, so 581.15 on Windows is of branch 580. */
+  private static final int BRANCH_STEP = 5;
 
   /** A heading and its items. */
   record Section(String title, List<Item> items) {}
@@ -101,12 +106,35 @@ final class FitSections {
       return Optional.of("Stay on driver " + plan.driver() + ", which is supported" + until + ".");
     }
     return Optional.of(
-        "Install driver %s on %s. It is supported%s, and unblocks %s."
+        "Install driver %s on %s. It is supported%s, and unblocks %s.%s"
             .formatted(
                 plan.driver(),
                 Wording.count(plan.machinesToChange(), "machine"),
                 until,
-                plan.unblocks() == 0 ? "nothing" : Wording.count(plan.unblocks(), "cell")));
+                plan.unblocks() == 0 ? "nothing" : Wording.count(plan.unblocks(), "cell"),
+                stepBack(Version.of(plan.driver()).major())));
+  }
+
+  /** Names the machines that the plan moves to an older branch; empty where there are none. */
+  private String stepBack(int branch) {
+    Set<Integer> staying = plan.stayBehind().stream().map(FitPlan.Stay::node).collect(toSet());
+    List<Integer> newer =
+        IntStream.range(0, report.nodes().size())
+            .filter(place -> !staying.contains(place) && isOnNewerBranch(table.node(place), branch))
+            .boxed()
+            .toList();
+    return newer.isEmpty()
+        ? ""
+        : " For %s that is a step back, which loses no build and only keeps the fleet on one driver."
+            .formatted(table.machines(newer));
+  }
+
+  private static boolean isOnNewerBranch(MachineEntry node, int branch) {
+    Version driver = Version.parse(node.facts().driver());
+    return !node.profiles().isEmpty()
+        && Vendor.NVIDIA.id().equals(node.facts().vendor())
+        && driver != null
+        && driver.major() >= branch + BRANCH_STEP;
   }
 
   /** Only those that have items. */
@@ -256,7 +284,7 @@ final class FitSections {
       byAnswer.computeIfAbsent(answer, any -> new ArrayList<>()).add(label.target());
     }
     return cut(
-        "Labels, the best for a job first",
+        "Labels for a job: working, idle and small machines first",
         byAnswer.entrySet().stream()
             .map(each -> new Item(FitTable.some(each.getValue()) + ": " + each.getKey(), List.of()))
             .toList());

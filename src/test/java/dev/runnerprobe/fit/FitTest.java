@@ -85,6 +85,20 @@ class FitTest {
     assertThat(run.exitCode()).isOne();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "440.33.01, 10.2, ', and install driver 580'",
+    "535.183.06, 12.2, ''",
+    "580.95.05, 13.0, ''"
+  })
+  void aRebuildIsForThePlansDriver(String driver, String cuda, String more) throws IOException {
+    fleet.add("old", "a", ProbeLog.nvidia("GeForce GTX 1080 Ti", "6.1", driver, cuda));
+    Run run = fleet.fit("--profile=nvidia-cuda130");
+    assertThat(driver(run)).isEqualTo("580");
+    assertThat(lines(run.json().at("/plan/blocked"), "how"))
+        .containsExactly("Build it with CUDA 12.9 for sm_61" + more + ".");
+  }
+
   @Test
   void aFileThatFitsOnlyInPartIsSaidTo() throws IOException {
     fleet.add("h100", "a", h100("580.95.05", "13.0"));
@@ -115,6 +129,20 @@ class FitTest {
     assertThat(blocked(run)).containsExactly("a ptx driver", "b ptx cuda-compat", "c ptx rebuild");
     assertThat(run.json().at("/plan/blocked/0/how").asText()).contains("620");
     assertThat(run.json().at("/plan/blocked/1/how").asText()).contains("cuda-compat-13-3");
+  }
+
+  @Test
+  void aStepBackToAnOlderDriverIsSaidToBeOne() throws IOException {
+    fleet.add("new", "a", h100("595.80", "13.2"));
+    fleet.add("same", "b", h100("581.15", "13.0"));
+    fleet.add("v100", "c", V100);
+    assertThat(fleet.fit("--profile=nvidia-cuda128", "--format", "text").out())
+        .contains("Install driver 580 on 2 machines.", "For a (new) that is a step back");
+    assertThat(fleet.fit(PTX_133, "--assume-driver=580", "--format", "text").out())
+        .doesNotContain("step back");
+    assertThat(fleet.fit("--profile=ptx: {cuda: 13.2, archs: 8.0+PTX}", "--format", "text").out())
+        .contains("Must stay behind")
+        .doesNotContain("step back");
   }
 
   @Test
@@ -160,7 +188,7 @@ class FitTest {
           archs: 10.0, min-gpus: 1   | hardware | it needs GPUs for 10.0, and the machine has 9.0
           cuda: 12.2, archs: 8.0     | rebuild  | with CUDA 12.2 for sm_90.
           cuda: 12.2, glibc: 2.99    | rebuild  | for glibc
-          cuda: 13.0, glibc: 2.99    | rebuild  | with CUDA 12.9 for sm_90 and for glibc
+          cuda: 13.0, glibc: 2.99    | rebuild  | and install driver 620.
           cuda: 11.4                 | rebuild  | with CUDA 11.8 for sm_90.
           torch: 2.99.0+cu130        | driver   | Its fit is then unknown.
           """)
