@@ -11,7 +11,6 @@ import dev.runnerprobe.app.NoAnswerException;
 import dev.runnerprobe.app.RepositoryFinder;
 import dev.runnerprobe.app.WorkflowFiles;
 import dev.runnerprobe.checks.TestCase;
-import dev.runnerprobe.config.FoundRunner;
 import dev.runnerprobe.config.ProjectFiles;
 import dev.runnerprobe.config.RepositoryRoot;
 import dev.runnerprobe.config.Settings;
@@ -20,7 +19,6 @@ import dev.runnerprobe.config.StarterSettings;
 import dev.runnerprobe.probe.ProbeWorkflow;
 import dev.runnerprobe.probe.Target;
 import dev.runnerprobe.probe.TargetTable;
-import dev.runnerprobe.project.Build;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import dev.runnerprobe.workflow.shell.Script;
@@ -76,11 +74,12 @@ public final class Init {
             ? StarterSettings.text(found, declared.builds(), declared.runners())
             : null;
     Settings settings = init.settings(starter);
+    boolean gitea = init.isOnGitea(here);
     init.installWorkflows(
         new CaseSource(root, checks.stream().map(working::resolve).toList(), found.caseFiles()),
         settings == null ? null : ConfiguredTargets.all(settings),
         force,
-        here);
+        gitea);
     if (starter != null) {
       init.installSettings(starter, found, declared);
     } else {
@@ -90,13 +89,12 @@ public final class Init {
       init.say(
           "    the repository is large, so its deepest folders were not searched for profiles");
     }
-    init.sayWhatIsNext(declared.firstLabel(settings));
+    init.sayWhatIsNext(declared.firstLabel(settings), gitea);
   }
 
   private void installWorkflows(
-      CaseSource source, @Nullable List<Target> placed, boolean force, CommandContext context) {
+      CaseSource source, @Nullable List<Target> placed, boolean force, boolean gitea) {
     List<Target> targets = requireNonNullElse(placed, List.of());
-    boolean gitea = isOnGitea(context);
     Map<InstalledFile, String> wanted = new LinkedHashMap<>();
     String probe = ProbeWorkflow.text(targets, gitea);
     wanted.put(InstalledFile.workflow(root, ProbeWorkflow.FILE_NAME), probe);
@@ -169,19 +167,10 @@ public final class Init {
     say("  " + SettingsFile.NAME + " was created");
     mention("with", "profiles-from", found.profileFiles());
     mention("with", "runners-from", found.runnerFiles());
-    for (Build build : declared.builds()) {
-      say(
-          "    with the profile "
-              + build.name()
-              + ", from "
-              + StarterSettings.origin(build.position()));
-    }
-    for (FoundRunner runner : declared.runners()) {
-      say(
-          "    with the runner "
-              + runner.name()
-              + ", from "
-              + StarterSettings.origin(runner.position()));
+    declared.builds().forEach(build -> say("    with the profile " + build.name()));
+    declared.runners().forEach(runner -> say("    with the runner " + runner.name()));
+    if (!declared.runners().isEmpty()) {
+      say("    fleet waits for each of these runners, so remove any that you do not have");
     }
     if (declared.builds().isEmpty() && found.profileFiles().isEmpty()) {
       say("    no GPU build was found, so a built-in list is used until you give profiles");
@@ -228,7 +217,7 @@ public final class Init {
     }
   }
 
-  private void sayWhatIsNext(@Nullable String label) {
+  private void sayWhatIsNext(@Nullable String label, boolean gitea) {
     say("");
     if (!Files.exists(root.resolve(".git"))) {
       say("This folder has no .git. Workflows count only at a repository's root: see --dir.");
@@ -242,6 +231,9 @@ public final class Init {
     say(
         "Commit these files and push them to the default branch. Then"
             + (label == null ? ", with your label:" : ":"));
+    if (gitea) {
+      say("  export GITEA_TOKEN=...   # make one under Settings > Applications");
+    }
     say("  runnerprobe dispatch --runner " + Script.quoted(requireNonNullElse(label, "h100")));
   }
 

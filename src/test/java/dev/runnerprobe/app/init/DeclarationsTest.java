@@ -61,7 +61,7 @@ class DeclarationsTest {
         job("d", "[self-hosted, Our-H100]", "make"),
         job("e", "{group: GPU machines, labels: [l4]}", "make"));
     assertThat(init())
-        .contains("profile requirements-cuda, from requirements/cuda.txt:2")
+        .contains("with the profile requirements-cuda\n")
         .endsWith("--runner Our-H100\n");
     assertThat(Files.readString(root.resolve(SettingsFile.NAME)))
         .contains(

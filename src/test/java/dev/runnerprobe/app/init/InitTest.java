@@ -64,10 +64,29 @@ class InitTest {
   }
 
   @Test
+  void namesWhatItFoundAndGiteasTokenInLinesThatFitATerminal() throws IOException {
+    Files.createDirectories(root.resolve(".gitea"));
+    write(
+        ".github/workflows/nightly-tests-of-every-kernel.yml",
+        """
+        on: push
+        jobs:
+          test:
+            runs-on: nvidia-h100-1
+            steps:
+              - run: pip install torch --index-url https://download.pytorch.org/whl/cu128
+        """);
+    String out = init(null, false);
+    assertThat(out)
+        .contains("the profile cu128", "the runner nvidia-h100-1", "remove any", "GITEA_TOKEN");
+    assertThat(out.lines().skip(1)).allMatch(line -> line.length() <= 80);
+  }
+
+  @Test
   void installsAtTheRootFromASubfolderAndSaysWhatIsNext() {
     assertThat(init(null, false))
         .contains(WORKFLOW + " was created", "dispatch --runner")
-        .doesNotContain("no .git");
+        .doesNotContain("no .git", "GITEA_TOKEN");
     assertThat(root.resolve(WORKFLOW)).hasContent(ProbeWorkflow.text());
     assertThat(SettingsFile.load(root, null, null).profiles()).isEmpty();
     assertThat(init(null, false)).contains("is up to date", "was left as it is");
