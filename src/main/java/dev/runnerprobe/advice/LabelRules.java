@@ -127,10 +127,7 @@ final class LabelRules {
 
   private void mixed() {
     List<String> names =
-        machine.gpusSeen().stream()
-            .filter(LabelRules::isWhole)
-            .filter(gpu -> !GpuModels.isDisplayOnly(gpu))
-            .map(Gpu::title)
+        GpuModels.forCompute(machine.gpusSeen()).stream().filter(LabelRules::isWhole).map(Gpu::title)
             .distinct()
             .toList();
     if (names.size() > 1) {

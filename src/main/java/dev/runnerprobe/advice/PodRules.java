@@ -54,7 +54,7 @@ final class PodRules {
     if (pod.allocatable() < pod.capacity()) {
       findings.add(
           FindingKind.GPU_UNHEALTHY.found(
-              "The node's device plugin does not offer "
+              "The node's device plugin has marked "
                   + (pod.capacity() - pod.allocatable())
                   + " of its "
                   + pod.capacity()

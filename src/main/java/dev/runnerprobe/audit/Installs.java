@@ -45,7 +45,7 @@ final class Installs {
           "CMAKE_CUDA_ARCHITECTURES",
           "CUDAARCHS",
           "TORCH_CUDA_ARCH_LIST",
-          "CMAKE_HIP_ARCHITECTURES",
+          "CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS",
           "PYTORCH_ROCM_ARCH");
 
   private Installs() {}
@@ -144,7 +144,7 @@ final class Installs {
 
   private static Optional<SentBuild> ofArchs(String key, String list) {
     List<String> words = List.of(list.split("[;, ]+"));
-    Vendor vendor = key.matches(".*_(?:ROCM|HIP)_.*") ? Vendor.AMD : Vendor.NVIDIA;
+    Vendor vendor = key.contains("CUDA") ? Vendor.NVIDIA : Vendor.AMD;
     return words.stream().allMatch(ArchList::isTarget) && ArchList.isExplicit(words)
         ? Optional.of(SentBuild.of(key + "=" + list, vendor.id(), List.of(), words))
         : Optional.empty();

@@ -93,7 +93,8 @@ final class ArchiveReader {
     ReadLimits.NESTING.check(depth);
     try (ZipFile zip = new ZipFile(file.toFile(), ISO_8859_1)) {
       ReadLimits.FILES.check(zip.size());
-      ReadLimits.EXPANDED_BYTES.check(zip.stream().mapToLong(ZipEntry::getSize).sum());
+      expanded += zip.stream().mapToLong(ZipEntry::getSize).sum();
+ReadLimits.EXPANDED_BYTES.check(expanded);
       for (Enumeration<? extends ZipEntry> entries = zip.entries(); entries.hasMoreElements(); ) {
         ZipEntry entry = entries.nextElement();
         try (InputStream content = zip.getInputStream(entry)) {

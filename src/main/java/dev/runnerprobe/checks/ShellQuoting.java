@@ -29,6 +29,22 @@ final class ShellQuoting {
       Pattern.compile(
           "[^\\s]*\\{\\{\\w+}}\\S*\\s+-(?:eq|ne|lt|le|gt|ge)\\b|-(?:eq|ne|lt|le|gt|ge)\\s+\\S*\\{\\{\\w+}}");
 
+  /**
+   * Where else bash reads arithmetic or a variable's name, in a command whose names are plain
+   * words.
+   */
+  private static final Pattern EVALUATED =
+      Pattern.compile(
+          String.join(
+              "|",
+              // A subscript, an offset or a length, and the old form of $(( )).
+              "\\$\\{[#!]?[\\w@*]++(?:\\[|:(?![-=+?]))(?:[^{}]++|\\{[^{}]*+})*+",
+              "\\$\\[(?:[^\\[\\]]++|\\[[^\\]]*+])*+",
+              "(?<![^\\s;&|(])\\w*+\\[[^\\]\\n]*+]\\+?=",
+              "(?:^|[;&|({\\n]|\\b(?:then|do|else|if|while) )[ \\t]*+"
+                  + "(?:let|unset|read|(?:declare|local|typeset) +-\\w*[in]\\w*) [^;&|<\\n]*+",
+              "(?:\\bprintf|\\btest|\\[) +-v +\\S++"));
+
   /** Within {@code case}, a parenthesis ends a pattern and not a {@code $(}. */
   private static final Pattern CASE = Pattern.compile("case\\s[^\\n;]{1,200}?\\sin\\s");
 
@@ -55,16 +71,20 @@ final class ShellQuoting {
     ShellQuoting scan = new ShellQuoting(command);
     scan.words('\0');
     if (command.contains("[[")) {
-      COMPARISON
-          .matcher(command)
-          .results()
-          .forEach(
-              match ->
-                  scan.quoting
-                      .keySet()
-                      .removeIf(index -> index >= match.start() && index < match.end()));
+      scan.unmark(COMPARISON.matcher(command));
     }
+    scan.unmark(
+        EVALUATED.matcher(
+            NAME.matcher(command).replaceAll(name -> "_".repeat(name.group().length()))));
     return names.stream().map(index -> scan.quoting.getOrDefault(index, UNSAFE)).toList();
+  }
+
+  private void unmark(Matcher places) {
+    places
+        .results()
+        .forEach(
+            place ->
+                quoting.keySet().removeIf(index -> index >= place.start() && index < place.end()));
   }
 
   /** Reads unquoted text, through the character that closes it. */

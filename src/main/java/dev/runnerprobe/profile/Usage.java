@@ -242,7 +242,7 @@ public final class Usage {
 
   private static String words(Stream<PackageSpec> specs) {
     return specs
-        .map(spec -> spec.text().replaceFirst("//[^/]*@", "//"))
+        .map(spec -> spec.text().replaceFirst("//[^/]*@", "//").replaceFirst("(://[^?\\s]*)\\?[^#\\s]*", "$1"))
         .map(Usage::quote)
         .collect(joining(" "));
   }

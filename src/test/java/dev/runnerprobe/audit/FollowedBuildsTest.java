@@ -129,6 +129,7 @@ class FollowedBuildsTest {
       pip install ours -i https://me:pw@example.com/whl/cu129    => https://example.com/whl/cu129
       conda install cuda-version=13.0                            => cuda-version=13.0
       TORCH_CUDA_ARCH_LIST=8.0 pip install -e . && pytest        => TORCH_CUDA_ARCH_LIST=8.0
+      cmake -B b -DGPU_TARGETS=gfx942; ctest                     => GPU_TARGETS=gfx942
       cmake -B b -D CMAKE_CUDA_ARCHITECTURES=80-real; ctest      => CMAKE_CUDA_ARCHITECTURES=80-real
       /usr/bin/docker run --gpus=all -e A=b vllm/vllm-openai:v0.11.0 => vllm/vllm-openai:v0.11.0
       docker build -t ci .; docker run --gpus all ci             => ci (nvidia/cuda:12.8.0-base-ubuntu24.04)

@@ -90,6 +90,8 @@ class CheckCapturesTest {
         "cat <<-\"END\" >/dev/null\n\tit's\n\tEND\nprintf %s {{v}}",
         "cat <<<{{v}}",
         ": $((1 << 2)); (printf %s {{v}})",
+        "s=abc; : ${s:1}; printf %s {{v}}",
+        "a[1]={{v}}; printf %s \"${a[1]}\"",
         "case a in a) printf %s {{v}} ;; esac",
         "printf %s \"$(case a in a) printf %s '{{v}}' ;; esac)\""
       })
@@ -106,6 +108,15 @@ class CheckCapturesTest {
       textBlock =
           """
           echo $(( {{v}} + 1 ))     | a[$(touch made)]
+          s=abc; echo ${s:{{v}}}    | PATH[$(touch made)]
+          s=abc; echo ${s:0:{{v}}} | PATH[$(touch made)]
+          a=(1); echo ${a[{{v}}]}   | PATH[$(touch made)]
+          a[{{v}}]=1                | PATH[$(touch made)]
+          echo $[ {{v}} ]           | PATH[$(touch made)]
+          let n={{v}}               | PATH[$(touch made)]
+          declare -i n={{v}}        | PATH[$(touch made)]
+          printf -v {{v}} x         | PATH[$(touch made)]
+          [[ -v {{v}} ]]            | PATH[$(touch made)]
           [[ {{v}} -gt 1 ]]         | a[$(touch made)]
           cat <<'END'\\n{{v}}\\nEND | x\\nEND\\ntouch made
           """)

@@ -114,7 +114,7 @@ public final class Preflight {
     for (Leg leg : legs) {
       JobNeeds needs = new JobNeeds();
       all.put(leg, needs);
-      if (!Boolean.FALSE.equals(leg.slot().runs())) {
+      if (leg.mayRun()) {
         KnownContexts contexts = leg.contexts().with("runner", machine.runner());
         job(
             program,
