@@ -127,7 +127,9 @@ final class LabelRules {
 
   private void mixed() {
     List<String> names =
-        GpuModels.forCompute(machine.gpusSeen()).stream().filter(LabelRules::isWhole).map(Gpu::title)
+        GpuModels.forCompute(machine.gpusSeen()).stream()
+            .filter(LabelRules::isWhole)
+            .map(Gpu::title)
             .distinct()
             .toList();
     if (names.size() > 1) {

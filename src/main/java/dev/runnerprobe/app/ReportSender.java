@@ -10,6 +10,7 @@ import dev.runnerprobe.report.Result;
 import dev.runnerprobe.text.Escape;
 import dev.runnerprobe.text.InputException;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -53,10 +54,10 @@ public final class ReportSender {
     }
   }
 
-  /** Prints what a dry run leaves undone. */
-  public void describe() {
+  /** Prints what a dry run leaves undone: to standard error, where standard output has a report. */
+  public void describe(PrintStream stream) {
     if (options.comment() != null) {
-      context.out().println("Would comment on #" + options.comment());
+      stream.println("Would comment on #" + options.comment());
     }
   }
 

@@ -45,7 +45,9 @@ final class Installs {
           "CMAKE_CUDA_ARCHITECTURES",
           "CUDAARCHS",
           "TORCH_CUDA_ARCH_LIST",
-          "CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS",
+          "CMAKE_HIP_ARCHITECTURES",
+          "GPU_TARGETS",
+          "AMDGPU_TARGETS",
           "PYTORCH_ROCM_ARCH");
 
   private Installs() {}

@@ -94,7 +94,7 @@ final class ArchiveReader {
     try (ZipFile zip = new ZipFile(file.toFile(), ISO_8859_1)) {
       ReadLimits.FILES.check(zip.size());
       expanded += zip.stream().mapToLong(ZipEntry::getSize).sum();
-ReadLimits.EXPANDED_BYTES.check(expanded);
+      ReadLimits.EXPANDED_BYTES.check(expanded);
       for (Enumeration<? extends ZipEntry> entries = zip.entries(); entries.hasMoreElements(); ) {
         ZipEntry entry = entries.nextElement();
         try (InputStream content = zip.getInputStream(entry)) {

@@ -242,7 +242,11 @@ public final class Usage {
 
   private static String words(Stream<PackageSpec> specs) {
     return specs
-        .map(spec -> spec.text().replaceFirst("//[^/]*@", "//").replaceFirst("(://[^?\\s]*)\\?[^#\\s]*", "$1"))
+        .map(
+            spec ->
+                spec.text()
+                    .replaceFirst("//[^/]*@", "//")
+                    .replaceFirst("(://[^?\\s]*)\\?[^#\\s]*", "$1"))
         .map(Usage::quote)
         .collect(joining(" "));
   }

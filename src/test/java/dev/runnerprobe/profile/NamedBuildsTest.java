@@ -189,6 +189,17 @@ class NamedBuildsTest {
         .isEqualTo(line == null ? List.of() : List.of(line));
   }
 
+  @Test
+  void aLineToTypeHasNoLoginOrQueryOfAnAddress() {
+    String spec =
+        "torch @ https://me:word@127.0.0.1:1/torch-2.7.0%2Bcu128-cp312-cp312-linux_x86_64.whl?sig=abc#sha256=12";
+    List<String> lines =
+        Usage.lines(ProfileResolver.resolve(ProfileDefinition.named(spec)), Machine.UNKNOWN);
+    assertThat(String.join("\n", lines))
+        .contains("127.0.0.1:1/torch-2.7.0", ".whl#sha256=12")
+        .doesNotContain("word", "sig=");
+  }
+
   private static List<String> use(JsonNode profile) {
     return profile.get("use").valueStream().map(JsonNode::asText).toList();
   }

@@ -145,7 +145,9 @@ class RocmBuildsTest {
   @ParameterizedTest
   @CsvSource({"gfx1100 gfx1036, native", "gfx1036 gfx1100, unknown", "gfx1036, incompatible"})
   void aProcessorsOwnGraphicsDoNotRuleOutTheCard(String targets, String fit) {
-    assertThat(with(targets, "amd-rocm72").fit("amd-rocm72")).isEqualTo(fit);
+    Run run = with(targets, "amd-rocm72");
+    assertThat(run.fit("amd-rocm72")).isEqualTo(fit);
+    assertThat(run.findingIds()).doesNotContain("mixed-gpus");
   }
 
   @ParameterizedTest

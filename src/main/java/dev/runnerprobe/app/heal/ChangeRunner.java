@@ -112,7 +112,7 @@ public final class ChangeRunner {
         sender.mask(new Result.Healing(context.clock().instant(), List.of(action), null));
     int code = sender.write(result);
     if (dryRun) {
-      sender.describe();
+      sender.describe(context.err());
       return code;
     }
     return sender.comment(result, command + " " + action.runner());

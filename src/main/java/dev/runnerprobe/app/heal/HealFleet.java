@@ -83,7 +83,7 @@ public final class HealFleet {
         sender.mask(new Result.Healing(context.clock().instant(), actions, past));
     exitCode = Math.max(exitCode, sender.write(result));
     if (options.dryRun()) {
-      sender.describe();
+      sender.describe(context.err());
     } else {
       exitCode = Math.max(exitCode, sender.comment(result, "heal"));
       result.actions().stream()

@@ -87,7 +87,7 @@ public final class Check {
       each.steps().forEach(step -> say("  - " + step.name()));
     }
     prober.describe(transports(targets, OutputBuffers.NONE));
-    sender.describe();
+    sender.describe(context.out());
   }
 
   private String count() {

@@ -3,15 +3,18 @@ package dev.runnerprobe.app.probe;
 import dev.runnerprobe.app.CommandContext;
 import dev.runnerprobe.app.ReportSender;
 import dev.runnerprobe.report.FleetState;
+import java.io.PrintStream;
 
 /** Probes machines and reports on them. */
 public final class Dispatch {
   private final Prober prober;
   private final ReportSender sender;
+  private final PrintStream out;
 
   public Dispatch(CommandContext context) {
     this.prober = new Prober(context);
     this.sender = context.sender();
+    this.out = context.out();
   }
 
   /** Returns the exit code. */
@@ -27,6 +30,6 @@ public final class Dispatch {
   /** Prints what {@link #run} would do. */
   public void describe(ProbeRequest targets) throws InterruptedException {
     prober.describe(targets, 1);
-    sender.describe();
+    sender.describe(out);
   }
 }

@@ -71,7 +71,7 @@ public final class Fleet {
   public void describe(ProbeRequest flags) throws InterruptedException {
     prober.describe(
         flags.namesNoTarget() ? flags.withLabels(labels(flags).all()) : flags, options.samples());
-    sender.describe();
+    sender.describe(context.out());
     if (options.dashboard()) {
       context.out().println("Would keep the dashboard issue up to date");
     }

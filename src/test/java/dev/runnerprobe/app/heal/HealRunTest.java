@@ -212,6 +212,13 @@ class HealRunTest extends HealFixture {
   }
 
   @Test
+  void aDryRunsJsonIsAllOfItsStandardOutput() {
+    Run run = run("quarantine gpu-02 --dry-run --comment 5 --format json");
+    assertThat(run.out()).endsWith("}\n");
+    assertThat(run.err()).contains("Would comment on #5");
+  }
+
+  @Test
   void aDryRunShowsEveryChangeAndSendsNone() {
     failedOnSecond();
     Run run = run("heal --run 77 --dry-run");
