@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
     footer = {
       "",
       "--runner needs the workflow that init installs, pushed to the default branch,",
-      "and a token in GH_TOKEN or from gh auth login.",
+      "and a token: from gh auth login, or in GH_TOKEN or GITEA_TOKEN.",
       "",
       "Examples:",
       "  runnerprobe dispatch --local",

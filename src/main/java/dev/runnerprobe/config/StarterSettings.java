@@ -83,7 +83,7 @@ public final class StarterSettings {
   }
 
   /** The file and the line. */
-  public static String origin(Position position) {
+  private static String origin(Position position) {
     return UNPRINTABLE.matcher(position.file()).replaceAll("?") + ":" + position.line();
   }
 
