@@ -33,8 +33,8 @@ final class RunnerChecks {
   private final RunnerProbes probes;
   private final Set<String> broken = new HashSet<>();
   private final List<String> cleared = new ArrayList<>();
-  private final Set<String> labelled = new HashSet<>();
-  private final Map<String, ForgeException> refusals = new HashMap<>();
+  private final Set<Long> labelled = new HashSet<>();
+  private final Map<Long, ForgeException> refusals = new HashMap<>();
   private boolean forgeFailed;
 
   /**
@@ -79,23 +79,22 @@ final class RunnerChecks {
   /** One action for each check. */
   List<FleetAction> run(List<Check> checks, List<Runner> all) throws InterruptedException {
     List<Runner> online = checks.stream().map(Check::runner).filter(Runner::online).toList();
-    Map<String, Outcome> outcomes = options.dryRun() ? Map.of() : probe(online, all);
-    outcomes.forEach(
-        (name, outcome) -> {
-          if (outcome.state() == State.BROKEN) {
-            broken.add(name);
-          } else if (outcome.state() == State.HEALTHY) {
-            cleared.add(name);
-          }
-        });
+    Map<Long, Outcome> outcomes = options.dryRun() ? Map.of() : probe(online, all);
+    for (Runner runner : online) {
+      Outcome outcome = outcomes.get(runner.id());
+      if (outcome != null && outcome.state() == State.BROKEN) {
+        broken.add(runner.name());
+      } else if (outcome != null && outcome.state() == State.HEALTHY) {
+        cleared.add(runner.name());
+      }
+    }
     List<FleetAction> actions = new ArrayList<>();
     for (Check check : checks) {
+      Outcome outcome = outcomes.get(check.runner().id());
       attempt(
               check.runner(),
-              outcomes.containsKey(check.runner().name())
-                  ? outcomes.get(check.runner().name()).why() + " "
-                  : "",
-              () -> decide(check, outcomes.get(check.runner().name())))
+              outcome == null ? "" : outcome.why() + " ",
+              () -> decide(check, outcome))
           .ifPresent(actions::add);
     }
     return actions;
@@ -117,23 +116,25 @@ final class RunnerChecks {
 
   /**
    * No forge sends a job to a name. An idle runner takes one of a few that are sent; another needs
-   * a label to wait for.
+   * a label to wait for. So does one that shares its name, by which an answer is known.
    */
-  private Map<String, Outcome> probe(List<Runner> runners, List<Runner> all)
+  private Map<Long, Outcome> probe(List<Runner> runners, List<Runner> all)
       throws InterruptedException {
     List<Wanted> first = new ArrayList<>();
     for (Runner runner : runners) {
       long twins =
           all.stream().filter(each -> each.isIdle() && each.hasAll(runner.labels())).count() - 1;
-      first.add(wanted(runner, !runner.isIdle() || twins > MOST_TWINS));
+      boolean sharesName =
+          all.stream().filter(each -> each.name().equals(runner.name())).count() > 1;
+      first.add(wanted(runner, sharesName || !runner.isIdle() || twins > MOST_TWINS));
     }
-    Map<String, Outcome> outcomes = probes.probe(first);
+    Map<Long, Outcome> outcomes = probes.probe(first);
     List<Wanted> again = new ArrayList<>();
     for (int i = 0; i < runners.size(); i++) {
-      Outcome outcome = outcomes.get(runners.get(i).name());
+      Outcome outcome = outcomes.get(runners.get(i).id());
       if (outcome != null
           && outcome.state() == State.NOT_REACHED
-          && !labelled.contains(runners.get(i).name())) {
+          && !labelled.contains(runners.get(i).id())) {
         Wanted byLabel = wanted(runners.get(i), true);
         again.addAll(byLabel.equals(first.get(i)) ? List.of() : List.of(byLabel));
       }
@@ -144,20 +145,24 @@ final class RunnerChecks {
 
   private Wanted wanted(Runner runner, boolean needsLabel) throws InterruptedException {
     Quarantine state = new Quarantine(runner);
-    String name = runner.name();
+    long id = runner.id();
     if (state.hasProbeLabel()) {
-      labelled.add(name);
+      labelled.add(id);
     } else if ((needsLabel || state.isOut())
-        && !refusals.containsKey(name)
+        && !refusals.containsKey(id)
         && changes().whyNotPossible(runner).isEmpty()) {
       try {
         changes().addProbeLabel(runner);
-        labelled.add(name);
+        labelled.add(id);
       } catch (ForgeException e) {
-        refusals.put(name, e);
+        refusals.put(id, e);
       }
     }
-    return new Wanted(name, labelled.contains(name) ? state.probeLabel() : name, state.ownLabels());
+    return new Wanted(
+        id,
+        runner.name(),
+        labelled.contains(id) ? state.probeLabel() : runner.name(),
+        state.ownLabels());
   }
 
   private FleetAction decide(Check check, @Nullable Outcome outcome) throws InterruptedException {
@@ -191,11 +196,11 @@ final class RunnerChecks {
               "It stays in quarantine, since no whole probe was made. " + outcome.why());
     }
     if (outcome.state() == State.NOT_REACHED) {
-      ForgeException refusal = refusals.get(runner.name());
+      ForgeException refusal = refusals.get(runner.id());
       String next =
           refusal != null
               ? " " + refusal.explanation()
-              : labelled.contains(runner.name()) ? " The next runnerprobe heal probes it." : "";
+              : labelled.contains(runner.id()) ? " The next runnerprobe heal probes it." : "";
       return FleetAction.none(
           runner.name(),
           MachineEntry.WARNING,
@@ -226,7 +231,7 @@ final class RunnerChecks {
   }
 
   private void removeProbeLabel(Runner runner) throws InterruptedException {
-    if (labelled.contains(runner.name())) {
+    if (labelled.contains(runner.id())) {
       changes().removeProbeLabel(runner);
     }
   }

@@ -45,10 +45,11 @@ public final class RunnerProbes {
   /**
    * One runner to probe.
    *
+   * @param id its own, since a repository's runner and its organization's may have the same name
    * @param target its name, or a label that only it has
    * @param labels its own, which say what it should have
    */
-  public record Wanted(String runner, String target, List<String> labels) {}
+  public record Wanted(long id, String runner, String target, List<String> labels) {}
 
   /** What a probe shows. */
   public enum State {
@@ -71,12 +72,27 @@ public final class RunnerProbes {
             List.of(), true, false, List.of(), null, workflow, ref, Map.of(), null, true, timeouts);
   }
 
-  /** The outcome for each runner's name. */
-  public Map<String, Outcome> probe(List<Wanted> runners) throws InterruptedException {
-    Map<String, Outcome> outcomes = new HashMap<>();
-    if (runners.isEmpty()) {
-      return outcomes;
+  /**
+   * The outcome for each runner's id. A probe tells machines apart by name, so namesakes take
+   * turns.
+   */
+  public Map<Long, Outcome> probe(List<Wanted> runners) throws InterruptedException {
+    Map<Long, Outcome> outcomes = new HashMap<>();
+    while (true) {
+      Set<String> names = new HashSet<>();
+      List<Wanted> turn =
+          runners.stream()
+              .filter(each -> !outcomes.containsKey(each.id()) && names.add(each.runner()))
+              .toList();
+      if (turn.isEmpty()) {
+        return outcomes;
+      }
+      outcomes.putAll(probeAtOnce(turn));
     }
+  }
+
+  private Map<Long, Outcome> probeAtOnce(List<Wanted> runners) throws InterruptedException {
+    Map<Long, Outcome> outcomes = new HashMap<>();
     List<String> targets = runners.stream().map(Wanted::target).toList();
 
     List<Capture> captures =
@@ -88,7 +104,7 @@ public final class RunnerProbes {
               .map(Sample::of)
               .toList();
       outcomes.put(
-          wanted.runner(),
+          wanted.id(),
           samples.stream()
               .filter(sample -> wanted.runner().equals(sample.origin().runnerName()))
               .findFirst()

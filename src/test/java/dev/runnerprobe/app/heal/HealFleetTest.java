@@ -3,6 +3,7 @@ package dev.runnerprobe.app.heal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.runnerprobe.testing.Run;
+import dev.runnerprobe.testing.forge.FakeRunner;
 import dev.runnerprobe.testing.forge.Replies;
 import dev.runnerprobe.testing.forge.RunArchive;
 import java.time.Duration;
@@ -31,6 +32,21 @@ class HealFleetTest extends HealFixture {
               assertThat(run.inputs().get("canary")).isNotEqualTo("false");
             });
     assertThat(actions("heal")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void twoRunnersOfOneNameEachGetTheirOwnVerdict(boolean secondIsBroken) {
+    quarantine(second.prints(secondIsBroken ? BROKEN : HEALTHY));
+    FakeRunner ofOrganization =
+        forge
+            .actions()
+            .runner("gpu-02", "self-hosted", "runnerprobe-5", "quarantined-gpu")
+            .prints(secondIsBroken ? HEALTHY : BROKEN);
+    ofOrganization.ofOrganization();
+    assertThat(actions("heal")).containsExactlyInAnyOrder("none gpu-02", "release gpu-02");
+    assertThat(second.labels().contains("gpu")).isEqualTo(!secondIsBroken);
+    assertThat(ofOrganization.labels().contains("gpu")).isEqualTo(secondIsBroken);
   }
 
   @Test

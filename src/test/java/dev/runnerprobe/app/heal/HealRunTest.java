@@ -244,6 +244,17 @@ class HealRunTest extends HealFixture {
   }
 
   @Test
+  void aProbeIsNotSentToAnotherRunnerOfTheSameName() {
+    forge.actions().runner("gpu-02", LABELS.toArray(String[]::new)).prints(BROKEN).ofOrganization();
+    failedOnSecond();
+    assertThat(actions("heal --run 77")).first().isEqualTo("none gpu-02");
+    assertThat(forge.actions().runs())
+        .isNotEmpty()
+        .allSatisfy(run -> assertThat(run.asks()).containsExactly("runnerprobe-2"));
+    assertThat(second.labels()).isEqualTo(LABELS);
+  }
+
+  @Test
   void anAppHealsAnOrganizationsRunner() throws IOException {
     Files.writeString(folder.resolve("app.pem"), FakeApp.pem(FakeApp.KEY));
     second.prints(BROKEN).ofOrganization();
