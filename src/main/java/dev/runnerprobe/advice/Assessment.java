@@ -48,7 +48,7 @@ public record Assessment(
     found.addAll(PodRules.findings(machine));
     found.addAll(CanaryRules.findings(machine));
     found.addAll(LabelRules.findings(machine, criteria.label(), criteria.expected()));
-    found.addAll(ToolkitRules.findings(machine, selection.best(), criteria.today()));
+    found.addAll(ToolkitRules.findings(machine, selection.used(), criteria.today()));
     return new Assessment(
         selection.choices().stream()
             .map(

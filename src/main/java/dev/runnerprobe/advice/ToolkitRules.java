@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ToolkitRules {
   private ToolkitRules() {}
 
-  static List<Finding> findings(Machine machine, @Nullable FittedProfile best, YearMonth today) {
+  static List<Finding> findings(Machine machine, @Nullable FittedProfile used, YearMonth today) {
     if (!machine.isNvidia()) {
       return List.of();
     }
@@ -28,7 +28,7 @@ final class ToolkitRules {
     Version nvcc = machine.software().nvcc();
     if (nvcc != null) {
       newerThanDriver(nvcc, machine).ifPresent(findings::add);
-      Optional.ofNullable(best)
+      Optional.ofNullable(used)
           .flatMap(choice -> otherMajor(nvcc, choice.profile()))
           .ifPresent(findings::add);
     }

@@ -40,7 +40,9 @@ public enum FindingKind {
       "Some of the label's runners were not seen. Info where no other is known, but no runner list shows the label."),
   MIXED_GPUS(WARNING, "The GPUs are of different models."),
   NVCC_NEWER_THAN_DRIVER(WARNING, "The driver cannot run all that the machine's nvcc builds."),
-  NVCC_MAJOR_DIFFERS(WARNING, "nvcc is of another CUDA major than the recommended profile."),
+  NVCC_MAJOR_DIFFERS(
+      WARNING,
+      "nvcc is of another CUDA major than the label's profile, or else the recommended one."),
   DRIVER_END_OF_LIFE(INFO, "NVIDIA no longer updates the driver's branch."),
   DRIVER_ASSUMED(INFO, "The driver is that of `fit --assume-driver`, and was not measured."),
   DRIVER_LACKS_GPU(ERROR, "The driver of `fit --assume-driver` does not support a GPU."),

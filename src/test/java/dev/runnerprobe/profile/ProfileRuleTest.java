@@ -253,6 +253,18 @@ class ProfileRuleTest {
     assertThat(with(ProbeLog.h100(), "cuda130").problems()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"12.8, cuda128, false", "13.0, cuda128, true", "12.8, cuda130, true"})
+  void nvccIsHeldAgainstTheProfileThatTheLabelUses(String nvcc, String used, boolean differs)
+      throws IOException {
+    ProbeLog machine =
+        h200()
+            .section("target", "label: h200")
+            .section("nvcc", "Cuda compilation tools, release " + nvcc + ", V" + nvcc + ".51");
+    Run run = withSettings(machine, "runners: {h200: {profile: " + used + "}}");
+    assertThat(run.problems().contains("warning nvcc-major-differs")).isEqualTo(differs);
+  }
+
   @Test
   void theCanaryMeasuresThePtxCeilingButNeverCoverage() {
     Run run = Run.analyze(folder, ProbeLog.h100(), TOOLKITS);
