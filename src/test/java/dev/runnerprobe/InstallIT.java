@@ -63,7 +63,11 @@ class InstallIT {
 
   private static Path unpack(String name) throws Exception {
     Path home = Files.createDirectory(folder.resolve(name));
-    shell(home, "tar -xzf \"$PROJECT\"/target/runnerprobe-*.tar.gz --strip-components 1");
+    // The plain archive, which needs Java, and not the bundle beside it.
+    shell(
+        home,
+        "GLOBIGNORE='*-linux-*.tar.gz'; from=$PWD; cd \"$PROJECT/target\";"
+            + " tar -xzf runnerprobe-*.tar.gz -C \"$from\" --strip-components 1");
     return home;
   }
 
