@@ -14,7 +14,11 @@ public final class Linger {
     Path script =
         Files.writeString(
             folder.resolve("linger.sh"),
-            "unset BASH_ENV\ntrap '[ $? = 0 ] || read -r -t 0.5 <> <(:) || true' EXIT\n");
+            """
+            # A step that only starts another bash in its place leaves the waiting to that one.
+            [[ -f $0 && $(<"$0") =~ ^[[:space:]]*exec\\ bash ]] || unset BASH_ENV
+            trap '[ $? = 0 ] || read -r -t 0.5 <> <(:) || true' EXIT
+            """);
     return List.of("--env", "BASH_ENV=" + script);
   }
 }
