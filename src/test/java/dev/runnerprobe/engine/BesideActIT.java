@@ -38,13 +38,7 @@ class BesideActIT {
   @TempDir Path folder;
 
   static List<String> cases() throws IOException {
-    try (Stream<Path> files = Files.list(CASES)) {
-      return files
-          .map(file -> file.getFileName().toString())
-          .filter(name -> name.endsWith(".yml"))
-          .sorted()
-          .toList();
-    }
+    return WorkflowFiles.namesIn(CASES);
   }
 
   @BeforeAll

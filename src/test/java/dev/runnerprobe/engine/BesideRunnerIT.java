@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,13 +31,7 @@ class BesideRunnerIT {
   private static List<Difference> listed;
 
   static List<String> cases() throws IOException {
-    try (Stream<Path> files = Files.list(Sides.CASES)) {
-      return files
-          .map(file -> file.getFileName().toString())
-          .filter(name -> name.endsWith(".yml"))
-          .sorted()
-          .toList();
-    }
+    return WorkflowFiles.namesIn(Sides.CASES);
   }
 
   @BeforeAll
